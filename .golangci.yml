@@ -1,0 +1,30 @@
+version: "2"
+run:
+  tests: true
+  build-tags: [ci]
+linters:
+  default: standard
+  enable: [bodyclose, copyloopvar, depguard, errorlint, gocritic, misspell, nilerr, nolintlint, revive, unconvert, unparam, usetesting]
+  settings:
+    depguard:
+      rules:
+        fyne-only-in-app:
+          files: ["$all", "!**/app/**"]
+          deny:
+            - { pkg: fyne.io, desc: only app/ may import Fyne }
+    revive:
+      rules:
+        - name: exported
+        - name: package-comments
+        - name: var-naming
+        - name: indent-error-flow
+        - name: unreachable-code
+        - name: redefines-builtin-id
+    staticcheck:
+      # Errors that players read are whole sentences.
+      checks: [all, -ST1005]
+formatters:
+  enable: [gofmt]
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

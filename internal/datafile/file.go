@@ -1,0 +1,144 @@
+package datafile
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/gofrs/flock"
+	"github.com/pelletier/go-toml/v2"
+)
+
+// File is a TOML file that holds a T after a first key "format". Several processes may share it.
+type File[T any] struct {
+	Path string
+	// Format is the version that is written, and the newest that is read.
+	Format int
+	// Default gives the value of a missing file, and of the keys that a file leaves out.
+	Default func() T
+	// Check, if set, rejects values that parse but make no sense. They count as damage.
+	Check func(*T) error
+}
+
+// SetAsideError says that a damaged file was renamed and the default used instead.
+// The value that comes with it is good to use; the player should see the message.
+type SetAsideError struct {
+	Cause  error
+	KeptAs string
+}
+
+func (e *SetAsideError) Error() string {
+	return fmt.Sprintf("%v. The file was kept as %s, and defaults are in use.", e.Cause, e.KeptAs)
+}
+
+// NewerError refuses a file that a later version of the app wrote. The file is left alone.
+type NewerError struct {
+	Path          string
+	Format, Known int
+}
+
+func (e *NewerError) Error() string {
+	return fmt.Sprintf("%s is from a newer Dark Cosmos (format %d; this one reads up to %d). Update the app to use it.",
+		e.Path, e.Format, e.Known)
+}
+
+// Load returns the stored value. With any error it returns the default.
+func (f File[T]) Load() (T, error) {
+	if _, err := os.Stat(f.Path); errors.Is(err, fs.ErrNotExist) {
+		return f.Default(), nil
+	}
+	return f.locked(f.read)
+}
+
+// Update applies change to the stored value and stores the result, with other processes locked
+// out in between. If change fails nothing is written. A *SetAsideError does not stop it.
+func (f File[T]) Update(change func(*T) error) (T, error) {
+	return f.locked(func() (T, error) {
+		value, notice := f.read()
+		if _, ok := errors.AsType[*SetAsideError](notice); notice != nil && !ok {
+			return value, notice
+		}
+		if err := change(&value); err != nil {
+			return value, errors.Join(notice, err)
+		}
+		body, err := toml.Marshal(value)
+		if err == nil {
+			err = Replace(f.Path, fmt.Appendf(nil, "format = %d\n%s", f.Format, body))
+		}
+		return value, errors.Join(notice, err)
+	})
+}
+
+func (f File[T]) locked(work func() (T, error)) (T, error) {
+	if err := os.MkdirAll(filepath.Dir(f.Path), 0o700); err != nil {
+		return f.Default(), err
+	}
+	lock := flock.New(f.Path + ".lock")
+	if err := lock.Lock(); err != nil {
+		return f.Default(), err
+	}
+	defer func() { _ = lock.Close() }()
+	return work()
+}
+
+func (f File[T]) read() (T, error) {
+	text, err := ReadText(f.Path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return f.Default(), nil
+	case errors.Is(err, ErrTooLarge):
+		return f.Default(), f.setAside(err)
+	case err != nil:
+		return f.Default(), err
+	}
+	var head struct{ Format int }
+	if err := toml.Unmarshal(text, &head); err != nil {
+		return f.Default(), f.setAside(Explain(f.Path, err))
+	}
+	if head.Format > f.Format {
+		return f.Default(), &NewerError{Path: f.Path, Format: head.Format, Known: f.Format}
+	}
+	value, err := f.decode(text, head.Format)
+	if err != nil {
+		return f.Default(), f.setAside(Explain(f.Path, err))
+	}
+	return value, nil
+}
+
+func (f File[T]) decode(text []byte, format int) (T, error) {
+	value := f.Default()
+	if format < 1 {
+		return value, errors.New(`the line "format = 1" is missing`)
+	}
+	err := toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(&value)
+	// T has no field for "format", so that one unknown key is expected.
+	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
+		unknown.Errors = slices.DeleteFunc(unknown.Errors, func(e toml.DecodeError) bool {
+			return slices.Equal(e.Key(), toml.Key{"format"})
+		})
+		if len(unknown.Errors) == 0 {
+			err = nil
+		}
+	}
+	if err == nil && f.Check != nil {
+		err = f.Check(&value)
+	}
+	return value, err
+}
+
+func (f File[T]) setAside(cause error) error {
+	for n := 1; ; n++ {
+		kept := fmt.Sprintf("%s.damaged-%d", f.Path, n)
+		if _, err := os.Lstat(kept); err == nil {
+			continue
+		}
+		if err := os.Rename(f.Path, kept); err != nil {
+			return errors.Join(cause, err)
+		}
+		return &SetAsideError{Cause: cause, KeptAs: kept}
+	}
+}

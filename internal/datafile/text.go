@@ -1,0 +1,72 @@
+// Package datafile reads and replaces the files that a device keeps between starts.
+package datafile
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/pelletier/go-toml/v2"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// MaxText bounds a content or settings file, in bytes.
+const MaxText = 1 << 20
+
+// ErrTooLarge marks a file above MaxText.
+var ErrTooLarge = errors.New("the file is larger than the limit of 1 MiB")
+
+// ReadText returns a text file as UTF-8. It may be saved as UTF-8, or as UTF-16 with a BOM.
+func ReadText(path string) ([]byte, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = f.Close() }()
+	raw, err := io.ReadAll(io.LimitReader(f, MaxText+1))
+	if err != nil {
+		return nil, err
+	}
+	if len(raw) > MaxText {
+		return nil, fmt.Errorf("%s: %w", path, ErrTooLarge)
+	}
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), raw)
+	return text, err
+}
+
+// Explain words an error from the TOML decoder with file, line and cause.
+func Explain(path string, err error) error {
+	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
+		line, _ := unknown.Errors[0].Position()
+		key := unknown.Errors[0].Key()
+		return fmt.Errorf("%s, line %d: unknown key %q", path, line, key[len(key)-1])
+	}
+	if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
+		line, _ := syntax.Position()
+		return fmt.Errorf("%s, line %d: %w", path, line, syntax)
+	}
+	return fmt.Errorf("%s: %w", path, err)
+}
+
+// Replace writes a file so that a crash leaves either the old one or the new one.
+// Only its owner can read it.
+func Replace(path string, data []byte) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	f, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".new-*")
+	if err != nil {
+		return err
+	}
+	_, err = f.Write(data)
+	if err = errors.Join(err, f.Sync(), f.Close()); err == nil {
+		err = os.Rename(f.Name(), path)
+	}
+	if err != nil {
+		_ = os.Remove(f.Name())
+	}
+	return err
+}
