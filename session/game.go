@@ -40,14 +40,5 @@ type Difference struct {
 	A, B  string
 }
 
-// Start is what every device builds tick 0 from, together with the content.
-type Start struct {
-	Seed   uint64
-	Mode   uint8
-	Arena  uint8
-	Flags  uint32
-	Pilots [Seats]*Pilot // nil for an empty seat
-}
-
 // Checksum is the checksum of a state from Game.AppendState.
 func Checksum(state []byte) uint64 { return xxh3.Hash(state) }

@@ -30,3 +30,12 @@ func Quantize(moveX, moveY, aimX, aimY float64) Input {
 	}
 	return in
 }
+
+// held is the part of an input that lasts: no presses, and no direction at rest.
+func (in Input) held() Input {
+	in.Dash, in.Decoy = false, false
+	if !in.Moving {
+		in.Move = 0
+	}
+	return in
+}

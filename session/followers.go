@@ -1,0 +1,191 @@
+package session
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"darkcosmos/internal/wire"
+)
+
+// follower is a client as its host sees it.
+type follower struct {
+	id      Peer
+	seat    uint8
+	inputs  inputQueue
+	applied uint32 // the newest row that it has confirmed
+	desyncs strikes
+	// diverged waits for the client's finding.
+	diverged *Diverged
+}
+
+// Attach starts sending rows to a peer that flies seat, or that watches with NoSeat.
+// A peer that has not built tick 0 along with the host needs the state first.
+func (h *Host) Attach(id Peer, seat uint8, needsState bool) {
+	h.peers = append(h.peers, &follower{id: id, seat: seat, applied: h.last.Number})
+	if needsState {
+		h.sendCurrentState(id)
+	}
+}
+
+// Detach stops serving a peer. Its ship stays as it is.
+func (h *Host) Detach(id Peer) {
+	if p := h.follower(id); p != nil {
+		h.report(p)
+		h.peers = slices.DeleteFunc(h.peers, func(other *follower) bool { return other == p })
+	}
+}
+
+func (h *Host) follower(id Peer) *follower {
+	for _, p := range h.peers {
+		if p.id == id {
+			return p
+		}
+	}
+	return nil
+}
+
+// Delivered reports whether every peer has applied the newest row.
+func (h *Host) Delivered() bool {
+	return !slices.ContainsFunc(h.peers, func(p *follower) bool { return p.applied < h.last.Number })
+}
+
+// Behind says how far each seat's client trails the host, as far as the host has heard.
+// That includes the round trip and the client's reserve.
+func (h *Host) Behind() (behind [Seats]time.Duration) {
+	for _, p := range h.peers {
+		if p.seat != NoSeat {
+			behind[p.seat] = time.Duration(h.last.Number-p.applied) * Interval
+		}
+	}
+	return behind
+}
+
+// broadcast sends the newest row reliably, and again with the few before it in a datagram.
+func (h *Host) broadcast(coded []byte) {
+	if h.recent = append(h.recent, coded); len(h.recent) > repeatRows {
+		h.recent = slices.Delete(h.recent, 0, 1)
+	}
+	if len(h.peers) == 0 {
+		return
+	}
+	newest := func(count int) []byte {
+		m := rowsMessage{first: h.last.Number + 1 - uint32(count), rows: h.recent[len(h.recent)-count:]}
+		return m.append(h.run.header(typeRows))
+	}
+	fit, size := 0, 0
+	for _, row := range slices.Backward(h.recent) {
+		if size += len(row); size > repeatBytes {
+			break
+		}
+		fit++
+	}
+	reliable, repeat := newest(1), newest(fit)
+	for _, p := range slices.Clone(h.peers) {
+		if h.last.Number-p.applied > maxBehind {
+			h.drop(p, errors.New("it fell more than 60 s behind the run"))
+			continue
+		}
+		if fit > 0 {
+			h.send(p.id, Repeat, repeat)
+		}
+		h.send(p.id, Reliable, reliable)
+	}
+}
+
+func (h *Host) drop(p *follower, cause error) {
+	h.Detach(p.id)
+	h.emit(Failed{Peer: p.id, Err: cause})
+}
+
+// Receive takes a message from an attached peer.
+func (h *Host) Receive(now time.Duration, from Peer, msg []byte) {
+	p := h.follower(from)
+	kind, r, current := h.run.open(msg)
+	if p == nil || !current {
+		return
+	}
+	if err := h.handle(now, p, kind, r); err != nil {
+		h.drop(p, fmt.Errorf("it sent a message that cannot be used: %w", err))
+	}
+}
+
+func (h *Host) handle(now time.Duration, p *follower, kind uint8, r *wire.Reader) error {
+	switch kind {
+	case typeInput:
+		if m := readInputMessage(r); r.Done() == nil {
+			p.applied = max(p.applied, min(m.applied, h.last.Number))
+			p.inputs.add(m)
+		}
+	case typeRequest:
+		// A refused request is normal, as when a pick crosses the automatic one.
+		if c := readCommand(r); r.Done() == nil && c.Pilot == p.seat {
+			c.Args = bytes.Clone(c.Args)
+			_ = h.consider(request{Command: c})
+		}
+	case typeMismatch:
+		if m := readMismatchMessage(r); r.Done() == nil {
+			return h.heal(now, p, m)
+		}
+	case typeFinding:
+		if m := readFindingMessage(r); r.Done() == nil && p.diverged != nil {
+			p.diverged.Difference = Difference(m)
+			h.report(p)
+		}
+	default:
+		r.Failf("its type is %#x", kind)
+	}
+	return r.Err()
+}
+
+// heal answers a mismatch with the state at the first differing tick, and the current state.
+func (h *Host) heal(now time.Duration, p *follower, theirs mismatchMessage) error {
+	if p.desyncs.add(now) > maxDesyncs {
+		return fmt.Errorf("it asked for the state more than %d times in a minute", maxDesyncs)
+	}
+	h.report(p)
+	p.diverged = &Diverged{Peer: p.id, Tick: h.game.Status().Tick}
+	for _, their := range theirs {
+		if ours, ok := h.past.find(their.row); ok && Checksum(ours.state) != their.checksum {
+			p.diverged.Tick, p.diverged.Host = ours.tick, bytes.Clone(ours.state)
+			evidence := Snapshot{Row: Row{Number: ours.row}, State: ours.state}
+			h.sendState(p.id, evidence.Pack(), true)
+			break
+		}
+	}
+	h.sendCurrentState(p.id)
+	return nil
+}
+
+func (h *Host) report(p *follower) {
+	if p.diverged != nil {
+		h.emit(*p.diverged)
+		p.diverged = nil
+	}
+}
+
+func (h *Host) sendCurrentState(to Peer) {
+	if h.packed == nil {
+		h.packed = h.Snapshot().Pack()
+	}
+	h.sendState(to, h.packed, false)
+}
+
+func (h *Host) sendState(to Peer, packed []byte, evidence bool) {
+	m := stateMessage{evidence: evidence, total: len(packed)}
+	for m.chunk = range slices.Chunk(packed, stateChunk) {
+		h.send(to, Bulk, m.append(h.run.header(typeState)))
+		m.offset += len(m.chunk)
+	}
+}
+
+// strikes holds the times of recent desyncs.
+type strikes []time.Duration
+
+// add notes one and returns how many there are within desyncWindow.
+func (s *strikes) add(now time.Duration) int {
+	*s = append(slices.DeleteFunc(*s, func(at time.Duration) bool { return now-at >= desyncWindow }), now)
+	return len(*s)
+}

@@ -1,0 +1,202 @@
+package session
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+)
+
+// Host decides a run's rows. It never waits for a client.
+type Host struct {
+	timeline
+	own   uint8 // the host's seat, or NoSeat
+	peers []*follower
+	// planned is what the seats will be once seatChanges have gone into a row.
+	planned     [Seats]occupancy
+	seatChanges []Command
+	requests    []request
+	pause       Pause // the pilots' reasons
+	stop        bool
+	stats       Stats
+	presses     Input    // the host's own, made during hold rows
+	recent      [][]byte // the newest coded rows
+	packed      []byte   // the packed snapshot of the last row, once somebody needed it
+}
+
+type request struct {
+	Command
+	fromHost bool
+}
+
+// NewHost hosts a game that is at tick 0 of run. seat is the host's own, or NoSeat.
+func NewHost(run Run, game Game, seat uint8) *Host {
+	h := &Host{timeline: newTimeline(run, game, hostHistory), own: seat}
+	h.planned = h.seats
+	return h
+}
+
+// Restore goes on from a snapshot instead of tick 0. Call it before any peer is attached.
+func (h *Host) Restore(s *Snapshot) error {
+	if err := h.game.Restore(s.State); err != nil {
+		return err
+	}
+	h.resume(s)
+	return nil
+}
+
+func (h *Host) resume(s *Snapshot) {
+	h.restored(s, nil)
+	h.planned, h.pause = h.seats, s.Row.Pause&^PausedByGame
+}
+
+// Join gives a seat a new ship, in place of any that it has.
+func (h *Host) Join(seat uint8, p Pilot) {
+	h.Leave(seat)
+	h.plan(Join(seat, p))
+}
+
+// Return gives a seat's parked ship back to its pilot, or a new one if it has none.
+func (h *Host) Return(seat uint8, p Pilot) {
+	h.plan(Command{Pilot: seat, Kind: KindUnpark})
+	h.plan(Join(seat, p))
+}
+
+// Park takes a seat's ship out of play until Return.
+func (h *Host) Park(seat uint8) { h.withdraw(seat, KindPark) }
+
+// Leave removes a seat's ship.
+func (h *Host) Leave(seat uint8) { h.withdraw(seat, KindLeave) }
+
+func (h *Host) withdraw(seat uint8, kind Kind) {
+	h.plan(Command{Pilot: seat, Kind: kind})
+	h.pause &^= PausedBy(seat)
+	h.requests = slices.DeleteFunc(h.requests, func(r request) bool { return r.Pilot == seat && !r.fromHost })
+}
+
+// plan queues a change of seat, unless it would change nothing.
+func (h *Host) plan(c Command) {
+	if next := h.planned[c.Pilot].after(c.Kind); next != h.planned[c.Pilot] {
+		h.planned[c.Pilot] = next
+		h.seatChanges = append(h.seatChanges, c)
+	}
+}
+
+// Stop makes the next row the last.
+func (h *Host) Stop() { h.stop = true }
+
+// Request takes one of the host's own wishes, or says why not.
+func (h *Host) Request(c Command) error {
+	if c.Pilot >= Seats || len(c.Args) > MaxArgs {
+		return errors.New("the request has no such seat, or is too large")
+	}
+	return h.consider(request{Command: c, fromHost: true})
+}
+
+func (h *Host) consider(r request) error {
+	switch {
+	case r.Kind == KindPause:
+		h.pause |= PausedBy(r.Pilot)
+		return nil
+	case r.Kind == KindResume:
+		h.pause = 0
+		return nil
+	case r.Kind < FirstGameKind:
+		return fmt.Errorf("command %d cannot be requested", r.Kind)
+	}
+	waiting := 0
+	for _, other := range h.requests {
+		if other.Pilot == r.Pilot {
+			waiting++
+		}
+	}
+	if waiting >= maxWaiting {
+		return fmt.Errorf("more than %d requests are waiting", maxWaiting)
+	}
+	if err := h.game.Validate(r.Command, r.fromHost); err != nil {
+		return err
+	}
+	h.requests = append(h.requests, r)
+	return nil
+}
+
+// Beat makes, applies and sends the next row. Call it TickRate times a second with the host's
+// own input. After the last row it does nothing.
+func (h *Host) Beat(own Input) {
+	if h.last.End != Running {
+		return
+	}
+	prev, row := h.last, h.decide()
+	h.fillInputs(&row, own)
+	h.apply(&row)
+	h.packed = nil
+
+	tick := h.game.Status().Tick
+	row.Checked = row.End != Running || row.Ticks() && tick%checkEvery == 0
+	if row.Checked || row.Ticks() && len(h.peers) > 0 {
+		if state := h.past.record(row.Number, h.game); row.Checked {
+			row.Checksum = Checksum(state)
+		}
+	}
+	h.last = row
+	h.stats.count(int(bit(row.Ticks(), 1)), true, false)
+	h.emit(Applied{Row: row, Tick: tick})
+	h.broadcast(row.Append(nil, &prev))
+}
+
+// decide settles everything about the next row but its inputs, from the state before it.
+func (h *Host) decide() Row {
+	row := Row{Number: h.last.Number + 1}
+	status := h.game.Status()
+	switch {
+	case status.End != Running:
+		row.End = status.End
+	case h.run.Limit > 0 && status.Tick >= h.run.Limit:
+		row.End = Finished
+	case h.stop:
+		row.End = Stopped
+	}
+	if row.End != Running {
+		return row
+	}
+	if row.Pause = h.pause; status.Waiting {
+		row.Pause |= PausedByGame
+	}
+	// What does not fit stays queued, and the game names again what is still due.
+	changes := min(len(h.seatChanges), maxCommands)
+	row.Commands = append(row.Commands, h.seatChanges[:changes]...)
+	h.seatChanges = h.seatChanges[changes:]
+	for len(h.requests) > 0 && len(row.Commands) < maxCommands {
+		row.Commands, h.requests = append(row.Commands, h.requests[0].Command), h.requests[1:]
+	}
+	row.Commands = h.game.Due(row.Commands)
+	row.Commands = row.Commands[:min(len(row.Commands), maxCommands)]
+	return row
+}
+
+func (h *Host) fillInputs(row *Row, own Input) {
+	h.presses.Dash = h.presses.Dash || own.Dash
+	h.presses.Decoy = h.presses.Decoy || own.Decoy
+	for _, p := range h.peers {
+		if p.seat != NoSeat {
+			p.inputs.advance()
+			row.Seqs[p.seat] = p.inputs.seq
+		}
+	}
+	if !row.Ticks() {
+		// Unchanged inputs cost no bytes.
+		for seat, in := range h.last.Inputs {
+			row.Inputs[seat] = in.held()
+		}
+		return
+	}
+	for _, p := range h.peers {
+		if p.seat != NoSeat {
+			row.Inputs[p.seat] = p.inputs.input()
+		}
+	}
+	if h.own != NoSeat {
+		in := own.held()
+		in.Dash, in.Decoy, h.presses = h.presses.Dash, h.presses.Decoy, Input{}
+		row.Inputs[h.own] = in
+	}
+}

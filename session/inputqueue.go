@@ -1,0 +1,57 @@
+package session
+
+// inputQueue turns the inputs that one seat's client sent, with gaps and bursts, into one a row.
+type inputQueue struct {
+	waiting []sample // consecutive; the last has sequence number newest
+	newest  uint32
+	current sample
+	seq     uint32 // that of current
+	// dashes and decoys count the presses that have acted; current says how many were made.
+	dashes, decoys uint8
+	dry, spare     int // rows in a row with nothing waiting, and with one left over
+}
+
+func (q *inputQueue) add(m inputMessage) {
+	if m.seq <= q.newest || len(m.samples) == 0 {
+		return
+	}
+	fresh := min(m.seq-q.newest, uint32(len(m.samples)))
+	q.waiting = append(q.waiting, m.samples[len(m.samples)-int(fresh):]...)
+	q.newest = m.seq
+	q.trim(maxBacklog)
+}
+
+func (q *inputQueue) trim(keep int) {
+	q.waiting = append(q.waiting[:0], q.waiting[max(0, len(q.waiting)-keep):]...)
+}
+
+// advance moves on by one row, paused or not.
+func (q *inputQueue) advance() {
+	if len(q.waiting) == 0 {
+		q.dry, q.spare = q.dry+1, 0
+		return
+	}
+	if q.spare >= spareTicks {
+		q.trim(1)
+	}
+	q.current, q.seq, q.dry = q.waiting[0], q.newest-uint32(len(q.waiting)-1), 0
+	q.trim(len(q.waiting) - 1)
+	if q.spare++; len(q.waiting) == 0 {
+		q.spare = 0
+	}
+}
+
+// input is the seat's input for a tick. It spends at most one press of each kind.
+func (q *inputQueue) input() Input {
+	in := q.current.held
+	if q.dry > coastTicks {
+		in.Moving, in.Move = false, 0
+	}
+	if in.Dash = q.dashes != q.current.dashes; in.Dash {
+		q.dashes++
+	}
+	if in.Decoy = q.decoys != q.current.decoys; in.Decoy {
+		q.decoys++
+	}
+	return in
+}
