@@ -1,0 +1,40 @@
+package lobby
+
+import "fmt"
+
+// Build is what two devices compare before they play together. All but App must match.
+type Build struct {
+	Protocol, Rules uint16
+	App, Channel    string
+	// Content and Arenas are hashes of parsed values, so the way a file was saved does not matter.
+	Content, Arenas uint64
+	// Probe is the checksum of a short built-in run. It catches a CPU or compiler that computes differently.
+	Probe uint64
+}
+
+// Admits returns why a host with this build must refuse a client with that one, or nil.
+// The sentence is worded for the client.
+func (b Build) Admits(client Build) *Refusal {
+	switch {
+	case b.Protocol != client.Protocol:
+		return versionRefusal(WrongProtocol, "network protocol", b.Protocol, client.Protocol)
+	case b.Rules != client.Rules:
+		return versionRefusal(WrongRules, "game rules", b.Rules, client.Rules)
+	case b.Channel != client.Channel:
+		return refusef(WrongChannel, "it is a %s build and this is a %s build. Use the same kind of build on both.", b.Channel, client.Channel)
+	case b.Probe != client.Probe:
+		return refusef(WrongProbe, "the two devices compute the game differently. The self-test gives %016x there (app %s) and %016x here (app %s). Install the same release on both.",
+			b.Probe, b.App, client.Probe, client.App)
+	case b.Content != client.Content || b.Arenas != client.Arenas:
+		return refusef(WrongContent, "its settings differ.")
+	}
+	return nil
+}
+
+func versionRefusal(reason Reason, what string, there, here uint16) *Refusal {
+	older := "this device"
+	if there < here {
+		older = "the host"
+	}
+	return &Refusal{reason, fmt.Sprintf("the version of the %s is %d there and %d here. Update Dark Cosmos on %s.", what, there, here, older)}
+}

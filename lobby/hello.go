@@ -1,0 +1,80 @@
+package lobby
+
+import (
+	"crypto/sha256"
+
+	"darkcosmos/internal/plaintext"
+	"darkcosmos/internal/wire"
+	"darkcosmos/session"
+)
+
+// Hello is what a client says about itself.
+type Hello struct {
+	Build Build
+	// Room picks one of a host's rooms. 0 leaves that to the host.
+	Room      uint64
+	Spectator bool
+	Pilot     session.Pilot
+	Device    Fingerprint
+	// CanHost offers this device as a successor, at the address that it connects from.
+	CanHost bool
+	// Rejoin asks for the seat that a ticket holds, and in a run for no other. Without it a
+	// ticket only claims a seat in a saved run.
+	Rejoin bool
+	Token  string
+
+	proof  []byte
+	claims []claim
+}
+
+// The type, the magic and the protocol version keep their place in every version.
+func (h *Hello) message() []byte {
+	v := h.Build
+	b := wire.Buffer{typeHello}.Raw([]byte(magic)).U16(v.Protocol).
+		U64(h.Room).Bool(h.Spectator).Bool(h.CanHost).Bool(h.Rejoin).Raw(h.Device[:]).
+		Bytes(h.proof).Text(h.Token).Var(uint32(len(h.claims)))
+	for _, c := range h.claims {
+		b = b.Raw(c.key[:]).Raw(c.signature[:])
+	}
+	b = b.U16(v.Rules).Text(v.App).Text(v.Channel).U64(v.Content).U64(v.Arenas).U64(v.Probe)
+	return appendPilot(b, h.Pilot)
+}
+
+// ParseHello reads the first message of a connection, which a router needs to find its room.
+func ParseHello(msg []byte) (*Hello, *Refusal) {
+	r := wire.NewReader(msg)
+	kind, word, protocol := r.U8(), string(r.Raw(len(magic))), r.U16()
+	if kind != typeHello || word != magic || r.Err() != nil {
+		return nil, refusef(BadHello, "the first message was not a Dark Cosmos hello.")
+	}
+	if protocol != Protocol {
+		return nil, Build{Protocol: Protocol}.Admits(Build{Protocol: protocol})
+	}
+	h := &Hello{Room: r.U64(), Spectator: r.Bool(), CanHost: r.Bool(), Rejoin: r.Bool()}
+	r.Fill(h.Device[:])
+	h.proof, h.Token = r.Bytes(sha256.Size), r.Text(maxToken)
+	for range r.Count(MaxClaims) {
+		var c claim
+		r.Fill(c.key[:])
+		r.Fill(c.signature[:])
+		h.claims = append(h.claims, c)
+	}
+	h.Build = Build{Protocol: protocol, Rules: r.U16(), App: readWord(r), Channel: readWord(r), Content: r.U64(), Arenas: r.U64(), Probe: r.U64()}
+	h.Pilot = readPilot(r)
+	if err := r.Done(); err != nil {
+		return nil, refusef(BadHello, "the hello could not be read: %v.", err)
+	}
+	return h, nil
+}
+
+func readWord(r *wire.Reader) string { return plaintext.Clean(r.Text(maxWord)) }
+
+func readName(r *wire.Reader) string {
+	return plaintext.Clip(r.Text(plaintext.MaxNameBytes), plaintext.MaxName)
+}
+
+func appendPilot(b wire.Buffer, p session.Pilot) wire.Buffer { return b.Text(p.Name).Bytes(p.Setup) }
+
+func readPilot(r *wire.Reader) session.Pilot {
+	return session.Pilot{Name: readName(r), Setup: r.Bytes(session.MaxSetup)}
+}

@@ -1,0 +1,290 @@
+package lobby
+
+import (
+	"io"
+	"slices"
+	"time"
+
+	"golang.org/x/time/rate"
+
+	"darkcosmos/internal/wire"
+	"darkcosmos/session"
+)
+
+// HostConfig is what a Host needs from its device.
+type HostConfig struct {
+	Build Build
+	// Content is offered to a client whose hashes differ. It is at most 1 MiB.
+	Content []byte
+	Device  Fingerprint
+	// CheckSetup says what is wrong with a pilot's setup, if anything.
+	CheckSetup func(setup []byte) error
+	// Random makes tickets and challenges. It must not fail.
+	Random io.Reader
+}
+
+// Host owns one room.
+type Host struct {
+	room
+	config    HostConfig
+	guests    []*guest
+	awaySince [session.Seats]time.Duration
+	run       session.Run // the one in progress, while the roster says Running
+	chatLimit *rate.Limiter
+	guessers  map[string]*rate.Limiter // by address
+	// stale marks a roster that the guests have not been sent; rosterAt is when they last were.
+	stale    bool
+	rosterAt time.Duration
+}
+
+// guest is a connection as its host sees it.
+type guest struct {
+	id     session.Peer
+	origin Origin
+	pulse  pulse
+	flood  *rate.Limiter
+
+	// Until it is admitted:
+	since   time.Duration
+	hellos  int
+	nonce   *[16]byte
+	mayRead bool // it was refused for its content, and has not fetched the host's yet
+
+	admitted  bool
+	seat      uint8
+	name      string
+	chatLimit *rate.Limiter
+}
+
+// Origin is where a connection comes from.
+type Origin struct {
+	// Machine is its network address without a port. Wrong passwords are counted by it.
+	Machine string
+	// Address is where others could reach it as a host, or empty if they could not.
+	Address string
+}
+
+// NewHost opens an empty room.
+func NewHost(config HostConfig, id uint64, name string) *Host {
+	return &Host{
+		room:   room{roster: Roster{ID: id, Name: name}, own: session.NoSeat},
+		config: config, chatLimit: newChatLimit(), guessers: map[string]*rate.Limiter{},
+	}
+}
+
+// Sit gives the host's own pilot the first seat of a new room, and returns its ticket.
+func (h *Host) Sit(p session.Pilot) Ticket {
+	ticket := h.newTicket()
+	h.own = 0
+	h.roster.Seats[0] = Member{Pilot: p, Taken: true, Ready: true, Host: true, Key: ticket.Key(), Device: h.config.Device}
+	return ticket
+}
+
+// ResumeHost opens the room of a saved run, with its seats kept for their pilots.
+// seat is the host's own among them, or session.NoSeat.
+func ResumeHost(config HostConfig, saved Roster, seat uint8) *Host {
+	h := inherit(config, saved, seat, 0)
+	h.roster.Running = false
+	for i := range h.roster.Seats {
+		h.roster.Seats[i].Saved = h.roster.Seats[i].Away
+	}
+	return h
+}
+
+// TakeOver turns an admitted client into the room's host. Every other seat is kept for its
+// pilot, but for that of a host that said goodbye.
+func (c *Client) TakeOver(now time.Duration, config HostConfig, run session.Run) *Host {
+	h := inherit(config, c.roster, c.own, now)
+	h.chat, h.run, h.roster.Running = c.chat, run, true
+	for seat, m := range c.roster.Seats {
+		if m.Host && c.handedOver {
+			h.roster.Seats[seat] = Member{}
+		}
+	}
+	return h
+}
+
+func inherit(config HostConfig, roster Roster, own uint8, now time.Duration) *Host {
+	h := NewHost(config, 0, "")
+	h.roster, h.own = roster, own
+	h.roster.Spectators = 0
+	for seat := range h.roster.Seats {
+		m := &h.roster.Seats[seat]
+		m.Host = uint8(seat) == own
+		m.Away, m.Ready, m.Address, h.awaySince[seat] = m.Taken && !m.Host, m.Host, "", now
+	}
+	return h
+}
+
+func (h *Host) newTicket() (t Ticket) {
+	_, _ = io.ReadFull(h.config.Random, t[:])
+	return t
+}
+
+// Connect takes a new connection. Its hello follows through Receive.
+func (h *Host) Connect(now time.Duration, id session.Peer, origin Origin) {
+	h.guests = append(h.guests, &guest{
+		id: id, origin: origin, since: now, seat: session.NoSeat,
+		flood: rate.NewLimiter(floodPerSecond, floodBurst), chatLimit: newChatLimit(),
+	})
+}
+
+func (h *Host) guest(id session.Peer) *guest {
+	for _, g := range h.guests {
+		if g.id == id {
+			return g
+		}
+	}
+	return nil
+}
+
+// Guests calls each for every admitted peer.
+func (h *Host) Guests(each func(id session.Peer, seat uint8)) {
+	for _, g := range h.guests {
+		if g.admitted {
+			each(g.id, g.seat)
+		}
+	}
+}
+
+// Receive takes every message from a peer, since each is a sign of life.
+// It returns true for one that the session should have.
+func (h *Host) Receive(now time.Duration, from session.Peer, msg []byte) (forSession bool) {
+	g := h.guest(from)
+	if g == nil {
+		return false
+	}
+	g.pulse.heard = now
+	switch {
+	case !g.flood.AllowN(clock(now), 1):
+		h.release(now, g, refusef(Dropped, "This device sent more than %d messages a second.", floodPerSecond))
+	case !g.admitted:
+		h.handshake(now, g, msg)
+	case session.Owns(msg):
+		return true
+	default:
+		if err := h.handle(now, g, wire.NewReader(msg)); err != nil {
+			h.release(now, g, refusef(Dropped, "The host could not read a message from this device: %v.", err))
+		}
+	}
+	return false
+}
+
+func (h *Host) handle(now time.Duration, g *guest, r *wire.Reader) error {
+	switch kind := r.U8(); kind {
+	case typeHeartbeat:
+		g.pulse.read(now, r)
+	case typeWish:
+		ready, setup := r.Bool(), r.Bytes(session.MaxSetup)
+		if r.Done() == nil && g.seat != session.NoSeat {
+			return h.wish(g.seat, ready, setup)
+		}
+	case typeChat:
+		if line := readLine(r); r.Done() == nil {
+			h.relayChat(now, g, line.Text)
+		}
+	case typeBye:
+		h.release(now, g, &Refusal{Reason: Left})
+		return nil
+	default:
+		r.Failf("its type is %#x", kind)
+	}
+	return r.Done()
+}
+
+func (h *Host) wish(seat uint8, ready bool, setup []byte) error {
+	if err := h.config.CheckSetup(setup); err != nil {
+		return err
+	}
+	m := &h.roster.Seats[seat]
+	m.Ready, m.Setup, h.stale = ready || m.Host, setup, true
+	return nil
+}
+
+// SetSetup changes the host's own pilot for the next run.
+func (h *Host) SetSetup(setup []byte) error { return h.wish(h.own, true, setup) }
+
+// SetClosed closes the room to newcomers, or opens it.
+func (h *Host) SetClosed(closed bool) { h.roster.Closed, h.stale = closed, true }
+
+// SetPassword makes newcomers prove the password behind a PasswordKey. nil asks for none.
+func (h *Host) SetPassword(key []byte) { h.roster.passwordKey, h.stale = key, true }
+
+// Choose sets up the next run.
+func (h *Host) Choose(mode, arena uint8, flags uint32) {
+	h.roster.Mode, h.roster.Arena, h.roster.Flags, h.stale = mode, arena, flags, true
+}
+
+// NextStart is the start of a run with the room's present pilots and choices.
+func (h *Host) NextStart(seed uint64) session.Start {
+	start := session.Start{Seed: seed, Mode: h.roster.Mode, Arena: h.roster.Arena, Flags: h.roster.Flags}
+	for seat, m := range h.roster.Seats {
+		if m.Taken {
+			start.Pilots[seat] = &m.Pilot
+		}
+	}
+	return start
+}
+
+// StartRun tells everyone of a run. needsState is true unless it begins at tick 0.
+func (h *Host) StartRun(now time.Duration, run session.Run, needsState bool) {
+	h.run, h.roster.Running = run, true
+	for seat := range h.awaySince {
+		h.awaySince[seat] = now
+	}
+	h.sendRoster(now)
+	h.sendAll(startMessage(run, needsState))
+}
+
+func startMessage(run session.Run, needsState bool) []byte {
+	return run.Append(wire.Buffer{typeStart}.Bool(needsState))
+}
+
+// EndRun takes the room back to its lobby. Everyone must say again that they are ready.
+func (h *Host) EndRun() {
+	h.roster.Running, h.stale = false, true
+	for seat := range h.roster.Seats {
+		m := &h.roster.Seats[seat]
+		if m.Ready = m.Host; m.Away {
+			h.free(uint8(seat))
+		}
+	}
+}
+
+// Advance sends heartbeats and applies the timeouts. Call it on every beat, after Receive.
+// behind is from the session, and is passed on to every client as Health.
+func (h *Host) Advance(now time.Duration, behind [session.Seats]time.Duration) {
+	h.health = [session.Seats]Health{}
+	for _, g := range slices.Clone(h.guests) {
+		switch {
+		case !g.admitted && now-g.since >= handshakeTimeout:
+			h.reject(now, g, refusef(BadHello, "joining took more than %v.", handshakeTimeout))
+		case g.admitted && g.pulse.silent(now):
+			h.Disconnect(now, g.id)
+		case g.seat != session.NoSeat:
+			h.health[g.seat] = Health{Ping: g.pulse.rtt, Behind: behind[g.seat], Quiet: now - g.pulse.heard}
+		}
+	}
+	for seat, m := range h.roster.Seats {
+		if m.Away && h.roster.Running && now-h.awaySince[seat] >= SeatHold {
+			h.free(uint8(seat))
+		}
+	}
+	if h.stale && now-h.rosterAt >= rosterEvery {
+		h.sendRoster(now)
+	}
+	for _, g := range h.guests {
+		if g.admitted {
+			h.sendBy(session.Unreliable, g.id, g.pulse.beat(now, h.health[:]))
+		}
+	}
+}
+
+func (h *Host) sendRoster(now time.Duration) {
+	h.stale, h.rosterAt = false, now
+	h.sendAll(h.roster.Append([]byte{typeRoster}))
+}
+
+func (h *Host) sendAll(msg []byte) {
+	h.Guests(func(id session.Peer, _ uint8) { h.send(id, msg) })
+}

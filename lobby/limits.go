@@ -1,0 +1,60 @@
+package lobby
+
+import "time"
+
+// Constants that all peers must share.
+const (
+	// Protocol is the version of the messages of this package and of package session.
+	Protocol uint16 = 1
+	// MaxSpectators is how many may watch one room.
+	MaxSpectators = 32
+	// HelloTimeout is how long a new connection may take to send its hello.
+	HelloTimeout = 5 * time.Second
+	// SilenceTimeout ends a link on which nothing was heard.
+	SilenceTimeout = 5 * time.Second
+	// SeatHold is how long a run keeps the seat of a pilot whose link ended.
+	SeatHold = 2 * time.Minute
+	// MaxClaims is how many tickets one hello can offer.
+	MaxClaims = 16
+
+	magic = "DKCM"
+	// heartbeatEvery lets 20 heartbeats in a row be lost before the link times out.
+	heartbeatEvery = 250 * time.Millisecond
+	// handshakeTimeout covers a password and fetching the host's content on a bad link.
+	handshakeTimeout = 30 * time.Second
+	// maxHellos allows for the first, one with a password, and both again with adopted content.
+	maxHellos = 4
+
+	maxContent   = 1 << 20
+	contentChunk = 16 << 10
+	maxWord      = 64   // bytes in a version, channel or address
+	maxSentence  = 2048 // bytes in a refusal or goodbye
+	maxToken     = 4096
+	maxBanned    = 64 // beyond it the oldest kick is forgotten
+
+	chatHistory   = 50
+	chatPerSecond = 5
+	// A client sends about 65 messages a second. The burst is what 5 s of outage can pile up.
+	floodPerSecond, floodBurst = 300, 1000
+	// rosterEvery stops a pilot who hammers Ready from filling everyone's link.
+	rosterEvery = 50 * time.Millisecond
+
+	guessesPerMinute = 5 // wrong passwords from one address
+	maxGuessers      = 1024
+)
+
+// The message types. Those from 0x20 on belong to package session.
+const (
+	typeHello = 1 + iota
+	typeReject
+	typeChallenge
+	typeWelcome
+	typeRoster
+	typeStart
+	typeHeartbeat
+	typeWish
+	typeChat
+	typeBye
+	typeFetch
+	typeContent
+)

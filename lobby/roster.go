@@ -1,0 +1,110 @@
+package lobby
+
+import (
+	"bytes"
+	"crypto/sha256"
+
+	"darkcosmos/internal/wire"
+	"darkcosmos/session"
+)
+
+// Member is whoever holds a seat.
+type Member struct {
+	session.Pilot
+	Taken bool // false for a free seat, whose other fields are zero
+	Ready bool
+	Host  bool
+	// Away marks a seat that is kept for a pilot without a link, and Saved one that is kept
+	// because the run was resumed from a file.
+	Away, Saved bool
+	Key         TicketKey
+	Device      Fingerprint
+	// Address is where this pilot would host, or empty if it cannot. Successors go by seat.
+	Address string
+}
+
+// Roster is a room as all who are in it see it. It holds all that a successor needs to go on.
+type Roster struct {
+	ID   uint64
+	Name string
+	// Running is true from a run's start to its last row.
+	Running bool
+	// Closed keeps newcomers out. A pilot with a ticket is no newcomer.
+	Closed bool
+	// Mode, Arena and Flags are the host's choice for the next run.
+	Mode, Arena uint8
+	Flags       uint32
+	Seats       [session.Seats]Member
+	Spectators  int
+
+	passwordKey []byte
+	banned      []Fingerprint
+}
+
+// HasPassword reports whether newcomers need a password.
+func (r *Roster) HasPassword() bool { return r.passwordKey != nil }
+
+// Count returns the number of seats taken, and how many of those are present and ready.
+func (r *Roster) Count() (taken, ready int) {
+	for _, m := range r.Seats {
+		if m.Taken {
+			taken++
+		}
+		if m.Ready && !m.Away {
+			ready++
+		}
+	}
+	return taken, ready
+}
+
+// Successors returns the seats that would take over from the host, in order.
+func (r *Roster) Successors() []uint8 {
+	var seats []uint8
+	for seat, m := range r.Seats {
+		if m.Taken && !m.Host && !m.Away && m.Address != "" {
+			seats = append(seats, uint8(seat))
+		}
+	}
+	return seats
+}
+
+// Append appends the roster in the form that ParseRoster reads.
+func (r *Roster) Append(dst []byte) []byte {
+	b := wire.Buffer(dst).U64(r.ID).Text(r.Name).Bool(r.Running).Bool(r.Closed).
+		U8(r.Mode).U8(r.Arena).U32(r.Flags).U8(uint8(r.Spectators))
+	for _, m := range r.Seats {
+		if b = b.Bool(m.Taken); m.Taken {
+			b = appendPilot(b, m.Pilot).Bool(m.Ready).Bool(m.Host).Bool(m.Away).Bool(m.Saved).
+				Raw(m.Key[:]).Raw(m.Device[:]).Text(m.Address)
+		}
+	}
+	b = b.Bytes(r.passwordKey).Var(uint32(len(r.banned)))
+	for _, device := range r.banned {
+		b = b.Raw(device[:])
+	}
+	return b
+}
+
+// ParseRoster reads all of src as a Roster.
+func ParseRoster(src []byte) (Roster, error) {
+	r := wire.NewReader(bytes.Clone(src))
+	roster := Roster{ID: r.U64(), Name: readName(r), Running: r.Bool(), Closed: r.Bool(),
+		Mode: r.U8(), Arena: r.U8(), Flags: r.U32(), Spectators: int(r.Below(MaxSpectators + 1))}
+	for seat := range roster.Seats {
+		if !r.Bool() {
+			continue
+		}
+		m := &roster.Seats[seat]
+		*m = Member{Taken: true, Pilot: readPilot(r), Ready: r.Bool(), Host: r.Bool(), Away: r.Bool(), Saved: r.Bool()}
+		r.Fill(m.Key[:])
+		r.Fill(m.Device[:])
+		m.Address = readWord(r)
+	}
+	roster.passwordKey = r.Bytes(sha256.Size)
+	for range r.Count(maxBanned) {
+		var device Fingerprint
+		r.Fill(device[:])
+		roster.banned = append(roster.banned, device)
+	}
+	return roster, r.Done()
+}

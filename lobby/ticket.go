@@ -1,0 +1,64 @@
+package lobby
+
+import (
+	"crypto/ed25519"
+	"crypto/hmac"
+	"crypto/pbkdf2"
+	"crypto/sha256"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"darkcosmos/internal/wire"
+)
+
+// Fingerprint is the SHA-256 of a device's certificate. It also names the device in a kick.
+type Fingerprint = [32]byte
+
+// Ticket is the secret that reclaims a seat. A client never sends it. It signs the fingerprint
+// of the host that it is talking to, so what one host learns is of no use at another.
+type Ticket [32]byte
+
+// TicketKey is the one-way image of a Ticket that hosts and successors hold.
+type TicketKey [32]byte
+
+// Key returns the ticket's image.
+func (t Ticket) Key() TicketKey { return TicketKey(ed25519.NewKeyFromSeed(t[:])[ed25519.SeedSize:]) }
+
+// claim proves to one host that the sender holds a ticket.
+type claim struct {
+	key       TicketKey
+	signature [ed25519.SignatureSize]byte
+}
+
+func claimText(host Fingerprint) []byte { return append([]byte("darkcosmos seat claim "), host[:]...) }
+
+func (t Ticket) claim(host Fingerprint) claim {
+	private := ed25519.NewKeyFromSeed(t[:])
+	return claim{TicketKey(private[ed25519.SeedSize:]), [ed25519.SignatureSize]byte(ed25519.Sign(private, claimText(host)))}
+}
+
+func (c claim) valid(host Fingerprint) bool {
+	return ed25519.Verify(c.key[:], claimText(host), c.signature[:])
+}
+
+// passwordRounds makes each guess at an overheard proof cost tens of milliseconds.
+const passwordRounds = 100_000
+
+// PasswordKey stretches a room's password, which takes too long for a tick. It is nil for none.
+// Spaces around the password, and the way an accent was composed, do not count.
+func PasswordKey(password string, room uint64) []byte {
+	if password = norm.NFKC.String(strings.TrimSpace(password)); password == "" {
+		return nil
+	}
+	key, _ := pbkdf2.Key(sha256.New, password, wire.Buffer("darkcosmos room ").U64(room), passwordRounds, sha256.Size) // fails only for other sizes
+	return key
+}
+
+// passwordProof answers one challenge from one host, so it can be neither replayed nor passed on.
+func passwordProof(key []byte, nonce [16]byte, host Fingerprint) []byte {
+	mac := hmac.New(sha256.New, key)
+	mac.Write(nonce[:])
+	mac.Write(host[:])
+	return mac.Sum(nil)
+}
