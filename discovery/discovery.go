@@ -1,0 +1,107 @@
+// Package discovery finds rooms on a LAN, and lets a host be found.
+//
+// Sources (beacons, Bonjour, remembered addresses) only say where to ask. A status query to the
+// game port says what is there, so a room that is listed as reachable has just answered.
+package discovery
+
+import (
+	"context"
+	"log/slog"
+	"net/netip"
+	"time"
+
+	"darkcosmos/internal/netif"
+)
+
+// DefaultPort is the UDP game port that a typed address means when it names none.
+const DefaultPort = 7777
+
+// BeaconPort is the UDP port of beacons. A host that moves off DefaultPort must not take it.
+const BeaconPort = 7778
+
+// Config says where and how to announce and browse. The zero value has both sources off.
+type Config struct {
+	// Interfaces keeps everything to these. None means all, and "lo" means this machine only.
+	Interfaces []string
+	// Beacon and Bonjour switch the sources on.
+	Beacon, Bonjour bool
+	// Log may be nil.
+	Log *slog.Logger
+}
+
+func (c Config) log() *slog.Logger {
+	if c.Log == nil {
+		return slog.New(slog.DiscardHandler)
+	}
+	return c.Log
+}
+
+// sources swaps Bonjour for beacons on loopback: a responder answers by whichever interface a
+// question came, so it cannot promise to stay on this machine.
+func (c Config) sources() (beacon, bonjour bool) {
+	if netif.LoopbackOnly(c.Interfaces) {
+		return c.Beacon || c.Bonjour, false
+	}
+	return c.Beacon, c.Bonjour
+}
+
+// Phase is what a room is doing.
+type Phase uint8
+
+// The phases of a room.
+const (
+	Lobby Phase = iota
+	Running
+)
+
+func (p Phase) String() string {
+	if p == Lobby {
+		return "lobby"
+	}
+	return "running"
+}
+
+// Room is what a status reply says of a room. Nothing in it is proven until a connection shows the certificate.
+type Room struct {
+	// ID is random, and new for each hosted room.
+	ID                uint64
+	Name              string
+	Pilots, MaxPilots int
+	Phase             Phase
+	Protocol, Rules   uint16
+	Channel           string
+	// ContentHash covers tunables and arenas.
+	ContentHash uint64
+	// Password and Token say what joining needs. A Closed room takes no newcomers.
+	Password, Token, Closed bool
+	// Fingerprint is the hash of the host's certificate.
+	Fingerprint [32]byte
+}
+
+// Host is one row of the list: a room and the way to it.
+type Host struct {
+	// Room holds only ID and Name unless the host is Reachable.
+	Room
+	// Label is Name, with the address or the id added when another row has the same name.
+	Label string
+	// Addr is the address that answered, or for an unreachable host the one that was announced.
+	Addr netip.AddrPort
+	// Others are the further addresses that answered, best first.
+	Others    []netip.AddrPort
+	Ping      time.Duration
+	Reachable bool
+	// Problem is a sentence for the player about a host that is not Reachable.
+	Problem string
+	// Via names the sources that led here: "beacon", "bonjour", "remembered".
+	Via        []string
+	Remembered bool
+}
+
+// Candidates lists Addr and then Others, for Query.
+func (h Host) Candidates() []netip.AddrPort { return append([]netip.AddrPort{h.Addr}, h.Others...) }
+
+// Socket carries the packets of the game socket that are not QUIC. Their first byte is below 0x40.
+type Socket interface {
+	ReadPacket(ctx context.Context, b []byte) (int, netip.AddrPort, error)
+	WritePacket(b []byte, to netip.AddrPort) error
+}
