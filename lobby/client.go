@@ -76,8 +76,8 @@ func (c *Client) Quiet(now time.Duration) time.Duration { return now - c.pulse.h
 func (c *Client) Advance(now time.Duration) {
 	switch {
 	case c.ended:
-	case c.pulse.silent(now) && (!c.fetching || c.Quiet(now) >= handshakeTimeout):
-		c.end(refusef(Silent, "Host disconnected: nothing was heard from it for %d s.", c.Quiet(now)/time.Second))
+	case c.pulse.silent(now):
+		c.end(refusef(Silent, "Host disconnected: nothing was heard from it for %d s.", SilenceTimeout/time.Second))
 	case c.admitted:
 		c.sendBy(session.Unreliable, 0, c.pulse.beat(now, nil))
 	}

@@ -12,7 +12,7 @@ import (
 	"darkcosmos/internal/wire"
 )
 
-// Fingerprint is the SHA-256 of a device's certificate. It also names the device in a kick.
+// Fingerprint is the SHA-256 of the key in a device's certificate. It also names the device in a kick.
 type Fingerprint = [32]byte
 
 // Ticket is the secret that reclaims a seat. A client never sends it. It signs the fingerprint

@@ -1,0 +1,178 @@
+package transport
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"net"
+	"net/netip"
+	"os"
+	"sync"
+	"time"
+
+	"github.com/quic-go/quic-go"
+	"golang.org/x/time/rate"
+)
+
+// alpn never changes, so that another version gets as far as a refusal that names both.
+const alpn = "darkcosmos"
+
+// maxUnaccepted bounds the connections that wait for Accept.
+const maxUnaccepted = 256
+
+// QUIC is an Endpoint on one UDP socket. Reliable messages use one stream, Bulk ones another,
+// and the rest are datagrams. Packets that are not QUIC are left for discovery.
+type QUIC struct {
+	socket    net.PacketConn
+	transport *quic.Transport
+	wake      func()
+	accepted  chan *quicConn
+	ctx       context.Context
+	cancel    context.CancelFunc
+	// closing counts the connections that linger, and running every goroutine.
+	closing, running sync.WaitGroup
+}
+
+func quicConfig(uniStreams, streams int64) *quic.Config {
+	return &quic.Config{
+		EnableDatagrams: true,
+		// Larger packets hang the handshake on a 1280-byte path, and probing for them is wasted on small rows.
+		InitialPacketSize: 1200, DisablePathMTUDiscovery: true,
+		HandshakeIdleTimeout: DialTimeout,
+		// The lobby times links out long before this.
+		MaxIdleTimeout:     40 * time.Second,
+		MaxIncomingStreams: streams, MaxIncomingUniStreams: uniStreams,
+	}
+}
+
+// NewQUIC takes over a socket. wake is called, from any goroutine, when there is something to poll.
+func NewQUIC(socket net.PacketConn, id Identity, wake func()) (*QUIC, error) {
+	// The small buffers that the library warns of are plenty for rows, and players cannot act on it.
+	_ = os.Setenv("QUIC_GO_DISABLE_RECEIVE_BUFFER_WARNING", "true")
+	certificate, err := id.certificate()
+	if err != nil {
+		return nil, errors.Join(err, socket.Close())
+	}
+	// Past this rate a stranger must prove its address before it costs a handshake.
+	unproven := rate.NewLimiter(100, 200)
+	q := &QUIC{socket: socket, wake: wake, accepted: make(chan *quicConn, maxUnaccepted), transport: &quic.Transport{
+		Conn: socket, VerifySourceAddress: func(net.Addr) bool { return !unproven.Allow() },
+	}}
+	listener, err := q.transport.Listen(&tls.Config{
+		Certificates: []tls.Certificate{certificate}, NextProtos: []string{alpn}, SessionTicketsDisabled: true,
+	}, quicConfig(-1, 1))
+	if err != nil {
+		return nil, errors.Join(err, socket.Close())
+	}
+	// Packets that are not QUIC are dropped until somebody has asked for one.
+	q.ctx, q.cancel = context.WithCancel(context.Background())
+	asked, stop := context.WithCancel(q.ctx)
+	stop()
+	_, _, _ = q.transport.ReadNonQUICPacket(asked, nil)
+	q.running.Go(func() { q.acceptAll(listener) })
+	return q, nil
+}
+
+func (q *QUIC) acceptAll(listener *quic.Listener) {
+	for {
+		raw, err := listener.Accept(q.ctx)
+		if err != nil {
+			return
+		}
+		c := q.newConn()
+		c.establish(raw)
+		select {
+		case q.accepted <- c:
+			q.running.Go(func() { c.serve(raw, raw.AcceptStream) })
+			q.wake()
+		default:
+			c.Abort()
+			_ = raw.CloseWithError(0, "busy")
+		}
+	}
+}
+
+// Accept implements Listener.
+func (q *QUIC) Accept() Conn {
+	select {
+	case c := <-q.accepted:
+		return c
+	default:
+		return nil
+	}
+}
+
+// Dial implements Endpoint. The address is an IP address with a port.
+func (q *QUIC) Dial(address string, expect Fingerprint) Conn {
+	c := q.newConn()
+	q.running.Go(func() {
+		raw, err := q.handshake(c.ctx, address, expect)
+		if err != nil {
+			c.fail(err)
+			return
+		}
+		c.establish(raw)
+		q.running.Go(func() { c.readBulk(raw) })
+		c.serve(raw, raw.OpenStreamSync)
+	})
+	return c
+}
+
+func (q *QUIC) handshake(ctx context.Context, address string, expect Fingerprint) (*quic.Conn, error) {
+	to, err := netip.ParseAddrPort(address)
+	if err != nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, DialTimeout)
+	defer cancel()
+	raw, err := q.transport.Dial(ctx, net.UDPAddrFromAddrPort(to), &tls.Config{
+		NextProtos: []string{alpn},
+		// No authority signs a host's certificate; its fingerprint is compared instead.
+		InsecureSkipVerify: true,
+		VerifyConnection: func(state tls.ConnectionState) error {
+			if expect != (Fingerprint{}) && fingerprintOf(state) != expect {
+				return ErrImpostor
+			}
+			return nil
+		},
+		// The post-quantum key share would double the packets that a lossy handshake needs.
+		CurvePreferences: []tls.CurveID{tls.X25519},
+	}, quicConfig(1, -1))
+	if errors.Is(err, ErrImpostor) {
+		return nil, ErrImpostor
+	}
+	if timeout, ok := errors.AsType[net.Error](err); ok && timeout.Timeout() {
+		return nil, ErrNoAnswer
+	}
+	return raw, err
+}
+
+// Port is the socket's port.
+func (q *QUIC) Port() int { return int(addrPort(q.socket.LocalAddr()).Port()) }
+
+// ReadPacket returns the next packet that is not QUIC.
+func (q *QUIC) ReadPacket(ctx context.Context, b []byte) (int, netip.AddrPort, error) {
+	n, from, err := q.transport.ReadNonQUICPacket(ctx, b)
+	return n, addrPort(from), err
+}
+
+// WritePacket sends a packet that is not QUIC.
+func (q *QUIC) WritePacket(b []byte, to netip.AddrPort) error {
+	_, err := q.transport.WriteTo(b, net.UDPAddrFromAddrPort(to))
+	return err
+}
+
+// Close waits for closed connections to deliver their last words, then ends all and frees the socket.
+func (q *QUIC) Close() {
+	q.closing.Wait()
+	q.cancel()
+	q.running.Wait()
+	_ = q.transport.Close()
+	_ = q.socket.Close()
+}
+
+func addrPort(addr net.Addr) netip.AddrPort {
+	udp, _ := addr.(*net.UDPAddr)
+	ap := udp.AddrPort()
+	return netip.AddrPortFrom(ap.Addr().Unmap(), ap.Port())
+}
