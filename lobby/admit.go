@@ -169,5 +169,5 @@ func (h *Host) admit(now time.Duration, g *guest, hello *Hello, seat uint8, retu
 		line.Earlier = true
 		h.send(g.id, line.message())
 	}
-	h.emit(Admitted{Peer: g.id, Seat: seat, Pilot: hello.Pilot, Returning: returning})
+	h.emit(Admitted{Peer: g.id, Seat: seat, Pilot: hello.Pilot, Build: hello.Build, Returning: returning})
 }

@@ -2,15 +2,19 @@ package lobby
 
 import "fmt"
 
-// Build is what two devices compare before they play together. All but App must match.
+// Build is what two devices compare before they play together. All but App and Platform must match.
 type Build struct {
 	Protocol, Rules uint16
-	App, Channel    string
+	Channel         string
+	App, Platform   string
 	// Content and Arenas are hashes of parsed values, so the way a file was saved does not matter.
 	Content, Arenas uint64
 	// Probe is the checksum of a short built-in run. It catches a CPU or compiler that computes differently.
 	Probe uint64
 }
+
+// Describe names the app's version and its platform.
+func (b Build) Describe() string { return b.App + " on " + b.Platform }
 
 // Admits returns why a host with this build must refuse a client with that one, or nil.
 // The sentence is worded for the client.
@@ -23,8 +27,8 @@ func (b Build) Admits(client Build) *Refusal {
 	case b.Channel != client.Channel:
 		return refusef(WrongChannel, "it is a %s build and this is a %s build. Use the same kind of build on both.", b.Channel, client.Channel)
 	case b.Probe != client.Probe:
-		return refusef(WrongProbe, "the two devices compute the game differently. The self-test gives %016x there (app %s) and %016x here (app %s). Install the same release on both.",
-			b.Probe, b.App, client.Probe, client.App)
+		return refusef(WrongProbe, "the two devices compute the game differently. The self-test gives %016x there (%s) and %016x here (%s). Install the same release on both.",
+			b.Probe, b.Describe(), client.Probe, client.Describe())
 	case b.Content != client.Content || b.Arenas != client.Arenas:
 		return refusef(WrongContent, "its settings differ.")
 	}

@@ -36,7 +36,7 @@ func (h *Hello) message() []byte {
 	for _, c := range h.claims {
 		b = b.Raw(c.key[:]).Raw(c.signature[:])
 	}
-	b = b.U16(v.Rules).Text(v.App).Text(v.Channel).U64(v.Content).U64(v.Arenas).U64(v.Probe)
+	b = b.U16(v.Rules).Text(v.App).Text(v.Platform).Text(v.Channel).U64(v.Content).U64(v.Arenas).U64(v.Probe)
 	return appendPilot(b, h.Pilot)
 }
 
@@ -59,7 +59,7 @@ func ParseHello(msg []byte) (*Hello, *Refusal) {
 		r.Fill(c.signature[:])
 		h.claims = append(h.claims, c)
 	}
-	h.Build = Build{Protocol: protocol, Rules: r.U16(), App: readWord(r), Channel: readWord(r), Content: r.U64(), Arenas: r.U64(), Probe: r.U64()}
+	h.Build = Build{Protocol: protocol, Rules: r.U16(), App: readWord(r), Platform: readWord(r), Channel: readWord(r), Content: r.U64(), Arenas: r.U64(), Probe: r.U64()}
 	h.Pilot = readPilot(r)
 	if err := r.Done(); err != nil {
 		return nil, refusef(BadHello, "the hello could not be read: %v.", err)

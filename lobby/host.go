@@ -67,7 +67,7 @@ type Origin struct {
 // NewHost opens an empty room.
 func NewHost(config HostConfig, id uint64, name string) *Host {
 	return &Host{
-		room:   room{roster: Roster{ID: id, Name: name}, own: session.NoSeat},
+		room:   room{roster: Roster{ID: id, Name: name, HostApp: config.Build.Describe()}, own: session.NoSeat},
 		config: config, chatLimit: newChatLimit(), guessers: map[string]*rate.Limiter{},
 	}
 }
@@ -107,7 +107,7 @@ func (c *Client) TakeOver(now time.Duration, config HostConfig, run session.Run)
 func inherit(config HostConfig, roster Roster, own uint8, now time.Duration) *Host {
 	h := NewHost(config, 0, "")
 	h.roster, h.own = roster, own
-	h.roster.Spectators = 0
+	h.roster.Spectators, h.roster.HostApp = 0, config.Build.Describe()
 	for seat := range h.roster.Seats {
 		m := &h.roster.Seats[seat]
 		m.Host = uint8(seat) == own

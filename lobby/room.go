@@ -10,6 +10,7 @@ type Admitted struct {
 	Peer  session.Peer
 	Seat  uint8 // session.NoSeat for a spectator
 	Pilot session.Pilot
+	Build Build
 	// Returning is true when a ticket reclaimed the seat.
 	Returning bool
 }

@@ -27,6 +27,8 @@ type Member struct {
 type Roster struct {
 	ID   uint64
 	Name string
+	// HostApp is the host's Build.Describe.
+	HostApp string
 	// Running is true from a run's start to its last row.
 	Running bool
 	// Closed keeps newcomers out. A pilot with a ticket is no newcomer.
@@ -70,7 +72,7 @@ func (r *Roster) Successors() []uint8 {
 
 // Append appends the roster in the form that ParseRoster reads.
 func (r *Roster) Append(dst []byte) []byte {
-	b := wire.Buffer(dst).U64(r.ID).Text(r.Name).Bool(r.Running).Bool(r.Closed).
+	b := wire.Buffer(dst).U64(r.ID).Text(r.Name).Text(r.HostApp).Bool(r.Running).Bool(r.Closed).
 		U8(r.Mode).U8(r.Arena).U32(r.Flags).U8(uint8(r.Spectators))
 	for _, m := range r.Seats {
 		if b = b.Bool(m.Taken); m.Taken {
@@ -88,7 +90,7 @@ func (r *Roster) Append(dst []byte) []byte {
 // ParseRoster reads all of src as a Roster.
 func ParseRoster(src []byte) (Roster, error) {
 	r := wire.NewReader(bytes.Clone(src))
-	roster := Roster{ID: r.U64(), Name: readName(r), Running: r.Bool(), Closed: r.Bool(),
+	roster := Roster{ID: r.U64(), Name: readName(r), HostApp: readName(r), Running: r.Bool(), Closed: r.Bool(),
 		Mode: r.U8(), Arena: r.U8(), Flags: r.U32(), Spectators: int(r.Below(MaxSpectators + 1))}
 	for seat := range roster.Seats {
 		if !r.Bool() {

@@ -45,6 +45,7 @@ func (h *Host) Restore(s *Snapshot) error {
 }
 
 func (h *Host) resume(s *Snapshot) {
+	s.Row.End = Running // whether the run is over is decided anew
 	h.restored(s, nil)
 	h.planned, h.pause = h.seats, s.Row.Pause&^PausedByGame
 }

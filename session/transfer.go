@@ -119,8 +119,6 @@ func (c *Client) TakeOver() *Host {
 	run.Epoch++
 	h := NewHost(run, c.game, c.seat)
 	h.events, h.stats = c.events, c.stats
-	// An end that this client could not confirm is decided anew.
-	c.last.End = Running
 	h.resume(c.Snapshot())
 	return h
 }
