@@ -25,6 +25,8 @@ const (
 	serviceName = serviceType + ".local."
 	// settleTime is how long zeroconf needs after registering before it can shut down without a race.
 	settleTime = 200 * time.Millisecond
+	// refreshInterval is under half of the 120 s for which others keep zeroconf's address records.
+	refreshInterval = 50 * time.Second
 	// maxTXTName fits one TXT string when every byte is escaped.
 	maxTXTName = 80
 )
@@ -35,7 +37,7 @@ func (a *Announcer) register(ctx context.Context) {
 	var server *zeroconf.Server
 	var links *[]netif.Link
 	var text []string
-	var registered time.Time
+	var registered, refreshed time.Time
 	withdraw := func() {
 		if server != nil {
 			time.Sleep(settleTime - time.Since(registered))
@@ -52,6 +54,10 @@ func (a *Announcer) register(ctx context.Context) {
 		}
 		room, interfaces := rooms[0], mdns.Interfaces(*current)
 		if server != nil && links == current && slices.Equal(text, serviceText(room)) {
+			if time.Since(refreshed) > refreshInterval {
+				refreshed = time.Now()
+				refreshAddresses(*links, room)
+			}
 			continue
 		}
 		withdraw()
@@ -59,6 +65,7 @@ func (a *Announcer) register(ctx context.Context) {
 			continue // zeroconf would take that for all of them
 		}
 		links, text, registered = current, serviceText(room), time.Now()
+		refreshed = registered
 		var err error
 		// A host name of our own: claiming the machine's can make macOS rename the computer.
 		server, err = zeroconf.RegisterProxy(instanceName(room), serviceType, "local.", int(a.port),
@@ -67,6 +74,15 @@ func (a *Announcer) register(ctx context.Context) {
 			a.cfg.log().Debug("not registered with Bonjour", "error", err)
 			sleep(ctx, beaconInterval)
 		}
+	}
+}
+
+// refreshAddresses makes zeroconf repeat its records, by asking for them. It answers no question
+// about an address, so once those had expired Avahi would list the host but fail to resolve it.
+func refreshAddresses(links []netif.Link, room Room) {
+	if conn, err := mdns.Listen(links, func([]dns.RR, netip.Addr) {}); err == nil {
+		_ = conn.Ask(instanceName(room)+"."+serviceName, dns.TypeSRV) // the next one is still in time
+		conn.Close()
 	}
 }
 
