@@ -1,0 +1,149 @@
+package content
+
+// Tunables holds every number of the game. A field's key is the path of its "key" tags; an array
+// lists one name for each element. A key added after a release needs a "since" tag (see edition).
+type Tunables struct {
+	Run struct {
+		PortalSecond      int32 `key:"portal_second" range:"1 86400" doc:"When the portal opens"`
+		PortalOpenSeconds int32 `key:"portal_open_seconds" range:"0 600" doc:"How long until it pulls everyone in"`
+		BossSecond        int32 `key:"boss_second" range:"1 86400" doc:"When the boss arrives"`
+		ChoiceSeconds     int32 `key:"choice_seconds" range:"1 600" doc:"Time to choose an upgrade or the next arena"`
+		VictoryGold       int32 `key:"victory_gold" range:"0 10000" doc:"Gold for each pilot when the boss falls"`
+	} `key:"run"`
+	Spawn struct {
+		FallbackX     int32 `key:"fallback_x" range:"0 16000" doc:"Where a ship goes when no open space is near"`
+		FallbackY     int32 `key:"fallback_y" range:"0 16000" doc:"Where a ship goes when no open space is near"`
+		EnemyDistance int32 `key:"enemy_distance" range:"100 4000" doc:"How far from a pilot enemies appear"`
+	} `key:"spawn"`
+	Pilot struct {
+		Invulnerable        bool  `key:"invulnerable" doc:"Pilots take no damage"`
+		AgilityPercent      int32 `key:"agility_percent" range:"1 100" doc:"Share of a change of velocity made in one tick"`
+		MercyTicks          int32 `key:"mercy_ticks" range:"1 600" doc:"Safe time after a hit"`
+		MagnetRange         int32 `key:"magnet_range" range:"0 2000" doc:"Reach for gems and gold"`
+		ReviveRange         int32 `key:"revive_range" range:"30 2000" doc:"How near a friend must stay to revive"`
+		ReviveTicks         int32 `key:"revive_ticks" range:"1 3600" doc:"How long reviving takes"`
+		ReviveHealthPercent int32 `key:"revive_health_percent" range:"1 100" doc:"Health after being revived"`
+	} `key:"pilot"`
+	Dash struct {
+		SpeedPercent  int32 `key:"speed_percent" range:"100 500" doc:"Speed of a dash"`
+		Ticks         int32 `key:"ticks" range:"1 60" doc:"Length of a dash, during which nothing hurts"`
+		RechargeTicks int32 `key:"recharge_ticks" range:"1 3600" doc:"Time between dashes"`
+	} `key:"dash"`
+	Decoy struct {
+		Range         int32 `key:"range" range:"0 4000" doc:"Enemies this near go for the decoy"`
+		Ticks         int32 `key:"ticks" range:"1 3600" doc:"How long a decoy lasts"`
+		RechargeTicks int32 `key:"recharge_ticks" range:"1 36000" doc:"Time between decoys"`
+	} `key:"decoy"`
+	Tether struct {
+		Range       int32 `key:"range" range:"100 32000" doc:"Distance from the others at which the pull begins"`
+		PullPercent int32 `key:"pull_percent" range:"0 500" doc:"Pull for each 100 units beyond, as a share of the ship's speed"`
+	} `key:"tether"`
+	Level struct {
+		FirstExperience int32 `key:"first_experience" range:"1 100000" doc:"Experience needed for level 2"`
+		MoreExperience  int32 `key:"more_experience" range:"0 10000" doc:"How much more each later level needs"`
+		CrewPercent     int32 `key:"crew_percent" range:"0 200" doc:"Extra experience needed for each further pilot"`
+	} `key:"level"`
+	Hulls     [3]Hull   `key:"hull.scout hull.striker hull.bulwark"`
+	Weapons   [5]Weapon `key:"weapon.blaster weapon.scatter weapon.nova weapon.seeker weapon.lance"`
+	ShotSpeed int32     `key:"weapon.shot_speed" range:"60 1500" doc:"Speed of pilots' shots"`
+	Upgrade   struct {
+		PowerPercent     int32 `key:"power_percent" range:"0 100" doc:"Damage for each level of Power"`
+		RapidPercent     int32 `key:"rapid_percent" range:"0 100" doc:"Fire rate for each level of Rapid Fire"`
+		ThrustersPercent int32 `key:"thrusters_percent" range:"0 20" doc:"Speed for each level of Thrusters"`
+		PlatingHealth    int32 `key:"plating_health" range:"0 1000" doc:"Health for each level of Plating"`
+		MagnetPercent    int32 `key:"magnet_percent" range:"0 100" doc:"Reach for each level of Magnet"`
+		RepairPerMinute  int32 `key:"repair_per_minute" range:"0 3600" doc:"Health regained for each level of Repair"`
+		ReactorPercent   int32 `key:"reactor_percent" range:"0 100" doc:"Dash and decoy recharge rate for each level of Reactor"`
+		SuppliesGold     int32 `key:"supplies_gold" range:"0 1000" doc:"Gold in Supplies, offered when little else is left"`
+	} `key:"upgrade"`
+	Boost struct {
+		ArmourHealth   int32 `key:"armour_health" range:"0 1000" doc:"Health for each level of the shop's Armour"`
+		CannonsPercent int32 `key:"cannons_percent" range:"0 100" doc:"Damage for each level of the shop's Cannons"`
+		EnginesPercent int32 `key:"engines_percent" range:"0 20" doc:"Speed for each level of the shop's Engines"`
+		TractorPercent int32 `key:"tractor_percent" range:"0 100" doc:"Reach for each level of the shop's Tractor Beam"`
+	} `key:"boost"`
+	Drone struct {
+		Seconds             int32 `key:"seconds" range:"1 3600" doc:"How long drones escort"`
+		RechargeSeconds     int32 `key:"recharge_seconds" range:"0 3600" doc:"Wait after they return"`
+		GunnerDamage        int32 `key:"gunner_damage" range:"1 10000" doc:"Damage of a gunner's shot"`
+		GunnerIntervalTicks int32 `key:"gunner_interval_ticks" range:"2 600" doc:"Time between a gunner's shots"`
+		GunnerRange         int32 `key:"gunner_range" range:"20 1500" doc:"Reach of a gunner"`
+		GuardDamage         int32 `key:"guard_damage" range:"1 10000" doc:"Damage to what a guard touches, six times a second"`
+		MedicPerMinute      int32 `key:"medic_per_minute" range:"0 3600" doc:"Health that a medic restores"`
+	} `key:"drone"`
+	Wave struct {
+		Seconds        int32 `key:"seconds" range:"1 3600" doc:"Length of a wave"`
+		FirstPerMinute int32 `key:"first_per_minute" range:"0 100000" doc:"Enemies a minute in wave 1"`
+		MorePerMinute  int32 `key:"more_per_minute" range:"0 10000" doc:"How many more in each later wave"`
+		Rush           int32 `key:"rush" range:"0 100" doc:"Enemies that open a wave, times the waves so far"`
+		HealthPercent  int32 `key:"health_percent" range:"0 100" doc:"Extra enemy health in each later wave"`
+		DamagePercent  int32 `key:"damage_percent" range:"0 100" doc:"Extra enemy damage in each later wave"`
+		CrewPercent    int32 `key:"crew_percent" range:"0 200" doc:"Extra enemies for each further pilot"`
+	} `key:"wave"`
+	Hard struct {
+		HealthPercent int32 `key:"health_percent" range:"100 500" doc:"Enemy health in hard mode"`
+		DamagePercent int32 `key:"damage_percent" range:"100 500" doc:"Enemy damage in hard mode"`
+		GoldPercent   int32 `key:"gold_percent" range:"100 500" doc:"Gold drops in hard mode"`
+	} `key:"hard"`
+	Enemy struct {
+		SpeedPercent int32 `key:"speed_percent" range:"0 1000" doc:"Speed of all enemies"`
+		Limit        int32 `key:"limit" range:"1 20000" doc:"Most enemies alive at once"`
+		GoldPercent  int32 `key:"gold_percent" range:"0 100" doc:"Chance that an enemy drops gold"`
+	} `key:"enemy"`
+	Enemies [5]Enemy `key:"enemy.chaser enemy.shooter enemy.tackler enemy.suppressor enemy.healer"`
+	Shooter struct {
+		Range         int32 `key:"range" range:"20 1500" doc:"Distance from which it fires"`
+		IntervalTicks int32 `key:"interval_ticks" range:"2 3600" doc:"Time between its shots"`
+		ShotSpeed     int32 `key:"shot_speed" range:"60 1500" doc:"Speed of its shots"`
+	} `key:"enemy.shooter"`
+	Tackler struct {
+		Range       int32 `key:"range" range:"20 1500" doc:"Distance at which it winds up"`
+		WindupTicks int32 `key:"windup_ticks" range:"1 600" doc:"Warning before a charge"`
+		ChargeTicks int32 `key:"charge_ticks" range:"1 600" doc:"Length of a charge"`
+		ChargeSpeed int32 `key:"charge_speed" range:"0 1500" doc:"Speed of a charge"`
+	} `key:"enemy.tackler"`
+	Suppressor struct {
+		Range       int32 `key:"range" range:"20 600" doc:"Reach of its field"`
+		FirePercent int32 `key:"fire_percent" range:"1 100" doc:"Pilots' fire rate inside the field"`
+	} `key:"enemy.suppressor"`
+	Healer struct {
+		Range         int32 `key:"range" range:"20 600" doc:"Reach of its pulse"`
+		IntervalTicks int32 `key:"interval_ticks" range:"10 3600" doc:"Time between pulses"`
+		HealPercent   int32 `key:"heal_percent" range:"0 100" doc:"Health that a pulse gives other enemies"`
+	} `key:"enemy.healer"`
+	Boss struct {
+		Health        int32 `key:"health" range:"1 10000000" doc:"Health against one pilot"`
+		CrewPercent   int32 `key:"crew_percent" range:"0 200" doc:"Extra health for each further pilot"`
+		Speed         int32 `key:"speed" range:"0 600" doc:"Speed"`
+		Damage        int32 `key:"damage" range:"0 10000" doc:"Damage of its touch"`
+		ShotDamage    int32 `key:"shot_damage" range:"0 10000" doc:"Damage of its shots"`
+		ShotSpeed     int32 `key:"shot_speed" range:"60 1500" doc:"Speed of its shots"`
+		IntervalTicks int32 `key:"interval_ticks" range:"10 3600" doc:"Time between volleys"`
+		EscortPercent int32 `key:"escort_percent" range:"0 200" doc:"Rate of other enemies during the fight"`
+	} `key:"boss"`
+}
+
+// Hull is the numbers of one kind of ship.
+type Hull struct {
+	Health        int32 `key:"health" range:"1 10000" doc:"Health"`
+	Speed         int32 `key:"speed" range:"30 600" doc:"Speed"`
+	DamagePercent int32 `key:"damage_percent" range:"10 1000" doc:"Damage of its weapons"`
+}
+
+// Weapon is the numbers of one weapon at level 1.
+type Weapon struct {
+	Damage        int32 `key:"damage" range:"1 10000" doc:"Damage of one hit"`
+	IntervalTicks int32 `key:"interval_ticks" range:"2 600" doc:"Time between volleys"`
+	Range         int32 `key:"range" range:"20 1500" doc:"Reach"`
+	GrowthPercent int32 `key:"growth_percent" range:"0 200" doc:"Extra damage for each later level"`
+}
+
+// Enemy is the numbers that every kind of enemy has, as of wave 1.
+type Enemy struct {
+	Health     int32 `key:"health" range:"1 100000" doc:"Health"`
+	Speed      int32 `key:"speed" range:"0 600" doc:"Speed"`
+	Damage     int32 `key:"damage" range:"0 10000" doc:"Damage of one hit"`
+	Experience int32 `key:"experience" range:"1 1000" doc:"Worth of its gem"`
+	FirstWave  int32 `key:"first_wave" range:"1 1000" doc:"The wave in which it first appears"`
+	Share      int32 `key:"share" range:"0 1000" doc:"How often it appears, relative to the others"`
+}

@@ -1,0 +1,143 @@
+package game
+
+import (
+	"darkcosmos/internal/content"
+	"darkcosmos/internal/fixed"
+)
+
+// Radii of what moves.
+const (
+	ShipRadius = 14 * unit
+	shotRadius = 5 * unit
+	// maxRadius is the largest that collides with rocks. The boss flies over them.
+	maxRadius = 20 * unit
+)
+
+var enemyRadii = [EnemyKindCount]int32{12 * unit, 14 * unit, 15 * unit, maxRadius, 15 * unit, 64 * unit}
+
+// Radius is the size of that kind of enemy.
+func (k EnemyKind) Radius() int32 { return enemyRadii[k] }
+
+// rockCellShift makes cells of 128 units.
+const rockCellShift = 15
+
+// terrain is an arena with an index of its rocks. It never changes.
+type terrain struct {
+	arena      *content.Arena
+	size       fixed.Vec
+	cols, rows int32
+	// cells lists, for each cell, the rocks that something centred in it can touch.
+	cells [][]rock
+}
+
+type rock struct {
+	at     fixed.Vec
+	radius int32
+}
+
+func newTerrain(a *content.Arena) *terrain {
+	t := &terrain{arena: a, size: fixed.Units(a.Width, a.Height)}
+	t.cols, t.rows = t.size.X>>rockCellShift+1, t.size.Y>>rockCellShift+1
+	t.cells = make([][]rock, t.cols*t.rows)
+	for _, r := range a.Rocks {
+		at, reach := fixed.Units(r.X, r.Y), r.Radius*unit+maxRadius
+		for y := max(0, (at.Y-reach)>>rockCellShift); y <= min(t.rows-1, (at.Y+reach)>>rockCellShift); y++ {
+			for x := max(0, (at.X-reach)>>rockCellShift); x <= min(t.cols-1, (at.X+reach)>>rockCellShift); x++ {
+				t.cells[y*t.cols+x] = append(t.cells[y*t.cols+x], rock{at, r.Radius * unit})
+			}
+		}
+	}
+	return t
+}
+
+func (t *terrain) holds(at fixed.Vec) bool { return at == t.clamp(at, 0) }
+
+func (t *terrain) clamp(at fixed.Vec, radius int32) fixed.Vec {
+	return fixed.Vec{X: max(radius, min(t.size.X-radius, at.X)), Y: max(radius, min(t.size.Y-radius, at.Y))}
+}
+
+// rockAt returns a rock that a circle overlaps, or nil. Its centre must be in the arena.
+func (t *terrain) rockAt(at fixed.Vec, radius int32) *rock {
+	rocks := t.cells[(at.Y>>rockCellShift)*t.cols+at.X>>rockCellShift]
+	for i := range rocks {
+		if r := &rocks[i]; at.Near(r.at, r.radius+radius) {
+			return r
+		}
+	}
+	return nil
+}
+
+// open reports whether a circle is wholly in the arena and clear of rocks.
+func (t *terrain) open(at fixed.Vec, radius int32) bool {
+	return at == t.clamp(at, radius) && t.rockAt(at, radius) == nil
+}
+
+// pushOut moves a circle into the arena and out of rocks. It fails in a gap that is too narrow.
+func (t *terrain) pushOut(at fixed.Vec, radius int32) (fixed.Vec, bool) {
+	for range 4 {
+		at = t.clamp(at, radius)
+		r := t.rockAt(at, radius)
+		if r == nil {
+			return at, true
+		}
+		away := at.Sub(r.at)
+		if away == (fixed.Vec{}) {
+			away.X = 1
+		}
+		const slack = 4 // covers the rounding of Len and Scale
+		at = r.at.Add(away.Scale(r.radius+radius+slack, away.Len()))
+	}
+	return at, false
+}
+
+// slide moves a circle by step, along any rock or edge in its way.
+func (t *terrain) slide(from, step fixed.Vec, radius int32) fixed.Vec {
+	if to, ok := t.pushOut(from.Add(step), radius); ok {
+		return to
+	}
+	return from
+}
+
+func (t *terrain) spawnPoint(seat Seat) fixed.Vec {
+	p := t.arena.Spawns[int(seat)%len(t.arena.Spawns)]
+	return fixed.Units(p.X, p.Y)
+}
+
+// The search for open space goes out to 12 rings of 32 units.
+const (
+	spawnRings    = 12
+	spawnRingStep = 32 * unit
+)
+
+// place is the one path of every spawn. It looks for open space in widening rings, takes the
+// fallback if there is none, and then moves the circle until no part of it overlaps a rock.
+func (t *terrain) place(wanted fixed.Vec, radius int32, tun *content.Tunables) fixed.Vec {
+	at, found := t.search(wanted, radius)
+	if !found {
+		at = fixed.Units(tun.Spawn.FallbackX, tun.Spawn.FallbackY)
+	}
+	if at, ok := t.pushOut(at, radius); ok {
+		return at
+	}
+	last, _ := t.arena.OpenSpace()
+	return fixed.Units(last.X, last.Y)
+}
+
+func (t *terrain) search(around fixed.Vec, radius int32) (fixed.Vec, bool) {
+	if t.open(around, radius) {
+		return around, true
+	}
+	for ring := int32(1); ring <= spawnRings; ring++ {
+		for turn := range 16 {
+			if at := around.Add(fixed.Polar(fixed.Angle(turn*16), ring*spawnRingStep)); t.open(at, radius) {
+				return at, true
+			}
+		}
+	}
+	return fixed.Vec{}, false
+}
+
+// Place says where a pilot's ship would appear if it were to spawn at wanted, in one of c's arenas.
+func Place(c *content.Content, arena int, wanted fixed.Vec) Spawn {
+	return Spawn{Wanted: wanted, At: newTerrain(&c.Arenas[arena]).place(wanted, ShipRadius, &c.Tunables)}
+}
