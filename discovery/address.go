@@ -29,9 +29,13 @@ func (a Address) String() string { return net.JoinHostPort(a.host, strconv.Itoa(
 const octet = `[0-9][0-9oOlI]*|[oOlI]+[0-9][0-9oOlI]*|[oOlI]`
 
 var (
-	scheme = regexp.MustCompile(`(?i)^(?:[a-z][a-z0-9+-]*\s*:\s*[/\\]{2,}|(?:darkcosmos|https?|udp)(?::[/\\]?|//)|[/\\]{2})\s*(?:[^/@\s]*@)?`)
-	// portWord is a port set off by anything but a colon.
-	portWord    = regexp.MustCompile(`(?i)(?:[\s,;(]+(?:on\s+)?(?:udp\s+)?port[\s:=]*|\s*;\s*)(\d+)\)?$`)
+	scheme  = regexp.MustCompile(`(?i)^(?:[a-z][a-z0-9+-]*\s*:\s*[/\\]{2,}|darkcosmos:/?|https?(?::/|//)|[/\\]{2})\s*`)
+	user    = regexp.MustCompile(`^[^/@\s]*@`)
+	wordGap = regexp.MustCompile(`[\s()]+`)
+	// glued is an IPv4 address with no space between it and a caption or another address.
+	glued = regexp.MustCompile(`(?i)(,|\b(?:ip|ipv4|addr|address|host):)(\d+\.\d+\.\d+\.\d+)`)
+	// portWord is a port set off by anything but a colon. It is rewritten with a semicolon, which IPv6 lacks.
+	portWord    = regexp.MustCompile(`(?i)(?:[\s,;(]+(?:on\s+)?(?:udp\s+)?port[\s:=]*|\s*;\s*|\b#)(\d+)\b`)
 	looseMark   = regexp.MustCompile(`\s*([.,:%])\s*`)
 	numbersOnly = regexp.MustCompile(`^[0-9][0-9.,\s-]*$`)
 	// lookalikes is an IPv4 address in which a letter stands for a digit.
@@ -50,7 +54,8 @@ func ParseAddress(typed string) (Address, error) {
 	text := strings.TrimSpace(strings.Map(plainRune, norm.NFKC.String(typed)))
 	// A message or a line of a tool's output may hold one address among other words.
 	var found []Address
-	words := slices.DeleteFunc(strings.Fields(portWord.ReplaceAllString(text, ":$1")), func(w string) bool { return !embedded.MatchString(w) })
+	text = glued.ReplaceAllString(portWord.ReplaceAllString(text, ";$1"), "$1 $2")
+	words := slices.DeleteFunc(wordGap.Split(text, -1), func(w string) bool { return !embedded.MatchString(w) })
 	for _, word := range words {
 		if a, err := parseOne(word); err == nil && !slices.Contains(found, a) {
 			found = append(found, a)
@@ -60,17 +65,25 @@ func ParseAddress(typed string) (Address, error) {
 		return Address{}, fmt.Errorf("That is more than one address (%s and %s). Type just one.", found[0], found[1])
 	}
 	a, err := parseOne(text)
-	if err != nil && len(words) == 1 && !strayNumber(text, words[0]) {
-		return parseOne(words[0])
+	if err == nil || len(words) == 0 || len(found) == 0 && len(words) > 1 {
+		return a, err
 	}
-	return a, err
+	for _, word := range words {
+		if _, bad := parseOne(word); bad != nil {
+			return Address{}, bad
+		}
+		if strayNumber(text, word) {
+			return Address{}, err
+		}
+	}
+	return found[0], nil
 }
 
 // strayNumber reports whether word is followed by what may be its port, which must not be dropped in silence.
 func strayNumber(text, word string) bool {
 	_, after, _ := strings.Cut(text, word)
-	after = strings.TrimLeft(after, " .,")
-	return after != "" && (strings.HasSuffix(word, ":") || after[0] == ':' || unicode.IsDigit(rune(after[0])))
+	next, _, _ := strings.Cut(strings.TrimLeft(after, " .,"), " ")
+	return next != "" && next != word && (strings.HasSuffix(word, ":") || next[0] == ':' || unicode.IsDigit(rune(next[0])))
 }
 
 // plainRune undoes what keyboards and chat programs do to an address, beyond what NFKC does.
@@ -102,9 +115,9 @@ func isWrapping(r rune) bool {
 }
 
 func parseOne(text string) (Address, error) {
-	text = strings.TrimFunc(portWord.ReplaceAllString(text, ":$1"), isWrapping)
+	text = strings.TrimFunc(text, isWrapping)
 	link := scheme.MatchString(text)
-	text = scheme.ReplaceAllString(text, "")
+	text = user.ReplaceAllString(scheme.ReplaceAllString(text, ""), "")
 	if end := strings.IndexAny(text, `/\?#`); end >= 0 {
 		text = text[:end]
 	}
@@ -130,6 +143,9 @@ func parseOne(text string) (Address, error) {
 }
 
 func splitPort(text string) (host, port string) {
+	if host, port, ok := strings.Cut(text, ";"); ok {
+		return strings.Trim(host, "[]"), port
+	}
 	if inner, ok := strings.CutPrefix(text, "["); ok {
 		host, port, _ = strings.Cut(inner, "]")
 		if port == "" && strings.Count(host, ":") == 1 {
@@ -142,6 +158,9 @@ func splitPort(text string) (host, port string) {
 		if rest := strings.TrimLeft(port, ":"); !strings.Contains(port, ":") || strings.Contains(host, ".") && !strings.Contains(rest, ":") {
 			return host, rest
 		}
+	}
+	if i := strings.LastIndex(text, ":"); strings.Count(text, ":") == 8 && !strings.Contains(text, "::") {
+		return text[:i], text[i+1:] // an IPv6 address has only eight groups
 	}
 	// With no colon, a number is a port after a space, or as a fifth that is too large for an address.
 	if i := strings.LastIndexAny(text, " .,"); i >= 0 {
@@ -194,7 +213,7 @@ func parseHost(text string) (string, error) {
 }
 
 func oddInZone(r rune) bool {
-	return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("-_.", r)
+	return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("-_. ", r)
 }
 
 func oneMachine(ip netip.Addr) bool {

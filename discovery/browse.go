@@ -176,7 +176,7 @@ func (b *Browser) search() {
 		}
 		b.update(func(time.Time) {
 			if b.table.doubt {
-				b.table.doubt, gap = false, min(gap, 500*time.Millisecond)
+				b.table.doubt, gap = false, min(gap, 300*time.Millisecond)
 			}
 		})
 		if time.Since(asked) < gap {

@@ -3,7 +3,6 @@ package discovery
 import (
 	"math/rand/v2"
 	"net/netip"
-	"slices"
 	"time"
 
 	"golang.org/x/time/rate"
@@ -40,12 +39,13 @@ const tries = 32
 
 // endpoint is one address that is being asked.
 type endpoint struct {
-	addr     netip.AddrPort
-	added    time.Time
-	hinted   [sources]time.Time
-	id       uint64
-	name     string
-	revision uint16
+	addr      netip.AddrPort
+	added     time.Time
+	hinted    [sources]time.Time
+	announced time.Time // when a source last gave an id
+	id        uint64
+	name      string
+	revision  uint16
 
 	key    uint64 // the high part of its nonces, which ties a reply to it whatever address that comes from
 	sent   [tries]time.Time
@@ -67,11 +67,13 @@ func (e *endpoint) hintedBy(via source, now time.Time) bool {
 	return !e.hinted[via].IsZero() && now.Sub(e.hinted[via]) < sourceLife[via]
 }
 
-// announcesAfter reports whether the host was heard after t, in an announcement that still holds.
-func (e *endpoint) announcesAfter(t, now time.Time) bool {
-	return e.id != 0 && slices.ContainsFunc([]source{viaBeacon, viaBonjour}, func(via source) bool {
-		return e.hintedBy(via, now) && e.hinted[via].After(t)
-	})
+// isBlocked reports whether the host has lately announced itself while leaving queries unanswered.
+func (e *endpoint) isBlocked(now time.Time) bool {
+	return !e.alive() && e.waited(now) && e.announced.Sub(e.since) > stillAnnouncing && now.Sub(e.announced) < silenceLimit
+}
+
+func (e *endpoint) waited(now time.Time) bool {
+	return e.missed > overdue && now.Sub(e.since) >= unreachableAfter
 }
 
 // table decides whom to ask and what to list. It is handed the time and packets, and has no socket or clock.
@@ -88,7 +90,7 @@ type table struct {
 
 	rows  []Host
 	dirty bool // rows may be out of date
-	doubt bool // an address has just begun to miss queries, so the sources are worth asking again
+	doubt bool // a host may have moved or gone, so the sources are worth asking again
 }
 
 func newTable(send func([]byte, netip.AddrPort, bool)) *table {
@@ -131,6 +133,9 @@ func (t *table) hint(now time.Time, h hint) {
 	if h.via == viaBeacon {
 		news = news || h.revision != e.revision
 		e.revision = h.revision
+	}
+	if h.id != 0 {
+		e.announced = now
 	}
 	if h.id != 0 && h.id != e.id {
 		news, e.id, e.name = news || !e.alive(), h.id, h.name
@@ -183,20 +188,36 @@ func (t *table) advance(now time.Time) {
 	for _, e := range t.endpoints {
 		// Silence counts only if queries went out: this device may have been asleep itself.
 		if e.alive() && now.Sub(e.answered) >= silenceLimit && e.missed > 2*overdue {
-			e.rooms, e.sweep, e.answered, t.dirty = nil, sweep{}, time.Time{}, true
+			t.expire(e)
 		}
-		waited := e.missed > overdue && now.Sub(e.since) >= unreachableAfter
-		if blocked := !e.alive() && waited && e.announcesAfter(e.since.Add(stillAnnouncing), now); blocked != e.blocked {
+		if blocked := e.isBlocked(now); blocked != e.blocked {
 			e.blocked, t.dirty = blocked, true
 		}
 		hinted := e.hintedBy(viaBeacon, now) || e.hintedBy(viaBonjour, now) || e.hintedBy(viaRemembered, now)
 		switch {
-		case !e.alive() && waited && !hinted:
+		case !e.alive() && e.waited(now) && !hinted:
 			t.remove(e)
 		case !now.Before(e.due):
 			t.ask(now, e)
 		}
 	}
+	// A row that cannot be asked lives by its announcements, so a late one is asked for.
+	for _, row := range t.rows {
+		if e := t.endpoints[row.Addr]; e != nil && e.blocked && now.Sub(e.announced) > beaconInterval+2*retryInterval {
+			t.doubt = true
+		}
+	}
+}
+
+// expire unlists an address that has fallen silent. The host's addresses that never answered must
+// be announced anew before they can take its place, or a crash would look like a firewall.
+func (t *table) expire(e *endpoint) {
+	for _, other := range t.endpoints {
+		if other.id == e.id && other.missed > 0 && !other.alive() && other.since.Before(e.since) {
+			other.since, other.blocked = e.since, false
+		}
+	}
+	e.rooms, e.sweep, e.answered, t.dirty = nil, sweep{}, time.Time{}, true
 }
 
 // overdue is the number of missed queries from which an address is in doubt.

@@ -71,12 +71,14 @@ func List(dataDir string) ([]Host, error) {
 }
 
 // Changed returns a warning for the player if h has the address or name of a remembered host but
-// a certificate that none of them had, and otherwise "".
+// another certificate, and otherwise "". A host that has only moved gets none.
 func Changed(remembered []Host, h Host) string {
-	if slices.ContainsFunc(remembered, func(old Host) bool { return old.Fingerprint == h.Fingerprint }) {
+	if slices.ContainsFunc(remembered, func(old Host) bool { return old.Name == h.Name && old.Fingerprint == h.Fingerprint }) {
 		return ""
 	}
-	i := slices.IndexFunc(remembered, func(old Host) bool { return old.Address == h.Address || old.Name == h.Name })
+	i := slices.IndexFunc(remembered, func(old Host) bool {
+		return old.Fingerprint != h.Fingerprint && (old.Address == h.Address || old.Name == h.Name)
+	})
 	if i < 0 {
 		return ""
 	}

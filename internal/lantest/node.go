@@ -92,3 +92,19 @@ func (n *Node) Avahi(hostname string) Avahi {
 	daemon.AwaitText("Server startup complete")
 	return Avahi{&inside, daemon}
 }
+
+// Isolated runs the calling top-level test again, in a process whose only interface is loopback,
+// where no other test's broadcasts are heard. It returns true there, and false here when that has passed.
+func Isolated(t *testing.T) bool {
+	t.Helper()
+	if os.Getenv("LANTEST_ISOLATED") == t.Name() {
+		return true
+	}
+	t.Parallel()
+	node := New(t, 0).Add()
+	node.Env = []string{"LANTEST_ISOLATED=" + t.Name()}
+	p := node.Start(os.Args[0], "-test.v", "-test.run=^"+t.Name()+"$")
+	require.Zero(t, p.Wait())
+	require.Contains(t, p.Stdout(), "--- PASS: "+t.Name())
+	return false
+}
