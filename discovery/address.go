@@ -29,11 +29,11 @@ func (a Address) String() string { return net.JoinHostPort(a.host, strconv.Itoa(
 const octet = `[0-9][0-9oOlI]*|[oOlI]+[0-9][0-9oOlI]*|[oOlI]`
 
 var (
-	scheme  = regexp.MustCompile(`(?i)^(?:[a-z][a-z0-9+-]*\s*:\s*[/\\]{2,}|darkcosmos:/?|https?(?::/|//)|[/\\]{2})\s*`)
+	scheme  = regexp.MustCompile(`(?i)^(?:[a-z][a-z0-9+-]*\s*:\s*[/\\]{2,}|(?:darkcosmos|https?)(?::/|//)|[/\\]{2})\s*`)
 	user    = regexp.MustCompile(`^[^/@\s]*@`)
 	wordGap = regexp.MustCompile(`[\s()]+`)
 	// glued is an IPv4 address with no space between it and a caption or another address.
-	glued = regexp.MustCompile(`(?i)(,|\b(?:ip|ipv4|addr|address|host):)(\d+\.\d+\.\d+\.\d+)`)
+	glued = regexp.MustCompile(`(?i)(,|\b(?:ip|ipv4|addr|address|host|darkcosmos):)(\d+\.\d+\.\d+\.\d+)`)
 	// portWord is a port set off by anything but a colon. It is rewritten with a semicolon, which IPv6 lacks.
 	portWord    = regexp.MustCompile(`(?i)(?:[\s,;(]+(?:on\s+)?(?:udp\s+)?port[\s:=]*|\s*;\s*|\b#)(\d+)\b`)
 	looseMark   = regexp.MustCompile(`\s*([.,:%])\s*`)
