@@ -7,3 +7,8 @@ import "embed"
 //
 //go:embed content.toml arenas/*.toml
 var Content embed.FS
+
+// Shop is shop.toml, the shop's prices.
+//
+//go:embed shop.toml
+var Shop []byte

@@ -131,6 +131,7 @@ func (s *Sim) unpark(seat Seat) {
 // stepPilot runs everything of a pilot's but its movement.
 func (s *Sim) stepPilot(seat Seat, in session.Input) {
 	p := &s.pilots[seat]
+	p.sting = max(0, p.sting-1)
 	if !p.present || p.parked {
 		return
 	}
@@ -163,7 +164,7 @@ func (s *Sim) hurt(seat Seat, damage int32) {
 	if damage <= 0 || p.mercy > 0 || p.dashLeft > 0 || s.tun.Pilot.Invulnerable {
 		return
 	}
-	p.health, p.mercy = max(0, p.health-damage), s.tun.Pilot.MercyTicks
+	p.health, p.mercy, p.sting = max(0, p.health-damage), s.tun.Pilot.MercyTicks, EffectTicks
 	if p.health == 0 {
 		p.halt()
 		p.revival, p.droneLeft = 0, 0

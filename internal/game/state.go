@@ -64,6 +64,7 @@ type pilot struct {
 	ship
 	health    int32
 	mending   int32 // grows by the rate a minute on each tick; a point of health costs a minute
+	sting     int32 // ticks left to show a hit
 	mercy     int32 // ticks until it can be hurt again
 	stifled   int32 // ticks until its fire is no longer suppressed
 	revival   int32 // ticks that a friend has stood by

@@ -32,6 +32,8 @@ type Pilot struct {
 	Parked, Downed, Choosing, Dashing, Tethered, Suppressed bool
 	// SafeTicks is the time left in which nothing hurts, after a hit or an arrival.
 	SafeTicks int32
+	// HitTicks falls from EffectTicks to 0 after a hit.
+	HitTicks int32
 	// These run from 0 to 100. At 100 the dash or the decoy is ready.
 	RevivePercent, DashPercent, DecoyPercent int32
 	// DecoyTicks is above 0 while a decoy is out.
@@ -51,7 +53,7 @@ func (s *Sim) Pilot(seat uint8) Pilot {
 		Health: p.health, MaxHealth: s.maxHealth(p), Level: s.level, Upgrades: p.upgrades,
 		Gold: p.gold, Kills: p.kills, Volleys: p.volleys,
 		Parked: p.parked, Downed: p.downed(), Choosing: p.owed > 0 && s.end == session.Running,
-		Dashing: p.dashLeft > 0, Tethered: p.tethered, Suppressed: p.stifled > 0, SafeTicks: p.mercy,
+		Dashing: p.dashLeft > 0, Tethered: p.tethered, Suppressed: p.stifled > 0, SafeTicks: p.mercy, HitTicks: p.sting,
 		RevivePercent: share(p.revival, s.tun.Pilot.ReviveTicks),
 		DashPercent:   100 - share(p.dashWait, s.recharge(p, s.tun.Dash.RechargeTicks)),
 		DecoyPercent:  100 - share(p.decoyWait, s.recharge(p, s.tun.Decoy.RechargeTicks)),

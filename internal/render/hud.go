@@ -1,0 +1,221 @@
+package render
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"darkcosmos/internal/game"
+	"darkcosmos/session"
+)
+
+// The HUD shrinks to keep this much room, in its own units.
+const hudMinWidth, hudMinHeight = 420, 380
+
+// maxOverlayLines is the most of View.Overlay that is drawn.
+const maxOverlayLines = 12
+
+// offset returns the place that many HUD units from another.
+func (r *Renderer) offset(from point, x, y float32) point { return from.add(point{x, y}.times(r.ui)) }
+
+func (r *Renderer) hudWidth() float32 { return (r.bottomRight.x - r.topLeft.x) / r.ui }
+
+// bar draws a gauge. Its size is in HUD units.
+func (r *Renderer) bar(at point, w, h float32, part, whole int32, col colour) {
+	w, h = w*r.ui, h*r.ui
+	r.rect(at.x-r.ui, at.y-r.ui, w+2*r.ui, h+2*r.ui, ink)
+	r.rect(at.x, at.y, w, h, track)
+	w *= clamp(float32(part) / float32(max(1, whole)))
+	r.rect(at.x, at.y, w, h, col)
+	r.rect(at.x, at.y, w, h/3, col.mix(white, 0.3))
+}
+
+func healthColour(seat uint8, p *game.Pilot) colour {
+	if 4*p.Health <= p.MaxHealth {
+		return alarm
+	}
+	return tint(seat)
+}
+
+func (r *Renderer) drawHUD() {
+	r.drawMarkers()
+	level, experience, needed := r.sim.Level()
+	r.bar(r.topLeft, r.hudWidth(), 6, experience, needed, gemBlue)
+	r.drawClock()
+	r.drawBanner()
+	own := &r.pilots[r.seat]
+	if !own.Present {
+		return
+	}
+	r.drawHurt(own)
+	width := min(220, r.hudWidth()/2-62)
+	r.bar(r.offset(r.topLeft, 0, 18), width, 16, own.Health, own.MaxHealth, healthColour(r.seat, own))
+	r.text(&r.small, fmt.Sprintf("%d / %d", own.Health, own.MaxHealth), r.offset(r.topLeft, 0, 47), alignLeft, paper)
+	r.text(&r.small, fmt.Sprintf("Level %d", level), r.offset(r.topLeft, width, 47), alignRight, gemBlue.mix(white, 0.4))
+	r.drawFriends(r.offset(r.topLeft, 0, 74), min(width, 130))
+
+	corner := point{r.bottomRight.x, r.topLeft.y}
+	r.draw(r.art.hudCoin, r.offset(corner, -8, 26), 0, r.ui*1.15)
+	r.text(&r.medium, strconv.Itoa(int(own.Gold)), r.offset(corner, -22, 26), alignRight, gold)
+	r.text(&r.small, fmt.Sprintf("Kills %d", own.Kills), r.offset(corner, 0, 47), alignRight, muted)
+	r.drawUpgrades(own)
+	r.drawAbilities(own)
+}
+
+func (r *Renderer) drawClock() {
+	top, seconds := point{r.centre().x, r.topLeft.y}, r.sim.Clock()/session.TickRate
+	r.text(&r.large, fmt.Sprintf("%d:%02d", seconds/60, seconds%60), r.offset(top, 0, 30), alignCentre, paper)
+	wave := fmt.Sprintf("Wave %d", r.sim.Wave())
+	if r.sim.Flags()&game.Hard != 0 {
+		wave += " · Hard"
+	}
+	r.text(&r.small, wave, r.offset(top, 0, 55), alignCentre, muted)
+
+	boss, phase := r.sim.Boss()
+	if phase == 0 {
+		return
+	}
+	// The bar goes between the friends and the overlay if there is room, or else above the abilities.
+	width, at := min(460, r.hudWidth()), r.offset(top, 0, 74)
+	if r.hudWidth() < 800 {
+		at.y = r.bottomRight.y - 122*r.ui
+	}
+	r.text(&r.small, strings.ToUpper(game.Boss.String()), at, alignCentre, alarm.mix(white, 0.4))
+	at = r.offset(at, -width/2, 11)
+	r.bar(at, width, 10, boss.Health, boss.MaxHealth, alarm)
+	for i := 1; i < game.BossPhases; i++ {
+		r.rect(at.x+width*r.ui*float32(i)/game.BossPhases, at.y, 2*r.ui, 10*r.ui, ink)
+	}
+}
+
+// label names a pilot within a width. The seat's number tells pilots apart without colour, and
+// stands alone for a name in a script that the font lacks.
+func (r *Renderer) label(seat uint8, width float32) string {
+	name := r.pilots[seat].Name
+	if name == "" || !r.small.covers(name) {
+		return fmt.Sprintf("Pilot %d", seat+1)
+	}
+	return r.small.shorten(fmt.Sprintf("%d %s", seat+1, name), width*r.ui)
+}
+
+func condition(p *game.Pilot) string {
+	switch {
+	case p.Parked:
+		return "away"
+	case p.Downed:
+		return "down"
+	case p.Choosing:
+		return "choosing"
+	}
+	return ""
+}
+
+func (r *Renderer) drawFriends(at point, width float32) {
+	for seat := range uint8(session.Seats) {
+		p := &r.pilots[seat]
+		if seat == r.seat || !p.Present {
+			continue
+		}
+		r.text(&r.small, r.label(seat, width), at, alignLeft, tint(seat))
+		r.bar(r.offset(at, 0, 10), width, 5, p.Health, p.MaxHealth, healthColour(seat, p))
+		r.text(&r.small, condition(p), r.offset(at, width+8, 11), alignLeft, paper)
+		at.y += 30 * r.ui
+	}
+}
+
+func (r *Renderer) drawUpgrades(p *game.Pilot) {
+	const pitch = 36
+	perRow, n := max(1, int((r.hudWidth()-180)/pitch)), 0
+	for u, level := range p.Upgrades {
+		if level == 0 {
+			continue
+		}
+		at := r.offset(point{r.topLeft.x, r.bottomRight.y}, float32(n%perRow)*pitch+16, -24-44*float32(n/perRow))
+		r.disc(at, 16*r.ui, ink.mix(track, 0.6))
+		r.draw(r.art.upgrades[u], at, 0, r.ui*0.8)
+		for pip := range uint8(game.MaxLevel) {
+			col, corner := track, r.offset(at, float32(pip)*6-14, 20)
+			if pip < level {
+				col = paper
+			}
+			r.rect(corner.x, corner.y, 4*r.ui, 3*r.ui, col)
+		}
+		n++
+	}
+}
+
+func (r *Renderer) drawAbilities(p *game.Pilot) {
+	bay := r.sim.DroneBay(r.seat)
+	for i, ability := range [...]struct {
+		name    string
+		icon    *sheet
+		percent int32
+	}{{"Dash", r.art.hudDash, p.DashPercent}, {"Decoy", r.art.hudDecoy, p.DecoyPercent}, {"Drones", r.art.hudDrone, bay.Percent}} {
+		at := r.offset(r.bottomRight, float32(i-2)*56-24, -40)
+		r.disc(at, 21*r.ui, ink.mix(track, 0.6))
+		r.draw(ability.icon, at, 192, r.ui*0.95)
+		col := paper
+		if ability.percent < 100 {
+			col = muted
+			r.disc(at, 19*r.ui, ink.fade(0.6))
+			r.arc(at, 21*r.ui, 2.5*r.ui, float32(ability.percent)/100, muted)
+		} else {
+			r.ring(at, 21*r.ui, 2.5*r.ui, tint(r.seat))
+		}
+		r.text(&r.small, ability.name, r.offset(at, 0, 34), alignCentre, col)
+	}
+}
+
+// drawHurt reddens the screen's edge after a hit.
+func (r *Renderer) drawHurt(p *game.Pilot) {
+	if p.HitTicks <= 0 {
+		return
+	}
+	const steps = 8
+	w, h, t := float32(r.w), float32(r.h), float32(max(1, round(2.5*r.ui)))
+	for i := range steps {
+		in, col := float32(i)*t, alarm.fade(0.5*float32(p.HitTicks)/game.EffectTicks*float32(steps-i)/steps)
+		r.rect(in, in, w-2*in, t, col)
+		r.rect(in, h-in-t, w-2*in, t, col)
+		r.rect(in, in+t, t, h-2*in-2*t, col)
+		r.rect(w-in-t, in+t, t, h-2*in-2*t, col)
+	}
+}
+
+// drawBanner says the one thing that matters most just now.
+func (r *Renderer) drawBanner() {
+	own, tun, clock := &r.pilots[r.seat], r.sim.Tunables(), r.sim.Clock()
+	text, col := "", paper
+	switch untilBoss := tun.Run.BossSecond - clock/session.TickRate; {
+	case r.sim.Status().End != session.Running:
+	case own.Downed:
+		text, col = "You are down. A friend can revive you.", alarm.mix(white, 0.4)
+	case r.sim.Portal().Stage == game.PortalOpen:
+		text, col = fmt.Sprintf("Fly into the portal · %d", r.sim.Portal().SecondsLeft), wormhole
+	case untilBoss > 0 && untilBoss <= 5:
+		text, col = "The "+game.Boss.String()+" is coming", alarm.mix(white, 0.4)
+	case own.Tethered:
+		text = "Too far from your crew"
+	case untilBoss > 0 && clock > 0 && clock%(tun.Wave.Seconds*session.TickRate) < 2*session.TickRate:
+		text = fmt.Sprintf("Wave %d", r.sim.Wave())
+	case own.Suppressed:
+		r.text(&r.small, "Fire slowed", r.centre().add(point{0, 44 * r.zoom}), alignCentre, steel.mix(white, 0.4))
+	}
+	r.text(&r.medium, text, point{r.centre().x, float32(r.h) * 0.3}, alignCentre, col)
+}
+
+func (r *Renderer) drawOverlay(lines []string) {
+	lines = lines[:min(len(lines), maxOverlayLines)]
+	var width float32
+	for _, line := range lines {
+		width = min(max(width, r.small.width(line)), (r.hudWidth()-16)*r.ui)
+	}
+	if width == 0 {
+		return
+	}
+	at := r.offset(point{r.bottomRight.x - width, r.topLeft.y}, -8, 80)
+	r.rect(at.x-8*r.ui, at.y-13*r.ui, width+16*r.ui, float32(17*len(lines)+9)*r.ui, ink.fade(0.75))
+	for i, line := range lines {
+		r.text(&r.small, r.small.shorten(line, width), r.offset(at, 0, float32(17*i)), alignLeft, paper)
+	}
+}
