@@ -56,7 +56,9 @@ func (c *Client) Disconnect() {
 		c.step()
 	}
 	c.reportDivergence()
-	c.link = link{refilling: true, transfer: transfer{awaited: true}}
+	if !c.Ended() {
+		c.link = link{refilling: true, transfer: transfer{awaited: true}}
+	}
 }
 
 // Loaded reports whether the game holds a state of this run. It does not during a late join.
@@ -137,8 +139,10 @@ func (c *Client) Frame(now time.Duration, in Input) {
 	ticks := c.pace()
 	c.stats.count(ticks, c.last.Pause != 0 || c.Ended(), c.refilling && len(c.queue.ready) > 0)
 	// A spectator only confirms rows, which need not happen often.
-	if c.seat != NoSeat || c.frames%(TickRate/4) == 0 {
-		m.applied = c.last.Number
+	if c.seat != NoSeat || c.awaited || c.frames%(TickRate/4) == 0 {
+		if c.queue.anchored {
+			m.applied = c.last.Number
+		}
 		c.send(0, Unreliable, m.append(c.run.header(typeInput)))
 	}
 }
@@ -182,7 +186,6 @@ func (c *Client) pace() (ticks int) {
 func (c *Client) step() {
 	row := c.queue.pop()
 	c.apply(&row)
-	c.emit(Applied{Row: row, Tick: c.game.Status().Tick})
 	if c.seat != NoSeat {
 		c.sent.confirm(row.Seqs[c.seat], func(readAt time.Duration) {
 			if row.Ticks() {
@@ -191,13 +194,16 @@ func (c *Client) step() {
 			}
 		})
 	}
-	if !row.Ticks() && !row.Checked {
-		return
+	applied := Applied{Row: row, Tick: c.game.Status().Tick}
+	if row.Ticks() || row.Checked {
+		if state := c.past.record(row.Number, c.game); row.Checked {
+			applied.Checksum = Checksum(state)
+		}
 	}
-	state := c.past.record(row.Number, c.game)
+	c.emit(applied)
 	switch {
 	case !row.Checked:
-	case Checksum(state) != row.Checksum:
+	case applied.Checksum != row.Checksum:
 		c.reportMismatch()
 	default:
 		c.past.clear()

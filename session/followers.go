@@ -17,17 +17,19 @@ type follower struct {
 	inputs  inputQueue
 	applied uint32 // the newest row that it has confirmed
 	desyncs strikes
+	// needsState waits for the peer's first message, since a state could overtake the news of the
+	// run. loading then waits for it to confirm stateRow.
+	needsState, loading bool
+	stateRow            uint32
 	// diverged waits for the client's finding.
 	diverged *Diverged
 }
 
 // Attach starts sending rows to a peer that flies seat, or that watches with NoSeat.
-// A peer that has not built tick 0 along with the host needs the state first.
+// A peer that has not built tick 0 along with the host needs the state first, and is
+// reported as Arrived once it has it.
 func (h *Host) Attach(id Peer, seat uint8, needsState bool) {
-	h.peers = append(h.peers, &follower{id: id, seat: seat, applied: h.last.Number})
-	if needsState {
-		h.sendCurrentState(id)
-	}
+	h.peers = append(h.peers, &follower{id: id, seat: seat, applied: h.last.Number, needsState: needsState})
 }
 
 // Detach stops serving a peer. Its ship stays as it is.
@@ -118,6 +120,7 @@ func (h *Host) handle(now time.Duration, p *follower, kind uint8, r *wire.Reader
 		if m := readInputMessage(r); r.Done() == nil {
 			p.applied = max(p.applied, min(m.applied, h.last.Number))
 			p.inputs.add(m)
+			h.load(p, m.applied)
 		}
 	case typeRequest:
 		// A refused request is normal, as when a pick crosses the automatic one.
@@ -138,6 +141,17 @@ func (h *Host) handle(now time.Duration, p *follower, kind uint8, r *wire.Reader
 		r.Failf("its type is %#x", kind)
 	}
 	return r.Err()
+}
+
+func (h *Host) load(p *follower, applied uint32) {
+	switch {
+	case p.needsState:
+		p.needsState, p.loading, p.stateRow = false, true, h.last.Number
+		h.sendCurrentState(p.id)
+	case p.loading && applied >= p.stateRow:
+		p.loading = false
+		h.emit(Arrived{Peer: p.id, Seat: p.seat})
+	}
 }
 
 // heal answers a mismatch with the state at the first differing tick, and the current state.

@@ -50,19 +50,13 @@ func (h *Host) resume(s *Snapshot) {
 	h.planned, h.pause = h.seats, s.Row.Pause&^PausedByGame
 }
 
-// Join gives a seat a new ship, in place of any that it has.
-func (h *Host) Join(seat uint8, p Pilot) {
-	h.Leave(seat)
-	h.plan(Join(seat, p))
-}
-
-// Return gives a seat's parked ship back to its pilot, or a new one if it has none.
-func (h *Host) Return(seat uint8, p Pilot) {
+// Enter gives a seat's parked ship back to its pilot, or a new one if it has none.
+func (h *Host) Enter(seat uint8, p Pilot) {
 	h.plan(Command{Pilot: seat, Kind: KindUnpark})
 	h.plan(Join(seat, p))
 }
 
-// Park takes a seat's ship out of play until Return.
+// Park takes a seat's ship out of play until Enter.
 func (h *Host) Park(seat uint8) { h.withdraw(seat, KindPark) }
 
 // Leave removes a seat's ship.
@@ -140,7 +134,7 @@ func (h *Host) Beat(own Input) {
 	}
 	h.last = row
 	h.stats.count(int(bit(row.Ticks(), 1)), true, false)
-	h.emit(Applied{Row: row, Tick: tick})
+	h.emit(Applied{Row: row, Tick: tick, Checksum: row.Checksum})
 	h.broadcast(row.Append(nil, &prev))
 }
 

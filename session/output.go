@@ -29,13 +29,15 @@ type Message struct {
 	Data []byte
 }
 
-// Event is one of Applied, Restored, Diverged and Failed.
+// Event is one of Applied, Restored, Arrived, Diverged and Failed.
 type Event interface{ sessionEvent() }
 
 // Applied reports each row, in order, once the game has applied it.
 type Applied struct {
 	Row  Row
 	Tick uint32 // the game's tick after the row
+	// Checksum is that of this device's state. It is set only if the row is Checked.
+	Checksum uint64
 }
 
 // Restored reports that the run goes on from a snapshot.
@@ -44,6 +46,12 @@ type Restored struct {
 	Tick     uint32
 	// Skipped holds the rows up to the snapshot that a client had received but not applied.
 	Skipped []Row
+}
+
+// Arrived tells a host that a peer which needed the state has it, so its ship can enter.
+type Arrived struct {
+	Peer Peer
+	Seat uint8
 }
 
 // Diverged reports that a client's state was not the host's. Both sides get it.
@@ -67,6 +75,7 @@ type Failed struct {
 
 func (Applied) sessionEvent()  {}
 func (Restored) sessionEvent() {}
+func (Arrived) sessionEvent()  {}
 func (Diverged) sessionEvent() {}
 func (Failed) sessionEvent()   {}
 

@@ -26,6 +26,9 @@ func (t *timeline) Run() Run { return t.run }
 // Last returns the newest row applied. Its End says whether the run is over.
 func (t *timeline) Last() Row { return t.last }
 
+// Flying reports whether a seat has a ship in play.
+func (t *timeline) Flying(seat uint8) bool { return seat < Seats && t.seats[seat] == flying }
+
 // Snapshot returns the complete state as of the newest row applied.
 func (t *timeline) Snapshot() *Snapshot {
 	return &Snapshot{Row: t.last, State: t.game.AppendState(nil), seats: t.seats}

@@ -70,3 +70,24 @@ func Replace(path string, data []byte) error {
 	}
 	return err
 }
+
+// maxLog is the size at which a log starts afresh. The one before it is kept as NAME.old.
+const maxLog = 1 << 20
+
+// AppendLine adds a line to a log.
+func AppendLine(path, line string) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	if info, err := os.Stat(path); err == nil && info.Size() > maxLog {
+		if err := os.Rename(path, path+".old"); err != nil {
+			return err
+		}
+	}
+	f, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = f.WriteString(line + "\n")
+	return errors.Join(err, f.Close())
+}

@@ -1,0 +1,111 @@
+package netplay
+
+import (
+	"fmt"
+	"time"
+
+	"darkcosmos/internal/game"
+	"darkcosmos/internal/saves"
+	"darkcosmos/lobby"
+	"darkcosmos/session"
+)
+
+// Leave says goodbye, or cancels a join, and returns at once; Done follows. With handOver a
+// host passes its run to the successor, and without it ends the room for everyone.
+func (n *Node) Leave(handOver bool) {
+	n.cancel()
+	select {
+	case n.calls <- func() { n.player.Leave(handOver) }:
+	case <-n.stopped:
+	}
+}
+
+// Wish sets the pilot's ready mark, and its setup for the next run.
+func (n *Node) Wish(ready bool, setup game.Setup) error {
+	return n.do(func(p *Player, _ time.Duration) error { return p.Wish(ready, setup.Encode()) })
+}
+
+// Say sends a line of chat.
+func (n *Node) Say(text string) error {
+	return n.do(func(p *Player, _ time.Duration) error { return p.Say(text) })
+}
+
+// Request sends one of package game's commands, or session.KindPause or KindResume.
+func (n *Node) Request(c session.Command) error {
+	return n.do(func(p *Player, _ time.Duration) error { return p.Request(c) })
+}
+
+// TakeOver offers this device as the new host, while View.CanTakeOver.
+func (n *Node) TakeOver() error {
+	return n.do(func(p *Player, _ time.Duration) error { return p.TakeOver() })
+}
+
+// Save writes the run to a file and returns its path. With no path it goes among the data
+// folder's saved runs. It waits for the disk.
+func (n *Node) Save(path string) (string, error) {
+	var run *saves.Run
+	err := n.do(func(p *Player, _ time.Duration) (err error) {
+		run, err = p.Save()
+		return err
+	})
+	if err != nil {
+		return "", err
+	}
+	if run.Saved = time.Now(); path == "" {
+		path = saves.Path(n.options.DataDir, run.Run)
+	}
+	if err := run.Write(path); err != nil {
+		return "", fmt.Errorf("The run was not saved: %w.", err)
+	}
+	return path, nil
+}
+
+// asHost runs a call that only the host may make.
+func (n *Node) asHost(call func(r *Room, now time.Duration) error) error {
+	return n.do(func(p *Player, now time.Duration) error {
+		room, err := p.Hosted()
+		if err != nil {
+			return err
+		}
+		return call(room, now)
+	})
+}
+
+func (n *Node) changeRoom(change func(r *Room)) error {
+	return n.asHost(func(r *Room, _ time.Duration) error {
+		change(r)
+		return nil
+	})
+}
+
+// Start begins a run with everyone in the room, ready or not.
+func (n *Node) Start() error {
+	return n.asHost(func(r *Room, _ time.Duration) error { return r.Start() })
+}
+
+// Stop ends the run for everyone, and takes the room back to its lobby.
+func (n *Node) Stop() error { return n.changeRoom((*Room).Stop) }
+
+// Kick frees a seat and keeps its device out of the room.
+func (n *Node) Kick(seat uint8) error {
+	return n.asHost(func(r *Room, now time.Duration) error { return r.lobby.Kick(now, seat) })
+}
+
+// SetClosed closes the room to newcomers, or opens it.
+func (n *Node) SetClosed(closed bool) error {
+	return n.changeRoom(func(r *Room) { r.lobby.SetClosed(closed) })
+}
+
+// SetPassword makes newcomers give a password, or none if it is empty. It takes tens of milliseconds.
+func (n *Node) SetPassword(password string) error {
+	n.mu.Lock()
+	id := n.view.Roster.ID
+	n.mu.Unlock()
+	key := lobby.PasswordKey(password, id)
+	return n.changeRoom(func(r *Room) { r.lobby.SetPassword(key) })
+}
+
+// Choose sets the first arena and the flags of the next run.
+func (n *Node) Choose(arena uint8, flags game.Flags) error {
+	return n.changeRoom(func(r *Room) { r.lobby.Choose(game.Survival, arena, uint32(flags)) })
+}

@@ -1,0 +1,185 @@
+package netplay
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/netip"
+	"slices"
+
+	"darkcosmos/discovery"
+	"darkcosmos/internal/content"
+	"darkcosmos/internal/netif"
+	"darkcosmos/internal/saves"
+	"darkcosmos/internal/transport"
+	"darkcosmos/lobby"
+	"darkcosmos/session"
+)
+
+// Options are what every Node needs.
+type Options struct {
+	// Name is the pilot's, and a hosted room's.
+	Name      string
+	DataDir   string
+	Content   *content.Content
+	Discovery discovery.Config
+	Log       *slog.Logger
+	// Autopilot and NudgeAt are as in Device.
+	Autopilot bool
+	NudgeAt   uint32
+	// Record is the file for the run's replay. Without it each run goes among the automatic recordings.
+	Record string
+	// OnEvent hears every event in order, on a goroutine that is not the tick's. It may be nil.
+	OnEvent func(Event)
+}
+
+// HostOptions say how Host opens its room.
+type HostOptions struct {
+	// Port must be free, unless it is 0: then the default is used, or another if that is taken.
+	Port     int
+	Password string
+	// The rest are as in RoomOptions.
+	Seed      *uint64
+	Ticks     uint32
+	StartWith int
+	Resume    *saves.Run
+}
+
+// JoinOptions say how Join finds and enters a room.
+type JoinOptions struct {
+	// Candidates are a listed host's addresses. Without any, Address is resolved.
+	Candidates []netip.AddrPort
+	Address    discovery.Address
+	// Tickets are taken from the data folder.
+	GuestOptions
+}
+
+// Host opens a room with the device's own pilot in it.
+func Host(o Options, h HostOptions) (*Node, error) {
+	socket, err := ListenGame(o.Discovery.Interfaces, h.Port)
+	if err != nil {
+		return nil, err
+	}
+	if h.Resume != nil {
+		o.Content = h.Resume.Content
+	}
+	n, device, _, err := newNode(o, socket)
+	if err != nil {
+		return nil, err
+	}
+	id := device.random64() | 1
+	if h.Resume != nil {
+		id = h.Resume.Roster.ID
+	}
+	n.player = NewHost(device, n.socket, RoomOptions{
+		ID: id, Name: o.Name, Seated: true, PasswordKey: lobby.PasswordKey(h.Password, id),
+		Seed: h.Seed, Ticks: h.Ticks, StartWith: h.StartWith, Resume: h.Resume,
+	})
+	n.announce()
+	n.publish()
+	go func() {
+		n.loop()
+		n.shutDown(nil)
+	}()
+	return n, nil
+}
+
+// sparePorts are tried after the default, since a near one is easier to type than a random one.
+const sparePorts = 16
+
+// ListenGame opens a host's socket. Port 0 is the default, or another if that is taken.
+func ListenGame(interfaces []string, port int) (net.PacketConn, error) {
+	if port != 0 {
+		socket, err := netif.Listen(interfaces, port)
+		if netif.IsPortTaken(err) {
+			return nil, fmt.Errorf("UDP port %d is taken by another program. Close that program, or choose another port.", port)
+		}
+		return socket, err
+	}
+	for port := discovery.DefaultPort; port < discovery.DefaultPort+sparePorts; port++ {
+		if port == discovery.BeaconPort {
+			continue
+		}
+		if socket, err := netif.Listen(interfaces, port); !netif.IsPortTaken(err) {
+			return socket, err
+		}
+	}
+	return netif.Listen(interfaces, 0)
+}
+
+// Join starts to join a room, and returns at once. If that fails the view's Phase becomes Gone.
+func Join(o Options, j JoinOptions) (*Node, error) {
+	socket, err := netif.Listen(o.Discovery.Interfaces, 0)
+	if err != nil {
+		return nil, err
+	}
+	n, device, ctx, err := newNode(o, socket)
+	if err != nil {
+		return nil, err
+	}
+	go func() {
+		target, err := n.locate(ctx, &j)
+		switch {
+		case ctx.Err() != nil:
+			n.shutDown(nil)
+		case err != nil:
+			n.shutDown(err)
+		default:
+			n.player = NewJoiner(n.clock.Now(), device, n.socket, target, j.GuestOptions)
+			n.player.Poll(n.clock.Now())
+			n.loop()
+			n.shutDown(nil)
+		}
+	}()
+	return n, nil
+}
+
+// locate finds an address at which the host answers, and completes the options.
+func (n *Node) locate(ctx context.Context, j *JoinOptions) (Target, error) {
+	var err error
+	if len(j.Candidates) == 0 {
+		if j.Candidates, err = discovery.Resolve(ctx, n.options.Discovery, j.Address); err != nil {
+			return Target{}, err
+		}
+	}
+	rooms, err := discovery.Query(ctx, n.options.Discovery, j.Candidates)
+	if err != nil {
+		return Target{}, err
+	}
+	stored, err := secretsFile(n.options.DataDir).Load()
+	n.keeper.notice(err)
+	for _, t := range ticketsFor(stored.Tickets, n.options.Name, func(room uint64) bool {
+		return slices.ContainsFunc(rooms, func(h discovery.Host) bool { return h.ID == room })
+	}) {
+		if j.Tickets = append(j.Tickets, lobby.Ticket(t.Ticket)); j.Rejoin {
+			j.Room = cmp.Or(j.Room, t.room())
+		}
+	}
+	host := rooms[max(0, slices.IndexFunc(rooms, func(h discovery.Host) bool { return h.ID == j.Room }))]
+	target := Target{Address: host.Addr.String(), Fingerprint: host.Fingerprint, Name: host.Name}
+	n.keeper.checkCertificate(target)
+	return target, nil
+}
+
+func newNode(o Options, socket net.PacketConn) (*Node, *Device, context.Context, error) {
+	o.Log = cmp.Or(o.Log, slog.New(slog.DiscardHandler))
+	n := &Node{
+		options: o, keeper: newKeeper(o), clock: NewClock(), wake: NewWaker(), calls: make(chan func()),
+		stopped: make(chan struct{}), done: make(chan struct{}), view: View{Seat: session.NoSeat, Content: o.Content},
+	}
+	identity, err := LoadIdentity(o.DataDir)
+	n.keeper.notice(err)
+	if n.socket, err = transport.NewQUIC(socket, identity, n.wake.Wake); err != nil {
+		n.keeper.close()
+		return nil, nil, nil, err
+	}
+	var ctx context.Context
+	ctx, n.cancel = context.WithCancel(context.Background())
+	return n, &Device{
+		Pilot: session.Pilot{Name: o.Name, Setup: n.keeper.setup().Encode()}, Content: o.Content, Fingerprint: identity.Fingerprint(),
+		Autopilot: o.Autopilot, NudgeAt: o.NudgeAt, Random: rand.Reader, Emit: n.keeper.emit, Record: n.keeper.record,
+	}, ctx, nil
+}

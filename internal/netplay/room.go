@@ -1,0 +1,273 @@
+package netplay
+
+import (
+	"errors"
+	"slices"
+	"time"
+
+	"darkcosmos/discovery"
+	"darkcosmos/internal/saves"
+	"darkcosmos/internal/transport"
+	"darkcosmos/lobby"
+	"darkcosmos/session"
+)
+
+// pollBatch is the most messages that one connection gets to deliver in a turn, so that none can
+// keep the tick waiting.
+const pollBatch = 64
+
+// RoomOptions say how a room is hosted.
+type RoomOptions struct {
+	// ID is random and not 0. A resumed run keeps the one that it was saved with.
+	ID   uint64
+	Name string
+	// Seated gives the device's own pilot a seat.
+	Seated bool
+	// PasswordKey is from lobby.PasswordKey, or nil.
+	PasswordKey []byte
+	// Seed fixes the seed of every run, which is otherwise random.
+	Seed *uint64
+	// Ticks ends each run at that tick, unless it is 0.
+	Ticks uint32
+	// StartWith starts the first run once that many pilots are ready, unless it is 0.
+	StartWith int
+	// Resume makes the first run go on from a saved one, whose content the device must have.
+	Resume *saves.Run
+}
+
+// Room is the host's side of one room.
+type Room struct {
+	device  *Device
+	options RoomOptions
+	build   lobby.Build
+	lobby   *lobby.Host
+	// session stays after its run has ended, for clients that still need the end.
+	session  *session.Host
+	flight   *flight
+	company  company
+	members  []*member
+	lastPeer session.Peer
+	runs     uint32
+	now      time.Duration
+}
+
+// member is one connection of a room.
+type member struct {
+	id   session.Peer
+	conn transport.Conn
+	app  string
+}
+
+// NewRoom opens a room.
+func NewRoom(d *Device, options RoomOptions) *Room {
+	config := d.hostConfig()
+	r := &Room{device: d, options: options, build: config.Build}
+	if saved := options.Resume; saved != nil {
+		seat := session.NoSeat
+		if options.Seated {
+			seat = saved.Seat
+		}
+		roster := saved.Roster
+		roster.Name, roster.Closed = options.Name, false
+		r.lobby, r.runs, r.company = lobby.ResumeHost(config, roster, seat), saved.Run.Number, roster.Seats
+	} else {
+		r.lobby = lobby.NewHost(config, options.ID, options.Name)
+		if options.Seated {
+			d.Emit(Seated{Ticket: r.lobby.Sit(d.Pilot), RoomID: options.ID, Room: options.Name, Fingerprint: d.Fingerprint})
+		}
+	}
+	if options.PasswordKey != nil {
+		r.lobby.SetPassword(options.PasswordKey)
+	}
+	return r
+}
+
+// Lobby gives access to the room's seats, chat and choices. What a call sends goes out with the next Poll.
+func (r *Room) Lobby() *lobby.Host { return r.lobby }
+
+// Status is the room as discovery shows it.
+func (r *Room) Status() discovery.Room {
+	roster := r.lobby.Roster()
+	status := discovery.Room{
+		ID: roster.ID, Name: roster.Name, MaxPilots: session.Seats, Password: roster.HasPassword(), Closed: roster.Closed,
+		Protocol: r.build.Protocol, Rules: r.build.Rules, Channel: r.build.Channel, ContentHash: statusHash(r.build),
+		Fingerprint: r.device.Fingerprint,
+	}
+	if status.Pilots, _ = roster.Count(); roster.Running {
+		status.Phase = discovery.Running
+	}
+	return status
+}
+
+func (r *Room) connect(now time.Duration, conn transport.Conn, hello []byte) {
+	r.now = now
+	r.lastPeer++
+	m := &member{id: r.lastPeer, conn: conn}
+	r.members = append(r.members, m)
+	remote, _ := conn.Remote()
+	r.lobby.Connect(now, m.id, lobby.Origin{Machine: remote.Machine, Address: remote.Address})
+	r.receive(m, hello)
+}
+
+func (r *Room) member(id session.Peer) *member {
+	if i := slices.IndexFunc(r.members, func(m *member) bool { return m.id == id }); i >= 0 {
+		return r.members[i]
+	}
+	return nil
+}
+
+// Poll takes in what has arrived, and sends what is waiting.
+func (r *Room) Poll(now time.Duration) {
+	r.read(now)
+	r.flush()
+}
+
+func (r *Room) read(now time.Duration) {
+	r.now = now
+	for _, m := range slices.Clone(r.members) {
+		for i := 0; i < pollBatch && m.conn != nil; i++ {
+			msg, err := m.conn.Poll()
+			if err != nil {
+				r.lobby.Disconnect(now, m.id)
+				r.pump()
+			}
+			if msg == nil {
+				break
+			}
+			r.receive(m, msg)
+		}
+	}
+}
+
+func (r *Room) receive(m *member, msg []byte) {
+	if r.lobby.Receive(r.now, m.id, msg) && r.session != nil {
+		r.session.Receive(r.now, m.id, msg)
+	}
+	r.pump()
+}
+
+// Beat is one beat of the host's clock, with its own pilot's input.
+func (r *Room) Beat(now time.Duration, in session.Input) {
+	r.read(now)
+	roster := r.lobby.Roster()
+	if _, ready := roster.Count(); r.options.StartWith > 0 && ready >= r.options.StartWith {
+		if err := r.Start(); err != nil {
+			r.device.Emit(Notice{Text: err.Error()})
+		}
+	}
+	var behind [session.Seats]time.Duration
+	if r.flight.active() {
+		if r.flight.autopilot != nil {
+			r.flight.autopilot.Host = true
+		}
+		r.session.Beat(r.flight.steer(in, r.session.Request))
+		behind = r.session.Behind()
+		r.pump()
+		if end := r.session.Last().End; end != session.Running {
+			r.finish(endingOf(end))
+			r.lobby.EndRun()
+		}
+	}
+	r.lobby.Advance(now, behind)
+	r.flush()
+}
+
+func (r *Room) finish(reason Ending) {
+	var slowest time.Duration
+	for _, h := range r.lobby.Health() {
+		slowest = max(slowest, h.Ping)
+	}
+	r.flight.finish(reason, r.session.Last().End, r.session.Stats(), slowest)
+}
+
+// Start begins a run with everyone in the room.
+func (r *Room) Start() error {
+	if r.flight.active() {
+		return errors.New("A run is already under way.")
+	}
+	r.options.StartWith = 0
+	r.pump()
+	saved, roster, own := r.options.Resume, r.lobby.Roster(), r.lobby.Seat()
+	run := session.Run{ID: r.device.random64(), Number: r.runs + 1, Limit: r.options.Ticks, Start: r.lobby.NextStart(r.device.random64() >> 32)} // a seed that people can type, and JSON readers keep exact
+	switch {
+	case saved != nil:
+		run.ID, run.Start = saved.Run.ID, saved.Run.Start
+	case r.options.Seed != nil:
+		run.Start.Seed = *r.options.Seed
+	}
+	f, err := newFlight(r.device, run, &roster, own)
+	if err != nil {
+		return err
+	}
+	host := session.NewHost(run, f.sim, own)
+	if saved != nil {
+		if err := host.Restore(saved.Snapshot); err != nil {
+			return err
+		}
+		_ = host.Request(session.Command{Kind: session.KindResume}) // always allowed
+		for seat, m := range saved.Roster.Seats {
+			if m.Key != roster.Seats[seat].Key {
+				host.Leave(uint8(seat))
+			}
+		}
+		awaitPilots(host, &roster)
+	}
+	r.session, r.flight, r.runs, r.options.Resume = host, f, run.Number, nil
+	r.lobby.StartRun(r.now, run, saved != nil)
+	r.lobby.Guests(func(id session.Peer, seat uint8) { host.Attach(id, seat, saved != nil) })
+	f.start(f.sim.Status().Tick, &roster)
+	r.pump()
+	return nil
+}
+
+// awaitPilots makes the ships of a restored run fit the roster. All but the host's own are parked
+// until their pilots have the state.
+func awaitPilots(host *session.Host, roster *lobby.Roster) {
+	for i, m := range roster.Seats {
+		switch seat := uint8(i); {
+		case m.Host:
+			host.Enter(seat, m.Pilot)
+		case m.Taken:
+			host.Park(seat)
+		default:
+			host.Leave(seat)
+		}
+	}
+}
+
+// Request takes one of the host's own wishes for the run.
+func (r *Room) Request(c session.Command) error {
+	if !r.flight.active() {
+		return errNoRun
+	}
+	return r.session.Request(c)
+}
+
+// Stop ends the run for everyone, and takes the room back to its lobby.
+func (r *Room) Stop() {
+	if r.flight.active() {
+		r.session.Stop()
+	}
+}
+
+// Save returns the run as it is now.
+func (r *Room) Save() (*saves.Run, error) {
+	if !r.flight.active() {
+		return nil, errNoRun
+	}
+	return r.flight.save(r.session.Run(), r.lobby.Roster(), r.session.Snapshot()), nil
+}
+
+// Settled is false while a client still lacks the end of the last run.
+func (r *Room) Settled() bool { return r.session == nil || r.flight.active() || r.session.Delivered() }
+
+// Close says goodbye to everyone. With handOver a run goes on at the successor, if there is one.
+func (r *Room) Close(handOver bool) {
+	r.lobby.Close(r.now, handOver)
+	r.flush()
+	if r.flight.active() {
+		r.finish(Left)
+	}
+}
+
+var errNoRun = errors.New("No run is under way.")
