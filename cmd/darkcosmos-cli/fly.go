@@ -1,0 +1,78 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/pflag"
+
+	"darkcosmos/internal/netplay"
+)
+
+// flight holds the flags that host and join share.
+type flight struct {
+	record, save string
+}
+
+func (f *flight) register(set *pflag.FlagSet) {
+	set.StringVar(&f.record, "record", "", "write the replay to this `file` instead of the data folder")
+	set.StringVar(&f.save, "save", "", "on SIGINT or SIGTERM, save the run to this `file` before leaving")
+}
+
+// checkFolder refuses a file that could not be written, before a run is spent on it.
+func checkFolder(flag, path string) error {
+	if path == "" {
+		return nil
+	}
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return usageError{fmt.Errorf("%s %s is a folder. Name a file.", flag, path)}
+	}
+	if info, err := os.Stat(filepath.Dir(path)); err != nil || !info.IsDir() {
+		return usageError{fmt.Errorf("%s %s: there is no folder %s.", flag, path, filepath.Dir(path))}
+	}
+	return nil
+}
+
+// fly opens a node with the autopilot, and leaves after one run or on a signal.
+func (c *cli) fly(ctx context.Context, f flight, open func(netplay.Options) (*netplay.Node, error)) error {
+	if err := cmp.Or(checkFolder("--record", f.record), checkFolder("--save", f.save)); err != nil {
+		return err
+	}
+	var result netplay.Ended
+	ended := make(chan struct{})
+	o := c.options
+	o.Autopilot, o.Record = true, f.record
+	o.OnEvent = func(event netplay.Event) {
+		c.printer.Event(event)
+		if e, ok := event.(netplay.Ended); ok && result.Reason == "" {
+			result = e
+			close(ended)
+		}
+	}
+	node, err := open(o)
+	if err != nil {
+		return err
+	}
+	select {
+	case <-ctx.Done():
+		if f.save != "" {
+			_, err = node.Save(f.save)
+		}
+		node.Leave(true)
+		<-node.Done()
+		return err
+	case <-ended:
+		node.Leave(false)
+	case <-node.Done():
+	}
+	err = node.Wait()
+	// Once the run is played out it does not matter who closed the room first.
+	if result.Reason == netplay.Finished || result.Reason == netplay.GameOver {
+		return nil
+	}
+	return cmp.Or(err, errors.New("The run ended while this device was away."))
+}

@@ -1,0 +1,53 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+
+	"github.com/spf13/cobra"
+
+	"darkcosmos/internal/netplay"
+	"darkcosmos/internal/saves"
+	"darkcosmos/session"
+)
+
+func (c *cli) hostCommand() *cobra.Command {
+	var (
+		h      netplay.HostOptions
+		f      flight
+		seed   uint64
+		resume string
+	)
+	cmd := &cobra.Command{Use: "host", Short: "Host a room and fly one run", Args: cobra.NoArgs}
+	set := cmd.Flags()
+	set.IntVar(&h.Port, "port", 0, "UDP port (default: 7777, or another if that is taken)")
+	set.Uint64Var(&seed, "seed", 0, "the run's seed (default: random)")
+	set.IntVar(&h.StartWith, "pilots", 2, "start when this many are ready, the host included")
+	set.Uint32Var(&h.Ticks, "ticks", 0, "end the run at this tick")
+	set.StringVar(&h.Password, "password", "", "make newcomers give this password")
+	set.StringVar(&resume, "resume", "", "go on from the saved run in this `file`")
+	f.register(set)
+	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
+		if err := cmp.Or(checkRange("--port", h.Port, 0, math.MaxUint16), checkRange("--pilots", h.StartWith, 1, session.Seats)); err != nil {
+			return err
+		}
+		if set.Changed("seed") {
+			h.Seed = &seed
+		}
+		if resume != "" {
+			if h.Resume, err = saves.Read(resume); err != nil {
+				return usageError{err}
+			}
+		}
+		return c.fly(cmd.Context(), f, func(o netplay.Options) (*netplay.Node, error) { return netplay.Host(o, h) })
+	}
+	return cmd
+}
+
+func checkRange(flag string, value, low, high int) error {
+	if value < low || value > high {
+		return usageError{fmt.Errorf("%s must be from %d to %d, not %d.", flag, low, high, value)}
+	}
+	return nil
+}

@@ -1,0 +1,124 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/text/unicode/norm"
+
+	"darkcosmos/discovery"
+	"darkcosmos/internal/known"
+	"darkcosmos/internal/netplay"
+)
+
+// findTimeout allows for a host that is started at the same moment.
+const findTimeout = 5 * time.Second
+
+var hostLossChoices = map[string]netplay.HostLoss{
+	"end": netplay.EndOnLoss, "retry": netplay.RetryOnLoss, "take-over": netplay.TakeOverOnLoss,
+}
+
+func (c *cli) joinCommand() *cobra.Command {
+	var (
+		j                = netplay.JoinOptions{GuestOptions: netplay.GuestOptions{Ready: true}}
+		f                flight
+		find, onHostLoss string
+		nudgeAt          uint32
+	)
+	cmd := &cobra.Command{Use: "join [ADDRESS]", Short: "Join a room and fly one run", Args: cobra.MaximumNArgs(1)}
+	set := cmd.Flags()
+	set.StringVar(&find, "find", "", "join the host with this `name`")
+	set.BoolVar(&j.Adopt, "adopt", false, "take the host's content for this room")
+	set.StringVar(&j.Password, "password", "", "the room's password")
+	set.StringVar(&j.Token, "token", "", "sign-in token for a dedicated server")
+	set.BoolVar(&j.Spectate, "spectate", false, "watch without a seat")
+	set.BoolVar(&j.Rejoin, "rejoin", false, "reclaim the last seat; with no address, at the last host")
+	set.StringVar(&onHostLoss, "on-host-loss", "end", "end, retry or take-over")
+	set.Uint32Var(&nudgeAt, "nudge-at", 0, "corrupt one local value at this `tick`, to prove that detection works")
+	f.register(set)
+	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+		var ok bool
+		if j.OnHostLoss, ok = hostLossChoices[onHostLoss]; !ok {
+			return usageError{fmt.Errorf("--on-host-loss takes end, retry or take-over, not %q.", onHostLoss)}
+		}
+		if err := c.aim(cmd.Context(), &j, args, find); err != nil || cmd.Context().Err() != nil {
+			return err
+		}
+		return c.fly(cmd.Context(), f, func(o netplay.Options) (*netplay.Node, error) {
+			o.NudgeAt = nudgeAt
+			return netplay.Join(o, j)
+		})
+	}
+	return cmd
+}
+
+// aim says which host to join.
+func (c *cli) aim(ctx context.Context, j *netplay.JoinOptions, args []string, find string) (err error) {
+	if len(args) == 0 && find == "" && j.Rejoin {
+		hosts, err := known.List(c.options.DataDir)
+		if len(hosts) == 0 {
+			return usageError{cmp.Or(err, errors.New("This device has not joined a host before. Give an address, or --find NAME."))}
+		}
+		args = []string{hosts[0].Address}
+	}
+	switch {
+	case (len(args) == 0) == (find == ""):
+		return usageError{errors.New("Give either an address or --find NAME.")}
+	case find != "":
+		host, err := c.find(ctx, find)
+		j.Candidates, j.Room = host.Candidates(), host.ID
+		return err
+	}
+	if j.Address, err = discovery.ParseAddress(args[0]); err != nil {
+		return usageError{err}
+	}
+	c.options.Log.Info("connecting", "address", j.Address.String())
+	return nil
+}
+
+func (c *cli) find(ctx context.Context, name string) (discovery.Host, error) {
+	browser, err := discovery.Browse(c.options.Discovery)
+	if err != nil {
+		return discovery.Host{}, err
+	}
+	defer browser.Close()
+	remembered, _ := known.List(c.options.DataDir) // joining reports a damaged list
+	for _, h := range remembered {
+		browser.Remember(h.Address)
+	}
+	for timeout := time.After(findTimeout); ; {
+		var seen []string
+		var problem string
+		for _, h := range browser.Hosts() {
+			switch seen = append(seen, fmt.Sprintf("%q", h.Label)); {
+			case !sameName(h.Name, name) && !sameName(h.Label, name):
+			case h.Reachable:
+				return h, nil
+			default:
+				problem = h.Problem
+			}
+		}
+		select {
+		case <-browser.Changed():
+		case <-ctx.Done():
+			return discovery.Host{}, nil
+		case <-timeout:
+			hint := `Type its address instead, or run "darkcosmos-cli doctor".`
+			if len(seen) > 0 {
+				hint = "These were: " + strings.Join(seen[:min(len(seen), 10)], ", ") + "."
+			}
+			return discovery.Host{}, errors.New(cmp.Or(problem, fmt.Sprintf("No host named %q was found within %v. %s", name, findTimeout, hint)))
+		}
+	}
+}
+
+// sameName forgives letter case, outer spaces, composed accents and a typed apostrophe for a curly one.
+func sameName(a, b string) bool {
+	plain := func(s string) string { return strings.ReplaceAll(norm.NFKC.String(strings.TrimSpace(s)), "’", "'") }
+	return strings.EqualFold(plain(a), plain(b))
+}
