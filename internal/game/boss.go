@@ -33,7 +33,7 @@ func (s *Sim) stepBoss() {
 		b.Heading = way.Angle()
 	}
 	speed := s.enemySpeed(t.Speed)
-	if !within(way, 500) {
+	if !within(way, 400) {
 		speed *= 3
 	}
 	speed = s.tackle(b, phase == BossPhases && within(way, 450), speed, bossRest)

@@ -32,9 +32,10 @@ func (s *Sim) giveExperience(n int32) {
 }
 
 func (s *Sim) giveGold(n int32) {
+	s.gold = min(s.gold+n, maxGold)
 	for i := range s.pilots {
 		if p := &s.pilots[i]; p.present {
-			p.gold = min(p.gold+n, maxGold)
+			p.gold = s.gold
 		}
 	}
 }
@@ -84,7 +85,7 @@ func (s *Sim) grant(p *pilot, u Upgrade) {
 	heal := -s.maxHealth(p)
 	if u == Supplies {
 		heal = 0
-		p.gold = min(p.gold+s.tun.Upgrade.SuppliesGold, maxGold)
+		s.giveGold(s.tun.Upgrade.SuppliesGold)
 	} else if p.upgrades[u] < MaxLevel {
 		p.upgrades[u]++
 	}

@@ -75,10 +75,11 @@ func (s *Sim) besideFriend(seat Seat, otherwise fixed.Vec) fixed.Vec {
 	return friend.at.Add(fixed.Polar(s.random.pilots.Angle(), 60*unit))
 }
 
-// join seats a pilot at the crew's level, with the upgrades that the autopilot would have picked.
+// join seats a pilot with the crew's gold and level, and the upgrades that the autopilot would have
+// picked. So someone who leaves and joins again, in any seat, never has less gold than before.
 func (s *Sim) join(seat Seat, name string, setup Setup, at fixed.Vec) {
 	p := &s.pilots[seat]
-	*p = pilot{present: true, setup: setup, loadout: [DroneSlots]DroneKind{Gunner, Guard, Medic}}
+	*p = pilot{present: true, gold: s.gold, setup: setup, loadout: [DroneSlots]DroneKind{Gunner, Guard, Medic}}
 	p.heading, p.course = 3*fixed.Quarter, 3*fixed.Quarter
 	p.upgrades[firstWeapon[setup.Hull]] = 1
 	s.names[seat] = plaintext.Clip(name, plaintext.MaxName)

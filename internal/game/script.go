@@ -2,7 +2,6 @@ package game
 
 import (
 	"fmt"
-	"sync"
 
 	"darkcosmos/internal/content"
 	"darkcosmos/session"
@@ -96,25 +95,3 @@ func (sc *Script) Next() *session.Row {
 	s.Apply(row)
 	return row
 }
-
-// ProbeChecksum is the checksum of a short, hurried Script on the built-in content. Builds that
-// disagree on it would fall out of sync.
-func ProbeChecksum() uint64 { return probeChecksum() }
-
-var probeChecksum = sync.OnceValue(func() uint64 {
-	c := content.Default()
-	c.Run.PortalSecond, c.Run.PortalOpenSeconds, c.Run.BossSecond = 2, 0, 3
-	c.Wave.FirstPerMinute, c.Spawn.EnemyDistance = 600, 200
-	c.Level.FirstExperience, c.Level.MoreExperience = 1, 0
-	for i := range c.Enemies {
-		c.Enemies[i].FirstWave, c.Enemies[i].Share = 1, 1
-	}
-	sc, err := NewScript(c, 1234, session.Seats)
-	if err != nil {
-		panic(err) // its arguments are constants
-	}
-	for range 300 {
-		sc.Next()
-	}
-	return session.Checksum(sc.Sim.AppendState(nil))
-})

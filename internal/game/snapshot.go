@@ -186,7 +186,7 @@ func (s *Sim) checkPilot(seat int) error {
 		return errors.New("it has left, yet takes part")
 	case p.owed < 0, p.owed > maxCrewLevel, p.owed == 0 && p.roll != 0, p.roll > s.rolls, p.waited < 0:
 		return errors.New("its level-up is impossible")
-	case p.health < 0, p.health > s.maxHealth(p), p.gold < 0, p.gold > maxGold:
+	case p.health < 0, p.health > s.maxHealth(p), p.gold < 0, p.gold > s.gold, s.gold > maxGold:
 		return errors.New("its health or its gold is out of range")
 	case !s.terrain().holds(p.at):
 		return errors.New("it is outside the arena")

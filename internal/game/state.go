@@ -37,6 +37,7 @@ type core struct {
 
 	// The crew levels up together.
 	level, experience int32
+	gold              int32  // all that the crew has found; each pilot gets the whole of it
 	rolls             uint32 // the id of the latest roll
 	tally             Tally
 	spawnDebt         int32 // grows by the rate a minute on each tick; an enemy costs a minute
@@ -68,7 +69,7 @@ type pilot struct {
 	mercy     int32 // ticks until it can be hurt again
 	stifled   int32 // ticks until its fire is no longer suppressed
 	revival   int32 // ticks that a friend has stood by
-	gold      int32
+	gold      int32 // the crew's, up to when it left
 	kills     uint32
 	volleys   uint32
 	reload    [WeaponCount]int32 // in hundredths of a tick
@@ -185,6 +186,7 @@ const (
 	Explosion EffectKind = iota
 	Spark
 	NovaRing
+	Blast
 	Beam
 	HealRing
 	Pickup

@@ -179,7 +179,7 @@ func (s *Sim) hitsEnemy(shot *Shot) bool {
 		return false
 	case shot.Kind == Missile:
 		s.blast(shot.Seat, shot.At, missileBlast, shot.damage)
-		s.show(Effect{Kind: NovaRing, At: shot.At, Size: missileBlast, Seat: shot.Seat})
+		s.show(Effect{Kind: Blast, At: shot.At, Size: missileBlast, Seat: shot.Seat})
 	default:
 		s.strike(shot.Seat, hit[0], shot.damage)
 		s.show(Effect{Kind: Spark, At: shot.At, Size: shotRadius, Seat: shot.Seat})

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"net/url"
 	"path/filepath"
 	"slices"
 
@@ -99,7 +100,7 @@ func (s Store) Bank(runID string, total int32) (Profile, error) {
 		if runID == "" || len(runID) > maxRunID {
 			return fmt.Errorf("a run's id must have 1 to %d bytes", maxRunID)
 		}
-		run := Run{ID: fmt.Sprintf("%x", runID)} // an id may be any bytes, and TOML holds only text
+		run := Run{ID: url.PathEscape(runID)} // an id may be any bytes, and TOML holds only text
 		if i := slices.IndexFunc(p.Runs, func(r Run) bool { return r.ID == run.ID }); i >= 0 {
 			run = p.Runs[i]
 			p.Runs = slices.Delete(p.Runs, i, i+1)

@@ -76,9 +76,9 @@ func (r *Renderer) drawClock() {
 		return
 	}
 	// The bar goes between the friends and the overlay if there is room, or else above the abilities.
-	width, at := min(460, r.hudWidth()), r.offset(top, 0, 74)
-	if r.hudWidth() < 800 {
-		at.y = r.bottomRight.y - 122*r.ui
+	width, at := min(460, r.hudWidth()-400), r.offset(top, 0, 74)
+	if width < 240 {
+		width, at.y = min(460, r.hudWidth()), r.bottomRight.y-122*r.ui
 	}
 	r.text(&r.small, strings.ToUpper(game.Boss.String()), at, alignCentre, alarm.mix(white, 0.4))
 	at = r.offset(at, -width/2, 11)
@@ -95,7 +95,7 @@ func (r *Renderer) label(seat uint8, width float32) string {
 	if name == "" || !r.small.covers(name) {
 		return fmt.Sprintf("Pilot %d", seat+1)
 	}
-	return r.small.shorten(fmt.Sprintf("%d %s", seat+1, name), width*r.ui)
+	return r.small.shorten(fmt.Sprintf("%d · %s", seat+1, name), width*r.ui)
 }
 
 func condition(p *game.Pilot) string {

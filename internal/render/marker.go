@@ -1,53 +1,56 @@
 package render
 
 import (
+	"strconv"
+
 	"darkcosmos/internal/game"
 	"darkcosmos/session"
 )
 
 // drawMarkers names the friends on the screen, and points at friends, portal and boss beyond it.
 func (r *Renderer) drawMarkers() {
+	if portal := r.sim.Portal(); portal.Stage == game.PortalOpen {
+		r.pointAt(r.onScreen(portal.At), "»", wormhole)
+	}
+	if boss, phase := r.sim.Boss(); phase > 0 {
+		r.pointAt(r.onScreen(boss.At), "!", alarm)
+	}
 	for seat := range uint8(session.Seats) {
 		p := &r.pilots[seat]
 		if !p.Present {
 			continue
 		}
-		at, label := r.onScreen(p.At), r.label(seat, 110)
-		if note := condition(p); note != "" {
-			label += " · " + note
-		}
-		if r.pointAt(at, label, tint(seat)) {
+		at, note := r.onScreen(p.At), condition(p)
+		if badge, off := r.pointAt(at, strconv.Itoa(int(seat)+1), tint(seat)); off {
+			r.text(&r.small, note, r.offset(badge, 0, 24), alignCentre, paper)
 			continue
 		}
 		if seat != r.seat {
-			r.text(&r.small, label, at.sub(point{0, 30*r.zoom + 8*r.ui}), alignCentre, tint(seat))
+			r.text(&r.small, r.label(seat, 110), at.sub(point{0, 30*r.zoom + 8*r.ui}), alignCentre, tint(seat))
+			r.text(&r.small, note, at.add(point{0, 34*r.zoom + 10*r.ui}), alignCentre, paper)
 		}
 		if p.Health < p.MaxHealth && !p.Downed {
 			r.bar(at.add(point{-16 * r.ui, 28 * r.zoom}), 32, 3, p.Health, p.MaxHealth, healthColour(seat, p))
 		}
 	}
-	if portal := r.sim.Portal(); portal.Stage == game.PortalOpen {
-		r.pointAt(r.onScreen(portal.At), "Portal", wormhole)
-	}
-	if boss, phase := r.sim.Boss(); phase > 0 {
-		r.pointAt(r.onScreen(boss.At), game.Boss.String(), alarm)
-	}
 }
 
-// pointAt draws an arrow towards a place, if that is off the screen.
-func (r *Renderer) pointAt(at point, label string, col colour) bool {
+// pointAt draws a badge with an arrow towards a place, if that is off the screen.
+func (r *Renderer) pointAt(at point, mark string, col colour) (badge point, drawn bool) {
 	if r.shows(at, 0) {
-		return false
+		return point{}, false
 	}
-	// Arrows keep clear of the HUD's top and bottom rows.
-	way, room := at.sub(r.centre()), r.offset(r.centre().sub(r.topLeft), -4, -72)
-	tip := r.centre().add(way.times(min(room.x/max(1, abs(way.x)), room.y/max(1, abs(way.y)))))
+	// Badges keep clear of the HUD's top and bottom rows.
+	way, room := at.sub(r.centre()), r.offset(r.centre().sub(r.topLeft), -24, -124)
+	room.y = max(room.y, r.centre().y/2)
+	badge = r.centre().add(way.times(min(room.x/max(1, abs(way.x)), room.y/max(1, abs(way.y)))))
 	dir := way.times(r.ui / way.length())
-	left, right := tip.add(point{-16, -9}.turned(dir)), tip.add(point{-16, 9}.turned(dir))
+	tip, left, right := badge.add(dir.times(25)), badge.add(point{7, -9}.turned(dir)), badge.add(point{7, 9}.turned(dir))
 	r.facet(col, tip, left, right)
-	for _, side := range [...][2]point{{tip, left}, {left, right}, {right, tip}} {
-		r.line(side[0], side[1], 2*r.ui, col.mix(white, 0.5))
-	}
-	r.text(&r.small, label, tip.sub(dir.times(30)), 0.5+dir.x/r.ui/2, col)
-	return true
+	r.line(tip, left, 1.5*r.ui, col)
+	r.line(tip, right, 1.5*r.ui, col)
+	r.disc(badge, 12.5*r.ui, col)
+	r.disc(badge, 10.5*r.ui, ink)
+	r.text(&r.small, mark, badge, alignCentre, col.mix(white, 0.5))
+	return badge, true
 }

@@ -56,7 +56,7 @@ type Renderer struct {
 func New() *Renderer { return &Renderer{art: newArt(), zoom: 1} }
 
 // viewArea is the number of square units on the screen at a Zoom of 1.
-const viewArea = 1138 * 640
+const viewArea = 1280 * 720
 
 // Draw fills dst with one frame. With a nil or zero Sim it draws empty space.
 func (r *Renderer) Draw(dst *image.RGBA, s *game.Sim, view View) {
@@ -67,6 +67,7 @@ func (r *Renderer) Draw(dst *image.RGBA, s *game.Sim, view View) {
 	r.measure(view)
 	if s == nil || s.Content() == nil {
 		r.drawSky(0)
+		r.drawStarfield()
 		return
 	}
 	r.follow(view)
@@ -95,7 +96,7 @@ func (r *Renderer) measure(view View) {
 
 	inset := size.times(max(0, min(0.2, view.Margin)))
 	safe := size.sub(inset.times(2))
-	r.ui = stepped(min(max(0.9, natural*0.89)*factor(view.Scale), safe.x/hudMinWidth, safe.y/hudMinHeight))
+	r.ui = stepped(min(max(0.9, natural)*factor(view.Scale), safe.x/hudMinWidth, safe.y/hudMinHeight))
 	r.topLeft = inset.add(point{14, 14}.times(r.ui))
 	r.bottomRight = size.sub(r.topLeft)
 	r.small.resize(13 * r.ui)

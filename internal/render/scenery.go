@@ -82,6 +82,9 @@ func (r *Renderer) drawSky(arena int) {
 			x += copy(row[x:], from)
 		}
 	}
+}
+
+func (r *Renderer) drawStarfield() {
 	r.drawStars(1, 0.15, 58, 0.6)
 	r.drawStars(2, 0.3, 120, 0.9)
 	r.drawStars(3, 0.55, 260, 1.25)
@@ -102,11 +105,12 @@ func (r *Renderer) drawStars(layer uint32, parallax, cell, radius float32) {
 func (r *Renderer) drawArena(a *content.Arena) {
 	w, h := float32(r.w), float32(r.h)
 	from, to := r.onScreen(fixed.Vec{}), r.onScreen(fixed.Units(a.Width, a.Height))
-	void := rgb(0x03040a)
+	void := rgb(0x04060e)
 	r.rect(0, 0, w, from.y, void)
 	r.rect(0, to.y, w, h-to.y, void)
 	r.rect(0, 0, from.x, h, void)
 	r.rect(to.x, 0, w-to.x, h, void)
+	r.drawStarfield()
 	for _, fence := range [...]struct{ width, share float32 }{{12, 0.08}, {6, 0.16}, {2, 0.7}} {
 		t, col := fence.width*r.zoom, steel.fade(fence.share)
 		r.rect(from.x-t, from.y-t, to.x-from.x+2*t, t, col)
@@ -116,7 +120,7 @@ func (r *Renderer) drawArena(a *content.Arena) {
 	}
 	for _, rock := range a.Rocks {
 		if at, radius := r.onScreen(fixed.Units(rock.X, rock.Y)), float32(rock.Radius)*r.zoom; r.shows(at, radius*1.1) {
-			r.drawRock(at, radius, min(maxRockSides, 8+2*int(rock.Radius/25)), scramble(uint32(rock.X<<16+rock.Y)))
+			r.drawRock(at, radius, min(maxRockSides, 8+2*int(rock.Radius/35)), scramble(uint32(rock.X<<16+rock.Y)))
 		}
 	}
 }
@@ -131,7 +135,7 @@ func (r *Renderer) drawRock(at point, radius float32, sides int, id uint32) {
 	for i := range sides {
 		n := id + uint32(4*i)
 		turns := chance(id) + (float32(i)+0.5*chance(n+1))/float32(sides)
-		rim[i] = direction(turns).times(0.98 + 0.07*chance(n+2))
+		rim[i] = direction(turns).times(0.94 + 0.13*chance(n+2))
 		ridge[i] = direction(turns + 0.5/float32(sides)).times(0.5 + 0.2*chance(n+3)).add(light.times(0.08))
 	}
 	place := func(p point) point { return at.add(p.times(radius)) }

@@ -219,7 +219,7 @@ func (r *Renderer) drawEffect(e game.Effect) {
 	switch e.Kind {
 	case game.Explosion:
 		if age < 0.4 {
-			r.disc(at, size*0.6*(1-age*2), white.mix(fire, age*2.5).fade(0.9))
+			r.glint(at, heading(e.Heading).times(size*(1-age*2)), white.mix(fire, age*2.5))
 		}
 		r.ring(at, size*spread, 2*r.zoom, fire.fade(left*0.8))
 		r.debris(e, at, size*1.6*spread, 7, 2.4*left, gold.mix(alarm, age))
@@ -228,10 +228,9 @@ func (r *Renderer) drawEffect(e game.Effect) {
 			r.debris(e, at, size*4*spread, 3, 1.8*left, col.mix(white, 0.6))
 		}
 	case game.NovaRing:
-		if e.Size > 2*game.PortalRadius { // a ship's own, not a missile's
-			at = r.carried(uint8(e.Seat), e.At)
-		}
-		r.ring(at, size*spread, (1+4*left)*r.zoom, col.fade(left*0.8))
+		r.ring(r.carried(uint8(e.Seat), e.At), size*spread, (1+4*left)*r.zoom, col.fade(left*0.8))
+	case game.Blast:
+		r.ring(at, size*spread, (1+3*left)*r.zoom, col.fade(left*0.6))
 	case game.Beam:
 		if at = r.carried(uint8(e.Seat), e.At); age < 0.7 {
 			end := at.add(heading(e.Heading).times(size))
@@ -245,6 +244,15 @@ func (r *Renderer) drawEffect(e game.Effect) {
 	case game.Warp:
 		r.ring(at, size*2*left, 3*r.zoom, col.fade(age))
 		r.debris(e, at, size*2*left, 10, 2, col)
+	}
+}
+
+// glint draws a star of four thin points, one of which reaches along ray.
+func (r *Renderer) glint(at, ray point, col colour) {
+	for range 2 {
+		waist := point{-ray.y, ray.x}.times(0.2)
+		r.facet(col, at.add(ray), at.add(waist), at.sub(ray), at.sub(waist))
+		ray = point{-ray.y, ray.x}
 	}
 }
 
