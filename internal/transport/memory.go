@@ -178,13 +178,12 @@ func (c *memoryConn) Poll() ([]byte, error) {
 	return nil, nil
 }
 
-func (c *memoryConn) Close() {
-	c.Send(session.Reliable, nil)
-	c.Abort()
-}
+func (c *memoryConn) Close() { c.end(session.Reliable) }
 
-func (c *memoryConn) Abort() {
-	if !c.closed {
+func (c *memoryConn) Abort() { c.end(session.Unreliable) }
+
+func (c *memoryConn) end(lane session.Lane) {
+	if c.Send(lane, nil); !c.closed {
 		c.closed, c.err = true, ErrClosed
 		c.reliable, c.bulk, c.unreliable = nil, nil, nil
 		c.local.open--
