@@ -55,6 +55,7 @@ func (c *cli) root() *cobra.Command {
 	root.AddCommand(
 		c.hostCommand(),
 		c.joinCommand(),
+		c.probeCommand(),
 		c.replayCommand(),
 	)
 	return root
