@@ -27,7 +27,8 @@ type flight struct {
 	seat      uint8
 	autopilot *game.Autopilot // nil when a person flies, or nobody
 	recording Recording       // may be nil
-	// account names this pilot's share of this run, also after a restart or in a resumed save.
+	// account names this run, also after a restart or in a resumed save. It leaves out the seat:
+	// gold is the crew's, and a device that leaves and joins again must not bank it twice.
 	account string
 	banked  int32
 	started bool
@@ -41,7 +42,7 @@ func newFlight(d *Device, run session.Run, roster *lobby.Roster, seat uint8) (*f
 	}
 	f := &flight{device: d, sim: sim, run: run, seat: seat}
 	if seat != session.NoSeat {
-		f.account = fmt.Sprintf("%016x-%x", run.ID, roster.Seats[seat].Key[:4])
+		f.account = fmt.Sprintf("%016x", run.ID)
 		if d.Autopilot {
 			f.autopilot = game.NewAutopilot(seat)
 		}
