@@ -55,7 +55,10 @@ func (h *Host) consider(now time.Duration, g *guest, hello *Hello) *Refusal {
 	if mismatch != nil && mismatch.Reason != WrongContent {
 		return mismatch
 	}
-	seat, returning := h.claimedSeat(hello)
+	if g.account() != 0 {
+		hello.Pilot = g.origin.Account.Pilot
+	}
+	seat, returning := h.claimedSeat(hello, g.account())
 	if !returning {
 		var refusal *Refusal
 		if seat, refusal = h.newcomerSeat(hello); refusal != nil {
@@ -81,11 +84,16 @@ func (h *Host) consider(now time.Duration, g *guest, hello *Hello) *Refusal {
 	return nil
 }
 
-// claimedSeat finds the seat that one of the hello's tickets holds.
-func (h *Host) claimedSeat(hello *Hello) (uint8, bool) {
+// claimedSeat finds the seat that a signed-in pilot or one of the hello's tickets holds.
+func (h *Host) claimedSeat(hello *Hello, account uint64) (uint8, bool) {
+	if seat := h.seatOf(account); seat != session.NoSeat && !hello.Spectator {
+		return seat, true
+	}
 	for _, c := range hello.claims {
 		for seat, m := range h.roster.Seats {
-			if m.Taken && !m.Host && !hello.Spectator && (hello.Rejoin || m.Saved) && m.Key == c.key {
+			// Two pilots who sign in from one device share its tickets, but not their ships.
+			another := m.Account != 0 && account != 0
+			if m.Taken && !m.Host && !another && !hello.Spectator && (hello.Rejoin || m.Saved) && m.Key == c.key {
 				return uint8(seat), c.valid(h.config.Device)
 			}
 		}
@@ -150,7 +158,7 @@ func (h *Host) admit(now time.Duration, g *guest, hello *Hello, seat uint8, retu
 		m := &h.roster.Seats[seat]
 		if !returning {
 			ticket = h.newTicket()
-			*m = Member{Pilot: hello.Pilot, Taken: true, Key: ticket.Key()}
+			*m = Member{Pilot: hello.Pilot, Taken: true, Key: ticket.Key(), Account: g.account()}
 		}
 		m.Away, m.Saved, m.Device, m.Address = false, false, hello.Device, ""
 		if hello.CanHost && len(g.origin.Address) <= maxWord {
@@ -169,5 +177,5 @@ func (h *Host) admit(now time.Duration, g *guest, hello *Hello, seat uint8, retu
 		line.Earlier = true
 		h.send(g.id, line.message())
 	}
-	h.emit(Admitted{Peer: g.id, Seat: seat, Pilot: hello.Pilot, Build: hello.Build, Returning: returning})
+	h.emit(Admitted{Peer: g.id, Seat: seat, Pilot: hello.Pilot, Build: hello.Build, Account: g.account(), Returning: returning})
 }

@@ -23,6 +23,7 @@ type Client struct {
 	key         []byte // from the password
 	pulse       pulse
 	content     []byte
+	account     *Account
 
 	fetching, admitted, ended, handedOver bool
 }
@@ -43,6 +44,10 @@ func NewClient(now time.Duration, hello Hello, credentials Credentials, host Fin
 func (c *Client) Again(now time.Duration, host Fingerprint) *Client {
 	hello := c.hello
 	hello.Room, hello.Rejoin, hello.proof, hello.claims = c.roster.ID, true, nil, nil
+	hello.Open, hello.OpenKey = "", nil
+	if host != c.host {
+		hello.Token = "" // it is good only for the server that it was meant for
+	}
 	next := NewClient(now, hello, c.credentials, host)
 	next.key = c.roster.passwordKey
 	return next
@@ -107,6 +112,8 @@ func (c *Client) Receive(now time.Duration, msg []byte) (forSession bool) {
 		c.pulse.read(now, r)
 		c.health = readHealth(r)
 		err = r.Done()
+	case kind == typeAccount:
+		err = c.takeAccount(r)
 	case c.admitted:
 		err = c.handle(kind, r)
 	default:

@@ -21,7 +21,12 @@ type Hello struct {
 	// Rejoin asks for the seat that a ticket holds, and in a run for no other. Without it a
 	// ticket only claims a seat in a saved run.
 	Rejoin bool
-	Token  string
+	// Token is a sign-in token or an invite code, for a dedicated server.
+	Token string
+	// Open asks a dedicated server for a new room with that name and with Room as its id.
+	// OpenKey is then the PasswordKey for it, or nil.
+	Open    string
+	OpenKey []byte
 
 	proof  []byte
 	claims []claim
@@ -32,7 +37,7 @@ func (h *Hello) message() []byte {
 	v := h.Build
 	b := wire.Buffer{typeHello}.Raw([]byte(magic)).U16(v.Protocol).
 		U64(h.Room).Bool(h.Spectator).Bool(h.CanHost).Bool(h.Rejoin).Raw(h.Device[:]).
-		Bytes(h.proof).Text(h.Token).Var(uint32(len(h.claims)))
+		Bytes(h.proof).Text(h.Token).Text(h.Open).Bytes(h.OpenKey).Var(uint32(len(h.claims)))
 	for _, c := range h.claims {
 		b = b.Raw(c.key[:]).Raw(c.signature[:])
 	}
@@ -52,7 +57,8 @@ func ParseHello(msg []byte) (*Hello, *Refusal) {
 	}
 	h := &Hello{Room: r.U64(), Spectator: r.Bool(), CanHost: r.Bool(), Rejoin: r.Bool()}
 	r.Fill(h.Device[:])
-	h.proof, h.Token = r.Bytes(sha256.Size), r.Text(maxToken)
+	h.proof, h.Token = r.Bytes(sha256.Size), r.Text(MaxToken)
+	h.Open, h.OpenKey = readName(r), r.Bytes(sha256.Size)
 	for range r.Count(MaxClaims) {
 		var c claim
 		r.Fill(c.key[:])

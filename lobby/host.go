@@ -62,6 +62,8 @@ type Origin struct {
 	Machine string
 	// Address is where others could reach it as a host, or empty if they could not.
 	Address string
+	// Account is set by a server that has signed the connection in.
+	Account *Account
 }
 
 // NewHost opens an empty room.
@@ -183,6 +185,10 @@ func (h *Host) handle(now time.Duration, g *guest, r *wire.Reader) error {
 		if line := readLine(r); r.Done() == nil {
 			h.relayChat(now, g, line.Text)
 		}
+	case typeOrder:
+		if order := r.Bytes(maxOrder); r.Done() == nil && g.account() != 0 && g.chatLimit.AllowN(clock(now), 1) {
+			h.emit(Ordered{Account: g.account(), Order: order})
+		}
 	case typeBye:
 		h.release(now, g, &Refusal{Reason: Left})
 		return nil
@@ -197,7 +203,9 @@ func (h *Host) wish(seat uint8, ready bool, setup []byte) error {
 		return err
 	}
 	m := &h.roster.Seats[seat]
-	m.Ready, m.Setup, h.stale = ready || m.Host, setup, true
+	if m.Ready, h.stale = ready || m.Host, true; m.Account == 0 {
+		m.Setup = setup
+	}
 	return nil
 }
 

@@ -16,6 +16,8 @@ const (
 	SeatHold = 2 * time.Minute
 	// MaxClaims is how many tickets one hello can offer.
 	MaxClaims = 16
+	// MaxToken bounds a sign-in token, in bytes.
+	MaxToken = 4096
 
 	magic = "DKCM"
 	// heartbeatEvery lets 20 heartbeats in a row be lost before the link times out.
@@ -29,7 +31,8 @@ const (
 	contentChunk = 16 << 10
 	maxWord      = 64   // bytes in a version, channel or address
 	maxSentence  = 2048 // bytes in a refusal or goodbye
-	maxToken     = 4096
+	maxProgress  = 4096
+	maxOrder     = 256
 	maxBanned    = 64 // beyond it the oldest kick is forgotten
 
 	chatHistory   = 50
@@ -57,4 +60,6 @@ const (
 	typeBye
 	typeFetch
 	typeContent
+	typeAccount
+	typeOrder
 )

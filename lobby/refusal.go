@@ -32,6 +32,8 @@ const (
 	// host, or it is about to take over.
 	HostAlive
 	HostSoon
+	// Unavailable comes from a server that cannot check a sign-in just now.
+	Unavailable
 )
 
 // Why one side ends a link that was admitted.
@@ -48,6 +50,8 @@ const (
 	Replaced
 	// Silent is never sent: the link timed out.
 	Silent
+	// Restarting comes from a server that has saved the run, and keeps its seats for when it is back.
+	Restarting
 )
 
 var reasonNames = map[Reason]string{
@@ -56,6 +60,7 @@ var reasonNames = map[Reason]string{
 	TooManyTries: "rate_limited", BadToken: "token", Banned: "banned", NoRoom: "no_room", SeatGone: "seat_gone",
 	HostAlive: "host_alive", HostSoon: "host_soon", Left: "left", Kicked: "kicked", RoomClosed: "room_closed",
 	HandedOver: "handed_over", Dropped: "dropped", Replaced: "replaced", Silent: "silent",
+	Unavailable: "unavailable", Restarting: "restarting",
 }
 
 // String is the reason's name in JSON events.

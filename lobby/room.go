@@ -11,6 +11,8 @@ type Admitted struct {
 	Seat  uint8 // session.NoSeat for a spectator
 	Pilot session.Pilot
 	Build Build
+	// Account is the ID of a signed-in pilot, or 0.
+	Account uint64
 	// Returning is true when a ticket reclaimed the seat.
 	Returning bool
 }

@@ -21,6 +21,8 @@ type Member struct {
 	Device      Fingerprint
 	// Address is where this pilot would host, or empty if it cannot. Successors go by seat.
 	Address string
+	// Account is the ID of a signed-in pilot, whose gold and setup the server keeps, or 0.
+	Account uint64
 }
 
 // Roster is a room as all who are in it see it. It holds all that a successor needs to go on.
@@ -38,6 +40,9 @@ type Roster struct {
 	Flags       uint32
 	Seats       [session.Seats]Member
 	Spectators  int
+	// Needed is above 0 in a room that starts by itself, once all in it and at least that many
+	// are ready. Countdown is then the seconds left, or 0 while it waits.
+	Needed, Countdown uint8
 
 	passwordKey []byte
 	banned      []Fingerprint
@@ -73,11 +78,11 @@ func (r *Roster) Successors() []uint8 {
 // Append appends the roster in the form that ParseRoster reads.
 func (r *Roster) Append(dst []byte) []byte {
 	b := wire.Buffer(dst).U64(r.ID).Text(r.Name).Text(r.HostApp).Bool(r.Running).Bool(r.Closed).
-		U8(r.Mode).U8(r.Arena).U32(r.Flags).U8(uint8(r.Spectators))
+		U8(r.Mode).U8(r.Arena).U32(r.Flags).U8(uint8(r.Spectators)).U8(r.Needed).U8(r.Countdown)
 	for _, m := range r.Seats {
 		if b = b.Bool(m.Taken); m.Taken {
 			b = appendPilot(b, m.Pilot).Bool(m.Ready).Bool(m.Host).Bool(m.Away).Bool(m.Saved).
-				Raw(m.Key[:]).Raw(m.Device[:]).Text(m.Address)
+				Raw(m.Key[:]).Raw(m.Device[:]).Text(m.Address).U64(m.Account)
 		}
 	}
 	b = b.Bytes(r.passwordKey).Var(uint32(len(r.banned)))
@@ -91,7 +96,7 @@ func (r *Roster) Append(dst []byte) []byte {
 func ParseRoster(src []byte) (Roster, error) {
 	r := wire.NewReader(bytes.Clone(src))
 	roster := Roster{ID: r.U64(), Name: readName(r), HostApp: readName(r), Running: r.Bool(), Closed: r.Bool(),
-		Mode: r.U8(), Arena: r.U8(), Flags: r.U32(), Spectators: int(r.Below(MaxSpectators + 1))}
+		Mode: r.U8(), Arena: r.U8(), Flags: r.U32(), Spectators: int(r.Below(MaxSpectators + 1)), Needed: r.Below(session.Seats + 1), Countdown: r.U8()}
 	for seat := range roster.Seats {
 		if !r.Bool() {
 			continue
@@ -100,7 +105,7 @@ func ParseRoster(src []byte) (Roster, error) {
 		*m = Member{Taken: true, Pilot: readPilot(r), Ready: r.Bool(), Host: r.Bool(), Away: r.Bool(), Saved: r.Bool()}
 		r.Fill(m.Key[:])
 		r.Fill(m.Device[:])
-		m.Address = readWord(r)
+		m.Address, m.Account = readWord(r), r.U64()
 	}
 	roster.passwordKey = r.Bytes(sha256.Size)
 	for range r.Count(maxBanned) {

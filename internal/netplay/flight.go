@@ -31,8 +31,10 @@ type flight struct {
 	// gold is the crew's, and a device that leaves and joins again must not bank it twice.
 	account string
 	banked  int32
-	started bool
-	result  *Ended
+	// onServer leaves the gold of a signed-in pilot to the server.
+	onServer bool
+	started  bool
+	result   *Ended
 }
 
 func newFlight(d *Device, run session.Run, roster *lobby.Roster, seat uint8) (*flight, error) {
@@ -43,6 +45,7 @@ func newFlight(d *Device, run session.Run, roster *lobby.Roster, seat uint8) (*f
 	f := &flight{device: d, sim: sim, run: run, seat: seat}
 	if seat != session.NoSeat {
 		f.account = fmt.Sprintf("%016x", run.ID)
+		f.onServer = roster.Seats[seat].Account != 0
 		if d.Autopilot {
 			f.autopilot = game.NewAutopilot(seat)
 		}
@@ -112,7 +115,7 @@ func (f *flight) diverged(e session.Diverged, hostApp, clientApp string) {
 }
 
 func (f *flight) bank() {
-	if f.seat == session.NoSeat || !f.started {
+	if f.seat == session.NoSeat || !f.started || f.onServer {
 		return
 	}
 	if p := f.sim.Pilot(f.seat); p.Present && p.Gold > f.banked {

@@ -40,6 +40,11 @@ type GuestOptions struct {
 	Password, Token string
 	Tickets         []lobby.Ticket
 	OnHostLoss      HostLoss
+	// Open asks a dedicated server for a room of the pilot's own, with that name and with Password.
+	Open string
+
+	openKey    []byte
+	remembered tokens
 }
 
 // Target is a host to dial.
@@ -288,7 +293,8 @@ func (g *Guest) lose(why *lobby.Refusal) {
 		return
 	}
 	switch {
-	case why.Reason == lobby.HandedOver && g.flight.active(), why.Reason == lobby.Silent && g.options.OnHostLoss != EndOnLoss:
+	case why.Reason == lobby.HandedOver && g.flight.active(),
+		(why.Reason == lobby.Silent || why.Reason == lobby.Restarting) && g.options.OnHostLoss != EndOnLoss:
 		g.startSearch(why)
 	case why.Reason == lobby.Kicked:
 		g.quit(&Departure{Kicked, why.Text})
@@ -338,8 +344,7 @@ func (g *Guest) adopt(l *link, encoded []byte) error {
 	if err != nil {
 		return l.rejection(lobby.WrongContent, fmt.Sprintf("its settings differ, and cannot be used here: %v.", err))
 	}
-	if !g.options.Adopt {
-		differences := content.Diff(theirs, g.device.Content)
+	if differences := content.Diff(theirs, g.device.Content); !g.options.Adopt && !onlyDefaultSpawn(l, differences) {
 		rejection := l.rejection(lobby.WrongContent, describeDifferences(differences))
 		rejection.Differences = differences
 		return rejection

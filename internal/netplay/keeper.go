@@ -98,6 +98,8 @@ func (k *keeper) keep(event Event, recorder *recordings.Recorder) Event {
 		if e.Address != "" {
 			k.notice(known.Remember(dir, known.Host{Name: e.Room, Address: e.Address, Fingerprint: e.Fingerprint}))
 		}
+	case SignedIn:
+		k.notice(keepToken(dir, e.Server, e.token))
 	case Earned:
 		_, err := profile.Open(dir).Bank(e.Account, e.Gold)
 		k.notice(err)

@@ -139,7 +139,10 @@ func Join(o Options, j JoinOptions) (*Node, error) {
 
 // locate finds an address at which the host answers, and completes the options.
 func (n *Node) locate(ctx context.Context, j *JoinOptions) (Target, error) {
-	var err error
+	err := n.prepareSignIn(&j.GuestOptions)
+	if err != nil {
+		return Target{}, err
+	}
 	if len(j.Candidates) == 0 {
 		if j.Candidates, err = discovery.Resolve(ctx, n.options.Discovery, j.Address); err != nil {
 			return Target{}, err

@@ -55,6 +55,8 @@ func (p *Player) route(hello *lobby.Hello) (*Room, *lobby.Refusal) {
 	switch {
 	case p.guest != nil:
 		return nil, p.guest.answer()
+	case hello.Open != "":
+		return nil, &lobby.Refusal{Reason: lobby.NoRoom, Text: "only a dedicated server opens rooms for others."}
 	case p.leaveBy != 0, hello.Room != 0 && hello.Room != p.room.lobby.Roster().ID:
 		return nil, errNoRoom
 	}
@@ -194,6 +196,9 @@ func (p *Player) Save() (*saves.Run, error) {
 	g := p.guest
 	if !g.flight.active() || !g.session.Loaded() || g.flight.seat == session.NoSeat {
 		return nil, errors.New("This device has no ship in a run.")
+	}
+	if g.flight.onServer {
+		return nil, errors.New("The server keeps this run and its gold, so it cannot be saved here.")
 	}
 	return g.flight.save(g.session.Run(), g.lobby.Roster(), g.session.Snapshot()), nil
 }

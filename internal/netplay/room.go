@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"darkcosmos/discovery"
+	"darkcosmos/internal/game"
 	"darkcosmos/internal/saves"
 	"darkcosmos/internal/transport"
 	"darkcosmos/lobby"
@@ -31,6 +32,11 @@ type RoomOptions struct {
 	Ticks uint32
 	// StartWith starts the first run once that many pilots are ready, unless it is 0.
 	StartWith int
+	// Countdown, unless it is 0, makes the room a dedicated server's: it starts every run that long
+	// after all in it, and at least StartWith, are ready, and nobody can take it over.
+	Countdown time.Duration
+	// OnLobby hears the lobby's events on the tick. It may be nil.
+	OnLobby func(lobby.Event)
 	// Resume makes the first run go on from a saved one, whose content the device must have.
 	Resume *saves.Run
 }
@@ -49,6 +55,8 @@ type Room struct {
 	lastPeer session.Peer
 	runs     uint32
 	now      time.Duration
+	// startAt is when the countdown ends, or 0 if there is none.
+	startAt time.Duration
 }
 
 // member is one connection of a room.
@@ -99,13 +107,16 @@ func (r *Room) Status() discovery.Room {
 	return status
 }
 
-func (r *Room) connect(now time.Duration, conn transport.Conn, hello []byte) {
+func (r *Room) connect(now time.Duration, conn transport.Conn, hello []byte, account *lobby.Account) {
 	r.now = now
 	r.lastPeer++
 	m := &member{id: r.lastPeer, conn: conn}
 	r.members = append(r.members, m)
 	remote, _ := conn.Remote()
-	r.lobby.Connect(now, m.id, lobby.Origin{Machine: remote.Machine, Address: remote.Address})
+	if r.dedicated() {
+		remote.Address = ""
+	}
+	r.lobby.Connect(now, m.id, lobby.Origin{Machine: remote.Machine, Address: remote.Address, Account: account})
 	r.receive(m, hello)
 }
 
@@ -149,8 +160,7 @@ func (r *Room) receive(m *member, msg []byte) {
 // Beat is one beat of the host's clock, with its own pilot's input.
 func (r *Room) Beat(now time.Duration, in session.Input) {
 	r.read(now)
-	roster := r.lobby.Roster()
-	if _, ready := roster.Count(); r.options.StartWith > 0 && ready >= r.options.StartWith {
+	if r.startDue() {
 		if err := r.Start(); err != nil {
 			r.device.Emit(Notice{Text: err.Error()})
 		}
@@ -172,6 +182,26 @@ func (r *Room) Beat(now time.Duration, in session.Input) {
 	r.flush()
 }
 
+func (r *Room) dedicated() bool { return r.options.Countdown > 0 }
+
+// startDue reports whether the room should start a run by itself now, and keeps the countdown.
+func (r *Room) startDue() bool {
+	roster := r.lobby.Roster()
+	taken, ready := roster.Count()
+	enough := r.options.StartWith > 0 && ready >= r.options.StartWith
+	if !r.dedicated() {
+		return enough
+	}
+	if !enough || ready < taken || roster.Running {
+		r.startAt = 0
+	} else if r.startAt == 0 {
+		r.startAt = r.now + r.options.Countdown
+	}
+	left := max(0, r.startAt-r.now)
+	r.lobby.SetCountdown(uint8(r.options.StartWith), uint8((left+time.Second-1)/time.Second))
+	return r.startAt != 0 && left == 0
+}
+
 func (r *Room) finish(reason Ending) {
 	var slowest time.Duration
 	for _, h := range r.lobby.Health() {
@@ -185,13 +215,17 @@ func (r *Room) Start() error {
 	if r.flight.active() {
 		return errors.New("A run is already under way.")
 	}
-	r.options.StartWith = 0
+	if r.startAt = 0; !r.dedicated() {
+		r.options.StartWith = 0
+	}
 	r.pump()
 	saved, roster, own := r.options.Resume, r.lobby.Roster(), r.lobby.Seat()
 	run := session.Run{ID: r.device.random64(), Number: r.runs + 1, Limit: r.options.Ticks, Start: r.lobby.NextStart(r.device.random64() >> 32)} // a seed that people can type, and JSON readers keep exact
 	switch {
 	case saved != nil:
-		run.ID, run.Start = saved.Run.ID, saved.Run.Start
+		if run.ID, run.Start = saved.Run.ID, saved.Run.Start; r.dedicated() {
+			run.Limit = saved.Run.Limit
+		}
 	case r.options.Seed != nil:
 		run.Start.Seed = *r.options.Seed
 	}
@@ -256,6 +290,35 @@ func (r *Room) Save() (*saves.Run, error) {
 		return nil, errNoRun
 	}
 	return r.flight.save(r.session.Run(), r.lobby.Roster(), r.session.Snapshot()), nil
+}
+
+// Flight is a run as its host may look at it between beats.
+type Flight struct {
+	Run session.Run
+	// Sim must not be changed.
+	Sim *game.Sim
+	// Last is the latest row.
+	Last session.Row
+}
+
+// Flight returns the latest run, with a nil Sim before the first, and whether it is under way.
+func (r *Room) Flight() (f Flight, active bool) {
+	if r.flight == nil {
+		return f, false
+	}
+	return Flight{Run: r.flight.run, Sim: r.flight.sim, Last: r.session.Last()}, r.flight.active()
+}
+
+// Connections counts those who are in the room or on their way in.
+func (r *Room) Connections() int { return len(r.members) }
+
+// Abandon ends every connection with a reason. It asks nothing of the lobby or the run, so it
+// also works for a room that has failed. The room is of no use afterwards.
+func (r *Room) Abandon(why *lobby.Refusal) {
+	for _, m := range r.members {
+		refuse(m.conn, why)
+	}
+	r.members = nil
 }
 
 // Settled is false while a client still lacks the end of the last run.

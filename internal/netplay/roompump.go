@@ -47,6 +47,9 @@ func (r *Room) flush() {
 }
 
 func (r *Room) onLobby(event lobby.Event) {
+	if r.options.OnLobby != nil {
+		r.options.OnLobby(event)
+	}
 	switch e := event.(type) {
 	case lobby.Admitted:
 		r.member(e.Peer).app = e.Build.Describe()

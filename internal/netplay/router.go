@@ -18,6 +18,8 @@ type Router struct {
 	Listeners []transport.Listener
 	// Route picks the room for a hello, or refuses it.
 	Route func(*lobby.Hello) (*Room, *lobby.Refusal)
+	// Hold, if set, takes the place of Route for a host that needs time to decide.
+	Hold func(*Arrival)
 
 	waiting []unrouted
 }
@@ -55,16 +57,55 @@ func (r *Router) route(now time.Duration, u unrouted) bool {
 	}
 	var room *Room
 	hello, refusal := lobby.ParseHello(msg)
+	if refusal == nil && r.Hold != nil {
+		remote, _ := u.conn.Remote()
+		r.Hold(&Arrival{Hello: hello, Machine: remote.Machine, conn: u.conn, msg: msg})
+		return true
+	}
 	if refusal == nil {
 		room, refusal = r.Route(hello)
 	}
 	if refusal != nil {
 		refuse(u.conn, refusal)
 	} else {
-		room.connect(now, u.conn, msg)
+		room.connect(now, u.conn, msg, nil)
 	}
 	return true
 }
+
+// Arrival is a connection that has said hello. It ends with Enter, Refuse, or Gone saying true.
+// A decision can only be applied through it, so none can reach another connection.
+type Arrival struct {
+	Hello *lobby.Hello
+	// Machine is its network address without a port.
+	Machine string
+
+	conn    transport.Conn
+	msg     []byte
+	account *lobby.Account
+}
+
+// Gone reports whether the client has left. All that it can send before an answer is a goodbye.
+func (a *Arrival) Gone() bool {
+	msg, err := a.conn.Poll()
+	if msg == nil && err == nil {
+		return false
+	}
+	a.conn.Abort()
+	return true
+}
+
+// Greet tells the client who it is on this server. Enter or Refuse follows.
+func (a *Arrival) Greet(account lobby.Account) {
+	a.conn.Send(session.Reliable, account.Message())
+	a.account = &account
+}
+
+// Enter hands the connection to a room, which may still refuse it.
+func (a *Arrival) Enter(now time.Duration, room *Room) { room.connect(now, a.conn, a.msg, a.account) }
+
+// Refuse says why not, and closes the connection.
+func (a *Arrival) Refuse(why *lobby.Refusal) { refuse(a.conn, why) }
 
 func refuse(conn transport.Conn, why *lobby.Refusal) {
 	conn.Send(session.Reliable, why.Reject())

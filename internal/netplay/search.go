@@ -209,13 +209,16 @@ func (g *Guest) greet(host lobby.Fingerprint) *lobby.Client {
 	o := g.options
 	return lobby.NewClient(g.now, lobby.Hello{
 		Build: Build(g.device.Content), Room: o.Room, Spectator: o.Spectate, Pilot: g.device.Pilot,
-		Device: g.device.Fingerprint, CanHost: !o.Spectate, Rejoin: o.Rejoin, Token: o.Token,
+		Device: g.device.Fingerprint, CanHost: !o.Spectate, Rejoin: o.Rejoin,
+		Token: o.tokenFor(host), Open: o.Open, OpenKey: o.openKey,
 	}, lobby.Credentials{Password: o.Password, Tickets: o.Tickets}, host)
 }
 
 func (g *Guest) onHandshake(c *candidate) error {
 	for _, event := range c.output() {
 		switch e := event.(type) {
+		case lobby.Account:
+			g.signedIn(&c.link, e)
 		case lobby.ContentFetched:
 			if err := g.adopt(&c.link, e.Content); err != nil {
 				return err
@@ -247,7 +250,7 @@ func (g *Guest) failed(c *candidate, err error) {
 		g.quit(err)
 	case s.why == nil:
 		g.quit(fmt.Errorf("Can't join %s at %s: %w.", c.Name, c.Address, err))
-	case !refused, rejection.Reason == lobby.NoRoom:
+	case !refused, rejection.Reason == lobby.NoRoom, rejection.Reason == lobby.Unavailable:
 	case rejection.Reason == lobby.HostAlive, rejection.Reason == lobby.HostSoon && c.rank < s.rank:
 		// Longer than the next try takes, so this lasts for as long as the answer stays the same.
 		s.notBefore = g.now + retryAfter + hostGrace + 4*g.lobby.Ping()

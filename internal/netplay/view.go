@@ -47,6 +47,8 @@ type View struct {
 	// Addresses are a host's own, best first. HostAddress is the one that a client uses.
 	Addresses   []discovery.OwnAddress
 	HostAddress string
+	// Account is set in a dedicated server's room, and has an ID if the pilot is signed in.
+	Account *lobby.Account
 
 	// RunID changes with each run, and is 0 before the first. Sim stays after a run has ended.
 	RunID uint64
@@ -108,6 +110,7 @@ func (g *Guest) fill(v *View) {
 	}
 	v.Phase, v.Ping, v.Quiet = InLobby, g.lobby.Ping(), g.lobby.Quiet(g.now)
 	v.Seat, v.Roster, v.Health, v.Chat = g.lobby.Seat(), g.lobby.Roster(), g.lobby.Health(), g.lobby.Chat()
+	v.Account = g.lobby.Account()
 	v.Searching, v.CanTakeOver = g.search != nil, g.canTakeOver() && g.search.takeOverAt == 0
 	if g.flight == nil {
 		return

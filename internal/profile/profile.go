@@ -86,7 +86,7 @@ type Store struct{ file datafile.File[Profile] }
 func Open(dataDir string) Store {
 	return Store{datafile.File[Profile]{
 		Path: filepath.Join(dataDir, "profile.toml"), Format: format, Check: (*Profile).check,
-		Default: func() Profile { return Profile{Hull: hullIDs[game.Scout], Bought: map[string]int{}} },
+		Default: New,
 	}}
 }
 
@@ -118,20 +118,22 @@ func (s Store) Bank(runID string, total int32) (Profile, error) {
 
 // Buy pays for the next level of the Item with that ID.
 func (s Store) Buy(id string) (Profile, error) {
-	return s.file.Update(func(p *Profile) error {
-		item, err := p.item(id)
-		switch {
-		case err != nil:
-			return err
-		case item.Level == item.MaxLevel:
-			return fmt.Errorf("You have all there is of %s.", item.Name)
-		case item.Price > p.Gold:
-			return fmt.Errorf("%s costs %d gold and you have %d. Fly a run to earn more.", item.Name, item.Price, p.Gold)
-		}
-		p.Gold -= item.Price
-		p.Bought[id]++
-		return nil
-	})
+	return s.file.Update(func(p *Profile) error { return p.buy(id) })
+}
+
+func (p *Profile) buy(id string) error {
+	item, err := p.item(id)
+	switch {
+	case err != nil:
+		return err
+	case item.Level == item.MaxLevel:
+		return fmt.Errorf("You have all there is of %s.", item.Name)
+	case item.Price > p.Gold:
+		return fmt.Errorf("%s costs %d gold and you have %d. Fly a run to earn more.", item.Name, item.Price, p.Gold)
+	}
+	p.Gold -= item.Price
+	p.Bought[id]++
+	return nil
 }
 
 // Choose sets the hull for the next runs.
