@@ -1,0 +1,59 @@
+//go:build linux
+
+package lan
+
+import (
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+)
+
+func TestAvahiSeesAHostComeAndGo(t *testing.T) {
+	lan := newLAN(t, 2)
+	lan.Node(1).Avahi("den") // the host shares port 5353 with its system's responder
+	watcher := lan.Node(2).Avahi("observer").Start("avahi-browse", "-rp", "_darkcosmos._udp")
+	room := host(lan.Node(1), "Zoë’s Mac 2.0")
+	id := discover(lan.Node(2), "--discovery", "bonjour").Await("found").Text("id")
+	watcher.AwaitText("=;eth0;IPv4;Zo-s-Mac-2-0-" + id + ";_darkcosmos._udp;local;darkcosmos-" + id + ".local;")
+	watcher.AwaitText(";10.77.0.1;7777;")
+	assert.Regexp(t, `"rules=\d+" "protocol=\d+" "id=`+id+`"`, watcher.Stdout())
+	assert.Zero(t, room.Stop())
+	watcher.AwaitText("-;eth0;IPv4;Zo-s-Mac-2-0-" + id)
+}
+
+func TestAvahiStillResolvesAfterItsRecordsExpire(t *testing.T) {
+	if *soak < 150*time.Second {
+		t.Skip("runs with -soak 150s or more")
+	}
+	lan := newLAN(t, 2)
+	observer := lan.Node(2).Avahi("observer")
+	host(lan.Node(1), "Den")
+	time.Sleep(*soak)
+	assert.Contains(t, observer.Sh("avahi-browse -rtp _darkcosmos._udp"), ";10.77.0.1;7777;")
+}
+
+func TestAServiceThatAvahiPublishesIsFound(t *testing.T) {
+	lan := newLAN(t, 2)
+	room := host(lan.Node(1), "Den", "--discovery", "none", "--port", "7790")
+	early := discover(lan.Node(2))
+	lan.Node(1).Avahi("den").Start("avahi-publish", "-s", "Zoë’s v1.2", "_darkcosmos._udp", "7790").AwaitText("Established")
+	early.Await("found|changed", "name=Den", "address=10.77.0.1:7790", "via=[bonjour]")
+	finish(t, room, join(lan.Node(2), "10.77.0.1:7790", "--find", "Den"))
+}
+
+func TestHostNamesResolve(t *testing.T) {
+	lan := newLAN(t, 2)
+	avahi, a := lan.Node(1).Avahi("den-tv"), lan.Node(2)
+	avahi.Start("avahi-publish", "-aR", "zoës-mac.local", "10.77.0.1").AwaitText("Established")
+	room := host(lan.Node(1), "Den", "--pilots", "4")
+	finish(t, room, join(a, first, "Den-TV.local."), join(a, first, "den-tv"), join(a, first, "Zoës-Mac.local"))
+}
+
+func TestALinkLocalAddressNeedsNoZone(t *testing.T) {
+	lan := newLAN(t, 2)
+	lan.Node(1).Sh("ip addr add fe80::10/64 dev eth0")
+	room := host(lan.Node(1), "Den", "--pilots", "3")
+	const reached = "[fe80::10%eth0]:7777"
+	finish(t, room, join(lan.Node(2), reached, "fe80::10"), join(lan.Node(2), reached, "fe80::10%en0"))
+}
