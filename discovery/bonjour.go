@@ -157,6 +157,10 @@ func bonjourHints(records []dns.RR, from netip.Addr, links []netif.Link) []hint 
 			// An announcement may leave the addresses out. Its sender is nearly always the host.
 			addrs = []netip.Addr{from}
 		}
+		// A link-local IPv6 address is a last resort, and not worth polling beside a better one.
+		if slices.ContainsFunc(addrs, func(a netip.Addr) bool { return a.Zone() == "" && netif.Find(links, a) >= 0 }) {
+			addrs = slices.DeleteFunc(addrs, func(a netip.Addr) bool { return a.Zone() != "" })
+		}
 		for _, addr := range addrs[:min(len(addrs), crowd)] {
 			// Nobody's announcement may send this device's packets to the internet.
 			if addr.IsPrivate() || netif.Find(links, addr) >= 0 {

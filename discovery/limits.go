@@ -20,7 +20,7 @@ const (
 	beaconLife  = 5500 * time.Millisecond
 	bonjourLife = 2*bonjourInterval + time.Second
 	// bonjourInterval is the longest time between a browser's questions. Hosts also announce unasked.
-	bonjourInterval = 8 * time.Second
+	bonjourInterval = 15 * time.Second
 	// queryLimit and resolveLimit together stay under the 5 s in which a typed address must fail.
 	queryLimit   = 3 * time.Second
 	resolveLimit = 1800 * time.Millisecond

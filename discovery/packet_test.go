@@ -107,9 +107,9 @@ var testLinks = []netif.Link{
 }
 
 func TestBonjourNeverPointsAtTheInternetOrThisMachine(t *testing.T) {
-	records, _ := mdns.Parse(service(t, "A 203.0.113.9", "A 127.0.0.1", "A 224.0.0.1", "AAAA fe80::1", "A 10.0.0.1"))
+	records, _ := mdns.Parse(service(t, "A 203.0.113.9", "A 127.0.0.1", "A 224.0.0.1", "AAAA fe80::1", "A 10.9.0.1"))
 	assert.Equal(t, []hint{
-		{via: viaBonjour, addr: netip.MustParseAddrPort("10.0.0.1:7790"), id: 0x1f, name: "Zoë"},
+		{via: viaBonjour, addr: netip.MustParseAddrPort("10.9.0.1:7790"), id: 0x1f, name: "Zoë"},
 		{via: viaBonjour, addr: netip.MustParseAddrPort("[fe80::1%eth0]:7790"), id: 0x1f, name: "Zoë"},
 	}, bonjourHints(records, netip.MustParseAddr("fe80::1%eth0"), testLinks))
 }

@@ -52,6 +52,7 @@ type family struct {
 // Conn is a member of the mDNS groups on a fixed set of links. Open another when they change.
 type Conn struct {
 	families []family
+	asked    int
 	readers  sync.WaitGroup
 }
 
@@ -138,6 +139,7 @@ func Parse(packet []byte) (records []dns.RR, ok bool) {
 }
 
 // Ask sends a question for each type of record on every link. It fails only if none could be sent.
+// Where a link has both families they take turns, since every host answers each question.
 // One goroutine at a time may call it.
 func (c *Conn) Ask(name string, types ...uint16) error {
 	var msg dns.Msg
@@ -148,16 +150,22 @@ func (c *Conn) Ask(name string, types ...uint16) error {
 	if err != nil {
 		return err
 	}
-	sent := false
-	for _, f := range c.families {
+	sent := map[int]bool{}
+	for i := range c.families {
+		f := c.families[(i+c.asked)%len(c.families)]
 		for _, ifc := range f.joined {
+			if sent[ifc.Index] {
+				continue
+			}
 			if err = f.SetMulticastInterface(&ifc); err == nil {
 				_, err = f.conn.WriteTo(packet, f.group)
 			}
-			sent = sent || err == nil
+			if err == nil {
+				sent[ifc.Index] = true
+			}
 		}
 	}
-	if sent {
+	if c.asked++; len(sent) > 0 {
 		return nil
 	}
 	return err
