@@ -55,6 +55,8 @@ func (c *cli) root() *cobra.Command {
 	root.AddCommand(
 		c.hostCommand(),
 		c.joinCommand(),
+		c.discoverCommand(),
+		c.doctorCommand(),
 		c.probeCommand(),
 		c.replayCommand(),
 	)
