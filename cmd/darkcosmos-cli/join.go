@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -19,6 +20,9 @@ import (
 // findTimeout allows for a host that is started at the same moment.
 const findTimeout = 5 * time.Second
 
+// namesakeWait lets a second host of the same name answer too.
+const namesakeWait = 150 * time.Millisecond
+
 var hostLossChoices = map[string]netplay.HostLoss{
 	"end": netplay.EndOnLoss, "retry": netplay.RetryOnLoss, "take-over": netplay.TakeOverOnLoss,
 }
@@ -30,7 +34,7 @@ func (c *cli) joinCommand() *cobra.Command {
 		find, onHostLoss string
 		nudgeAt          uint32
 	)
-	cmd := &cobra.Command{Use: "join [ADDRESS]", Short: "Join a room and fly one run", Args: cobra.MaximumNArgs(1)}
+	cmd := &cobra.Command{Use: "join [ADDRESS]", Short: "Join a room and fly one run"}
 	set := cmd.Flags()
 	set.StringVar(&find, "find", "", "join the host with this `name`")
 	set.BoolVar(&j.Adopt, "adopt", false, "take the host's content for this room")
@@ -74,7 +78,8 @@ func (c *cli) aim(ctx context.Context, j *netplay.JoinOptions, args []string, fi
 		j.Candidates, j.Room = host.Candidates(), host.ID
 		return err
 	}
-	if j.Address, err = discovery.ParseAddress(args[0]); err != nil {
+	// The shell splits an address that was typed with spaces.
+	if j.Address, err = discovery.ParseAddress(strings.Join(args, " ")); err != nil {
 		return usageError{err}
 	}
 	c.options.Log.Info("connecting", "address", j.Address.String())
@@ -82,15 +87,11 @@ func (c *cli) aim(ctx context.Context, j *netplay.JoinOptions, args []string, fi
 }
 
 func (c *cli) find(ctx context.Context, name string) (discovery.Host, error) {
-	browser, err := discovery.Browse(c.options.Discovery)
+	browser, err := c.browse()
 	if err != nil {
 		return discovery.Host{}, err
 	}
 	defer browser.Close()
-	remembered, _ := known.List(c.options.DataDir) // joining reports a damaged list
-	for _, h := range remembered {
-		browser.Remember(h.Address)
-	}
 	for timeout := time.After(findTimeout); ; {
 		var seen []string
 		var problem string
@@ -98,7 +99,8 @@ func (c *cli) find(ctx context.Context, name string) (discovery.Host, error) {
 			switch seen = append(seen, fmt.Sprintf("%q", h.Label)); {
 			case !sameName(h.Name, name) && !sameName(h.Label, name):
 			case h.Reachable:
-				return h, nil
+				time.Sleep(namesakeWait)
+				return h, checkNamesakes(browser.Hosts(), name)
 			default:
 				problem = h.Problem
 			}
@@ -115,6 +117,19 @@ func (c *cli) find(ctx context.Context, name string) (discovery.Host, error) {
 			return discovery.Host{}, errors.New(cmp.Or(problem, fmt.Sprintf("No host named %q was found within %v. %s", name, findTimeout, hint)))
 		}
 	}
+}
+
+// checkNamesakes refuses to guess between hosts of one name. Rooms on one port are one host.
+func checkNamesakes(hosts []discovery.Host, name string) error {
+	hosts = slices.DeleteFunc(slices.Clone(hosts), func(h discovery.Host) bool { return !h.Reachable || !sameName(h.Name, name) })
+	if !slices.ContainsFunc(hosts, func(h discovery.Host) bool { return h.Addr != hosts[0].Addr }) {
+		return nil
+	}
+	var addresses []string
+	for _, h := range hosts[:min(len(hosts), 10)] {
+		addresses = append(addresses, h.Addr.String())
+	}
+	return fmt.Errorf("Several hosts are named %q: %s. Join one by its address.", name, strings.Join(addresses, ", "))
 }
 
 // sameName forgives letter case, outer spaces, composed accents and a typed apostrophe for a curly one.

@@ -8,7 +8,6 @@ import (
 	"io"
 	"log/slog"
 	"math"
-	"strings"
 	"sync"
 	"time"
 
@@ -103,7 +102,10 @@ func (p *Printer) listening(e netplay.Listening) {
 	text := fmt.Sprintf("Hosting on port %d, but this machine has no network yet.", e.Port)
 	if len(addresses) > 0 {
 		first = addresses[0]
-		text = "Hosting at " + strings.Join(addresses, " and ")
+		text = "Hosting at " + first
+		for _, own := range e.Addresses[1:] {
+			text += fmt.Sprintf(", or %s (%s)", own.Addr, own.Interface)
+		}
 	}
 	p.Print("listening", text, "address", first, "addresses", addresses, "port", e.Port)
 }
