@@ -98,24 +98,26 @@ func askMulticast(ctx context.Context, cfg Config, name string) []netip.Addr {
 	}
 	defer conn.Close()
 	var ips []netip.Addr
+	var enough <-chan time.Time
 	for ask := time.After(0); ; {
 		select {
 		case <-ctx.Done():
 			return ips
+		case <-enough:
+			return ips
 		case <-ask:
-			if len(ips) > 0 {
-				return ips
-			}
 			// Repeated, since a responder gives one record at most twice a second.
 			_ = conn.Ask(name, dns.TypeA, dns.TypeAAAA)
 			ask = time.After(300 * time.Millisecond)
 		case more := <-heard:
 			if len(ips) == 0 {
-				ask = time.After(30 * time.Millisecond) // the other family answers in a packet of its own
+				enough = time.After(time.Second) // the other family may give a better address than a link-local one
 			}
 			ips = append(ips, more...)
 			slices.SortFunc(ips, netip.Addr.Compare)
-			ips = slices.Compact(ips)
+			if ips = slices.Compact(ips); ips[0].Zone() == "" {
+				return ips
+			}
 		}
 	}
 }

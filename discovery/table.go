@@ -3,6 +3,7 @@ package discovery
 import (
 	"math/rand/v2"
 	"net/netip"
+	"slices"
 	"time"
 
 	"golang.org/x/time/rate"
@@ -135,11 +136,11 @@ func (t *table) hint(now time.Time, h hint) {
 		e.revision = h.revision
 	}
 	if h.id != 0 {
-		e.announced = now
-	}
-	if h.id != 0 && h.id != e.id {
-		news, e.id, e.name = news || !e.alive(), h.id, h.name
-		e.missed = 0
+		// A host that is new here, or back after a silence, is not to blame for the queries so far.
+		if !e.alive() && (h.id != e.id || now.Sub(e.announced) >= silenceLimit) {
+			news, e.missed = true, 0
+		}
+		e.announced, e.id, e.name = now, h.id, h.name
 	}
 	if news {
 		t.ask(now, e)
@@ -241,7 +242,8 @@ func (t *table) ask(now time.Time, e *endpoint) {
 	}
 	e.missed++
 	if e.missed == overdue+1 {
-		t.doubt = t.doubt || e.alive() || e.id != 0
+		listed := slices.ContainsFunc(t.rows, func(h Host) bool { return h.ID == e.id })
+		t.doubt = t.doubt || e.alive() || e.id != 0 && !listed
 		t.dirty = t.dirty || e.alive()
 	}
 	e.asked++

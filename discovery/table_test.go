@@ -155,6 +155,20 @@ func TestAFirewallIsShownAndItsEndIsNoticed(t *testing.T) {
 	assert.Empty(t, w.rows, "a crash behind a firewall")
 }
 
+func TestAHostThatComesBackIsNotTakenForAFirewall(t *testing.T) {
+	w := newWorld(1)
+	h := w.add("10.0.0.1:7777", den)
+	w.run(time.Second)
+	h.silent = true
+	w.run(4 * time.Second)
+	h.silent, h.firewalled = false, true // its first answers wait for ARP
+	w.run(500*time.Millisecond, func() { require.Empty(t, w.rows) })
+	h.firewalled = false
+	w.run(200 * time.Millisecond)
+	require.Len(t, w.rows, 1)
+	assert.True(t, w.rows[0].Reachable)
+}
+
 func TestGoodbye(t *testing.T) {
 	w := newWorld(1)
 	cable, wifi := w.add("10.0.0.1:7777", den), w.add("10.0.0.9:7777", den)

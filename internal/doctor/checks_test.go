@@ -48,6 +48,7 @@ func TestLocalNetworkPermission(t *testing.T) {
 func TestAHostOnThisDeviceProvesNothingAboutTheNetwork(t *testing.T) {
 	f := onWiFi()
 	f.macOS = true
+	f.own = f.links
 	f.hosts = []discovery.Host{{Addr: netip.MustParseAddrPort("192.168.1.2:7777"), Reachable: true, Via: []string{"beacon", "bonjour"}}}
 	got := results(f.judge(compatible))
 	assert.Equal(t, []Result{Unknown, Unknown, Unknown, True}, []Result{got["permission"], got["beacons"], got["multicast"], got["port"]})

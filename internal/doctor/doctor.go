@@ -68,7 +68,8 @@ func Run(ctx context.Context, cfg discovery.Config, address string, mismatch fun
 type facts struct {
 	cfg   discovery.Config
 	macOS bool
-	links []netif.Link
+	// links are the chosen ones of own, which are all that this device has.
+	links, own []netif.Link
 	// setupErr is why nothing could be observed at all.
 	setupErr error
 	// cut is set if the listening ended early, so that silence means nothing.
@@ -93,6 +94,7 @@ func observe(ctx context.Context, cfg discovery.Config, address string) *facts {
 	if f.links, f.setupErr = netif.Links(cfg.Interfaces); f.setupErr != nil {
 		return f
 	}
+	f.own, _ = netif.Links(nil) // it has just worked
 	browser, err := discovery.Browse(cfg)
 	if err != nil {
 		f.setupErr = err
@@ -167,7 +169,7 @@ func (f *facts) findRoute() {
 }
 
 func (f *facts) isOwn(a netip.Addr) bool {
-	return a.IsLoopback() || slices.ContainsFunc(f.links, func(l netif.Link) bool { return l.Addr() == a })
+	return a.IsLoopback() || slices.ContainsFunc(f.own, func(l netif.Link) bool { return l.Prefix.Addr() == a.WithZone("") })
 }
 
 // first returns the best link of a kind that is in use.
