@@ -153,7 +153,7 @@ func (c *Client) pace() (ticks int) {
 		return 0
 	}
 	if c.queue.newest.Number > 0 {
-		c.reserve.observe(c.queue.newest.Number)
+		c.reserve.observe(c.queue.newest.Number, c.loss.share() > 0)
 	}
 	keep := c.reserve.rows
 	if c.queue.holds > 0 {

@@ -9,8 +9,10 @@ const (
 	crestFrames = 20
 	// memoryFrames is how long a dip counts.
 	memoryFrames = 12 * TickRate
-	// settleFrames is how long the start value stands before the link has shown what it needs.
+	// The start value shrinks by a row after each settleFrames, unless the link shows that it is needed.
 	settleFrames = 3 * TickRate / 2
+	// commonDipFrames calls a depth common if it is reached at least this often.
+	commonDipFrames = 60
 	// outageDepth marks a dip that no sensible reserve covers, and that says nothing about the next.
 	outageDepth = maxReserve + 2
 )
@@ -23,12 +25,18 @@ type reserve struct {
 	depth int // of the dip in progress
 	dips  []dip
 	rows  int
+	// lossyUntil is the frame up to which a lost datagram counts.
+	lossyUntil int
 }
 
 type dip struct{ frame, depth int }
 
-// observe takes, once a frame, the number of the newest row received.
-func (r *reserve) observe(received uint32) {
+// observe takes, once a frame, the number of the newest row received, and whether datagrams
+// are being lost.
+func (r *reserve) observe(received uint32, lossy bool) {
+	if lossy {
+		r.lossyUntil = r.frames + memoryFrames/2
+	}
 	lead := int(received) - r.frames
 	r.leads[r.frames%crestFrames] = lead
 	r.frames++
@@ -66,11 +74,9 @@ func (r *reserve) needed() int {
 	if rows > 0 && reached[rows]*commonDipFrames >= min(r.frames, memoryFrames) {
 		rows++
 	}
-	if r.frames < settleFrames {
+	// Growing the reserve takes a stall, so a link that loses anything keeps what it began with.
+	if r.frames < r.lossyUntil {
 		rows = max(rows, startReserve)
 	}
-	return min(rows, maxReserve)
+	return min(max(rows, startReserve-r.frames/settleFrames), maxReserve)
 }
-
-// commonDipFrames calls a depth common if it is reached at least this often.
-const commonDipFrames = 60
