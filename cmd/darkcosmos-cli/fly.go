@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/spf13/pflag"
 
@@ -16,11 +17,13 @@ import (
 // flight holds the flags that host and join share.
 type flight struct {
 	record, save string
+	linkEvery    time.Duration
 }
 
 func (f *flight) register(set *pflag.FlagSet) {
 	set.StringVar(&f.record, "record", "", "write the replay to this `file` instead of the data folder")
 	set.StringVar(&f.save, "save", "", "on SIGINT or SIGTERM, save the run to this `file` before leaving")
+	set.DurationVar(&f.linkEvery, "link-every", 0, "print the link's figures this often during the run")
 }
 
 // checkFolder refuses a file that could not be written, before a run is spent on it.
@@ -47,7 +50,10 @@ func (c *cli) fly(ctx context.Context, f flight, open func(netplay.Options) (*ne
 	o := c.options
 	o.Autopilot, o.Record = true, f.record
 	o.OnEvent = func(event netplay.Event) {
-		c.printer.Event(event)
+		// After the run everyone leaves, which is no news.
+		if _, left := event.(netplay.PilotLeft); !left || result.Reason == "" {
+			c.printer.Event(event)
+		}
 		if e, ok := event.(netplay.Ended); ok && result.Reason == "" {
 			result = e
 			close(ended)
@@ -56,6 +62,9 @@ func (c *cli) fly(ctx context.Context, f flight, open func(netplay.Options) (*ne
 	node, err := open(o)
 	if err != nil {
 		return err
+	}
+	if f.linkEvery > 0 {
+		go c.watchLink(node, f.linkEvery)
 	}
 	select {
 	case <-ctx.Done():

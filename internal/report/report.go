@@ -47,7 +47,8 @@ func (p *Printer) Print(event, text string, fields ...any) {
 // Checksum is a checksum as events give it.
 func Checksum(sum uint64) string { return fmt.Sprintf("%016x", sum) }
 
-func millis(d time.Duration) float64 { return math.Round(d.Seconds()*1e5) / 100 }
+// Millis is a duration as events give it.
+func Millis(d time.Duration) float64 { return math.Round(d.Seconds()*1e5) / 100 }
 
 // seat is a spectator's as -1.
 func seat(s uint8) int {
@@ -88,7 +89,7 @@ func (p *Printer) Event(event netplay.Event) {
 		s := e.Stats
 		p.Print("ended", "Run ended: "+e.Summary(), "reason", e.Reason, "tick", e.Tick, "checksum", Checksum(e.Checksum),
 			"level_ups", e.LevelUps, "frames", s.Frames, "stalls", s.Stalls, "pause_waits", s.PauseWaits,
-			"cushion_waits", s.CushionWaits, "rtt_ms", millis(e.Ping), "input_delay_ms", millis(s.InputDelay()))
+			"cushion_waits", s.CushionWaits, "rtt_ms", Millis(e.Ping), "input_delay_ms", Millis(s.InputDelay()))
 	case netplay.Notice:
 		p.Log.Warn(e.Text)
 	}

@@ -1,0 +1,140 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"strconv"
+	"time"
+
+	"darkcosmos/internal/impair"
+)
+
+const (
+	ours = "darkcosmos"
+	// normalDelay is what input delay may exceed the round trip by, in ms.
+	normalDelay = 70
+)
+
+type event struct {
+	Event, Reason, Checksum, Message string
+	Frames, Stalls, Entities         int
+	Delay                            float64 `json:"input_delay_ms"`
+	RTT                              float64 `json:"rtt_ms"`
+	at                               time.Time
+}
+
+// start runs the CLI on loopback. wait returns its events, of which the last is "ended".
+func (b *bench) start(ctx context.Context, p profile, args ...string) (wait func() ([]event, error)) {
+	var events []event
+	done := make(chan error, 1)
+	go func() {
+		dir, err := os.MkdirTemp(b.dir, "data")
+		if err != nil {
+			done <- err
+			return
+		}
+		args = append(args, "--json", "--interface", "lo", "--discovery", "none", "--data-dir", dir)
+		for _, set := range p.sets() {
+			args = append(args, "--set", set)
+		}
+		cmd := exec.CommandContext(ctx, b.cli, args...)
+		out, _ := cmd.StdoutPipe() // Start reports what could go wrong
+		if err := cmd.Start(); err != nil {
+			done <- err
+			return
+		}
+		for lines := json.NewDecoder(out); ; {
+			var e event
+			if lines.Decode(&e) != nil {
+				break
+			}
+			e.at = time.Now()
+			events = append(events, e)
+		}
+		done <- cmd.Wait()
+	}()
+	return func() ([]event, error) {
+		if err := <-done; err != nil || len(events) == 0 || events[len(events)-1].Reason != "finished" {
+			return nil, fmt.Errorf("%s did not finish its run: %w; its last event was %+v", args[0], cmp.Or(err, io.EOF), events[max(0, len(events)-1):])
+		}
+		return events, nil
+	}
+}
+
+func (p profile) sets() []string {
+	sets := []string{"pilot.invulnerable=true"}
+	if p.enemies > 0 {
+		sets = append(sets, fmt.Sprintf("enemy.limit=%d", p.enemies), "wave.first_per_minute=60000", "enemy.chaser.health=10000")
+	}
+	return sets
+}
+
+func (b *bench) runOurs(p profile, _ string, seed uint64) (result, error) {
+	port, err := freePort()
+	if err != nil {
+		return result{}, err
+	}
+	proxies := make([]*impair.Proxy, 1+p.newcomers)
+	for i := range proxies {
+		if proxies[i], err = impair.New(p.Profile, seed+100*uint64(i), port); err != nil {
+			return result{}, err
+		}
+		defer proxies[i].Close()
+	}
+	ctx, cancel := b.deadline()
+	defer cancel()
+	host := b.start(ctx, p, "host", "--port", strconv.Itoa(port), "--seed", fmt.Sprint(seed), "--ticks", strconv.Itoa(b.ticks))
+	client := b.start(ctx, p, "join", proxies[0].Addr().String(), "--link-every", "100ms")
+	newcomers := make(chan error, p.newcomers)
+	for i, proxy := range proxies[1:] {
+		time.AfterFunc(outageAt+time.Duration(i)*4*time.Second, func() {
+			_, err := b.start(ctx, p, "join", proxy.Addr().String())()
+			newcomers <- err
+		})
+	}
+	r, healed := watch(p, proxies[0])
+	events, err := client()
+	if err != nil {
+		return r, err
+	}
+	hosted, err := host()
+	for range p.newcomers {
+		err = cmp.Or(err, <-newcomers)
+	}
+	if err != nil {
+		return r, err
+	}
+	end := events[len(events)-1]
+	if want := hosted[len(hosted)-1].Checksum; end.Checksum != want {
+		return r, fmt.Errorf("the client ended on %s and the host on %s", end.Checksum, want)
+	}
+	r.frames, r.stalls, r.delay, r.rtt = end.Frames, end.Stalls, end.Delay, end.RTT
+	for _, e := range events {
+		r.entities = max(r.entities, e.Entities)
+	}
+	if p.outage {
+		r.recovery = recovery(events, healed, 2*p.Delay.Seconds()*1000+normalDelay)
+	}
+	return r, nil
+}
+
+// recovery is the time from healed to the first of five samples in a row with a normal delay and no stall.
+func recovery(events []event, healed time.Time, normal float64) time.Duration {
+	var streak []event
+	for _, e := range events {
+		if e.Event != "link" || e.at.Before(healed) {
+			continue
+		}
+		if streak = append(streak, e); e.Delay == 0 || e.Delay > normal || e.Stalls > streak[0].Stalls {
+			streak = nil
+		} else if len(streak) == 5 {
+			return streak[0].at.Sub(healed)
+		}
+	}
+	return events[len(events)-1].at.Sub(healed)
+}
