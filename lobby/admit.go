@@ -169,7 +169,7 @@ func (h *Host) admit(now time.Duration, g *guest, hello *Hello, seat uint8, retu
 	// The others hear of the newcomer, who gets the same roster inside the welcome.
 	h.sendRoster(now)
 	g.admitted, g.seat, g.name = true, seat, hello.Pilot.Name
-	h.send(g.id, h.roster.Append(wire.Buffer{typeWelcome, seat}.Raw(ticket[:])))
+	h.send(g.id, welcomeMessage(seat, ticket, &h.roster))
 	if h.roster.Running {
 		h.send(g.id, startMessage(h.run, true))
 	}
@@ -178,4 +178,8 @@ func (h *Host) admit(now time.Duration, g *guest, hello *Hello, seat uint8, retu
 		h.send(g.id, line.message())
 	}
 	h.emit(Admitted{Peer: g.id, Seat: seat, Pilot: hello.Pilot, Build: hello.Build, Account: g.account(), Returning: returning})
+}
+
+func welcomeMessage(seat uint8, ticket Ticket, roster *Roster) []byte {
+	return roster.Append(wire.Buffer{typeWelcome, seat}.Raw(ticket[:]))
 }
