@@ -24,6 +24,10 @@ const (
 	maxUnsent, maxUnsentBulk = 2 << 20, 20 << 20
 	// maxUnsentDatagrams keeps only the newest while the link is congested.
 	maxUnsentDatagrams = 4
+	// After outageAfter flushes with no packet in return, only an empty datagram goes out, on every
+	// probeEvery-th. Sending on would fill the congestion window, and QUIC would then look for the
+	// end of the outage with a backoff that doubles.
+	outageAfter, probeEvery = 12, 6
 )
 
 type quicConn struct {
@@ -119,6 +123,9 @@ func (c *quicConn) readDatagrams(raw *quic.Conn) {
 		if err != nil {
 			return
 		}
+		if len(msg) == 0 {
+			continue // a probe, which the library has acknowledged
+		}
 		select {
 		case c.inbox <- msg:
 			c.endpoint.wake()
@@ -139,10 +146,20 @@ func (c *quicConn) await(signal chan struct{}) bool {
 // write hands the library a flush's stream bytes and datagrams back to back, so that they
 // share a packet. Either call blocks only while nothing could be sent anyway.
 func (c *quicConn) write(raw *quic.Conn, stream *quic.Stream) {
-	for c.await(c.flush) {
+	var heard uint64
+	for unanswered := 0; c.await(c.flush); unanswered++ {
+		if received := raw.ConnectionStats().PacketsReceived; received != heard {
+			heard, unanswered = received, 0
+		}
 		c.mu.Lock()
-		data, datagrams, closed := c.stream, c.datagrams, c.closed
-		c.stream, c.datagrams = nil, nil
+		var data []byte
+		var datagrams [][]byte
+		closed := c.closed
+		if closed || unanswered < outageAfter {
+			data, datagrams, c.stream, c.datagrams = c.stream, c.datagrams, nil, nil
+		} else if unanswered%probeEvery == 0 {
+			datagrams = [][]byte{{}}
+		}
 		c.mu.Unlock()
 		if len(data) > 0 && stream.TryWriteAll(data) != nil {
 			_, _ = stream.Write(data) // an error is the reader's to report
