@@ -1,0 +1,101 @@
+// Package app is the window. Each screen is a function that describes a kit.Page from the state as
+// it is now; package netplay does all that crosses the network.
+package app
+
+import (
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"runtime"
+	"slices"
+	"time"
+
+	"fyne.io/fyne/v2"
+	fyneapp "fyne.io/fyne/v2/app"
+	"github.com/spf13/pflag"
+
+	"darkcosmos/assets"
+	"darkcosmos/internal/netplay"
+	"darkcosmos/internal/options"
+	"darkcosmos/internal/report"
+	"darkcosmos/internal/version"
+)
+
+const (
+	appID, appName = "games.darkcosmos.app", "Dark Cosmos"
+
+	exitFailed, exitUsage = 1, 2
+)
+
+// launch is what the command line asks for.
+type launch struct {
+	flags             options.Flags
+	host, tv, version bool
+	port              int
+	// join is the address of --join, and link the one given as an argument.
+	join, link string
+
+	options netplay.Options
+	// problem is a fault in the content, which the window shows.
+	problem error
+}
+
+func parse(args []string) (l launch, err error) {
+	set := pflag.NewFlagSet("darkcosmos", pflag.ContinueOnError)
+	set.Usage = func() { fmt.Print("Usage: darkcosmos [flags] [darkcosmos://ADDRESS]\n\n", set.FlagUsages()) }
+	l.flags.Register(set)
+	set.BoolVar(&l.host, "host", false, "host a room at once")
+	set.IntVar(&l.port, "port", 0, "UDP port to host on (default: 7777, or another if that is taken)")
+	set.StringVar(&l.join, "join", "", "join the host at this `address`, marked as ready")
+	set.BoolVar(&l.tv, "tv", false, "full screen, with large type and an on-screen keyboard")
+	set.BoolVar(&l.version, "version", false, "print the version")
+	if err := set.Parse(args); err != nil || l.version {
+		return l, err
+	}
+	switch l.link = set.Arg(0); {
+	case set.NArg() > 1, l.host && l.join != "", l.link != "" && (l.host || l.join != ""):
+		return l, errors.New("Give only one of --host, --join ADDRESS and darkcosmos://ADDRESS.")
+	case l.port < 0 || l.port > 65535:
+		return l, fmt.Errorf("--port must be from 0 to 65535, not %d.", l.port)
+	}
+	l.options, err = l.flags.Resolve()
+	if _, ok := errors.AsType[*options.ContentError](err); ok {
+		l.problem, err = err, nil
+	}
+	return l, err
+}
+
+// Run opens the window with those command-line arguments, and returns the exit code once it has closed.
+func Run(args []string) int {
+	// A wrong flag can stop the parser before it has come to --json.
+	printer := &report.Printer{Out: os.Stdout, JSON: slices.Contains(args, "--json"), Log: slog.New(slog.NewTextHandler(os.Stderr, nil))}
+	l, err := parse(args)
+	switch {
+	case errors.Is(err, pflag.ErrHelp):
+		return 0
+	case err != nil:
+		printer.Failure(os.Stderr, err)
+		return exitUsage
+	case l.version:
+		fmt.Println("darkcosmos version", options.Version())
+		return 0
+	case runtime.GOOS == "linux" && os.Getenv("DISPLAY") == "" && os.Getenv("WAYLAND_DISPLAY") == "":
+		printer.Failure(os.Stderr, errors.New("There is no display to open a window on. Use darkcosmos-cli to play without one."))
+		return exitFailed
+	}
+	printer.JSON = l.flags.JSON
+
+	fyneapp.SetMetadata(fyne.AppMetadata{
+		ID: appID, Name: appName, Version: version.App, Icon: fyne.NewStaticResource("icon.png", assets.Icon),
+		Migrations: map[string]bool{"fyneDo": true},
+	})
+	a := fyneapp.NewWithID(appID)
+	u := newUI(a, l, printer)
+	// An animation ticks once before each paint.
+	frames := &fyne.Animation{Duration: time.Second, RepeatCount: fyne.AnimationRepeatForever, Tick: func(float32) { u.frame(time.Now()) }}
+	a.Lifecycle().SetOnStarted(frames.Start)
+	u.window.ShowAndRun() // SIGINT and SIGTERM end it too
+	u.shutDown()
+	return 0
+}

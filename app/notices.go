@@ -1,0 +1,63 @@
+package app
+
+import (
+	"slices"
+	"time"
+	"unicode/utf8"
+
+	"darkcosmos/app/internal/kit"
+)
+
+// notices are messages that need no answer.
+type notices struct {
+	// problems stay at the top of the home screen and the lobby until they are dismissed.
+	problems []string
+	passing  []toast
+}
+
+type toast struct {
+	text  string
+	until time.Time
+}
+
+const maxToasts = 3
+
+// problem keeps an error, such as a damaged file, until the player has seen it.
+func (n *notices) problem(err error) {
+	if err != nil && !slices.Contains(n.problems, err.Error()) {
+		n.problems = append(n.problems, err.Error())
+	}
+}
+
+func (n *notices) banner() kit.Element {
+	if len(n.problems) == 0 {
+		return nil
+	}
+	dismiss := kit.Button("Dismiss", func() { n.problems = n.problems[1:] })
+	return kit.Panel{Edge: kit.Alarm, Child: kit.Split(500, kit.Body(n.problems[0]), kit.Fixed(110, kit.Lines(dismiss)))}
+}
+
+// tell shows a message for as long as it takes to read.
+func (u *ui) tell(text string) {
+	n := &u.notices
+	n.passing = slices.DeleteFunc(n.passing, func(t toast) bool { return t.text == text })
+	n.passing = append(n.passing, toast{text, u.now.Add(2*time.Second + time.Duration(utf8.RuneCountInString(text))*60*time.Millisecond)})
+	n.passing = n.passing[max(0, len(n.passing)-maxToasts):]
+}
+
+// try tells the player of an error, and reports whether there was none.
+func (u *ui) try(err error) bool {
+	if err != nil {
+		u.tell(sentence(err.Error()))
+	}
+	return err == nil
+}
+
+func (n *notices) toasts(now time.Time) kit.Element {
+	n.passing = slices.DeleteFunc(n.passing, func(t toast) bool { return now.After(t.until) })
+	var panels []kit.Element
+	for _, t := range n.passing {
+		panels = append(panels, kit.Panel{Edge: kit.Gold, Child: kit.Body(t.text).Centred()})
+	}
+	return kit.If(len(panels) > 0, kit.Column(panels...))
+}

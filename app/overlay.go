@@ -1,0 +1,51 @@
+package app
+
+import (
+	"fmt"
+	"time"
+
+	"darkcosmos/internal/netplay"
+	"darkcosmos/internal/plaintext"
+)
+
+// lagging is how far a pilot's picture must trail the run to be pointed out.
+const lagging = 250 * time.Millisecond
+
+// overlayLines is the network overlay. The renderer draws it, as its figures change on every frame.
+func (u *ui) overlayLines() []string {
+	if !u.settings.Overlay || !u.stage.Page().Playing {
+		return nil
+	}
+	return networkLines(&u.room.view)
+}
+
+func networkLines(view *netplay.View) []string {
+	stats := view.Stats
+	lines := []string{"This device is the host"}
+	if !view.Hosting {
+		lines = []string{
+			"Round trip " + millis(view.Ping),
+			fmt.Sprintf("Loss %.1f%%", 100*stats.Loss),
+			fmt.Sprintf("Reserve %d rows, %d queued", stats.Reserve, stats.Queued),
+			"Input delay " + millis(stats.InputDelay()),
+		}
+	}
+	lines = append(lines, fmt.Sprintf("Stalls %d (%.2f%%)", stats.Stalls, 100*float64(stats.Stalls)/float64(max(1, stats.Frames))))
+	for seat, m := range view.Roster.Seats {
+		if !m.Taken || m.Host {
+			continue
+		}
+		health := view.Health[seat]
+		state := millis(health.Ping)
+		switch {
+		case m.Away:
+			state = "away"
+		case health.Quiet >= netplay.SilenceWarning:
+			state = "SILENT for " + seconds(health.Quiet)
+		case health.Behind >= lagging:
+			state += ", LAGGING by " + millis(health.Behind)
+		}
+		lines = append(lines, fmt.Sprintf("%d %s: %s", seat+1, plaintext.Clip(m.Name, 10), state))
+	}
+	return lines
+}
