@@ -73,10 +73,26 @@ func (h *Host) broadcast(coded []byte) {
 	if len(h.peers) == 0 {
 		return
 	}
-	newest := func(count int) []byte {
-		m := rowsMessage{first: h.last.Number + 1 - uint32(count), rows: h.recent[len(h.recent)-count:]}
-		return m.append(h.run.header(typeRows))
+	reliable, repeat := h.newest(1), h.repeat()
+	for _, p := range slices.Clone(h.peers) {
+		if h.last.Number-p.applied > maxBehind {
+			h.drop(p, errors.New("it fell more than 60 s behind the run"))
+			continue
+		}
+		if repeat != nil {
+			h.send(p.id, Repeat, repeat)
+		}
+		h.send(p.id, Reliable, reliable)
 	}
+}
+
+func (h *Host) newest(count int) []byte {
+	m := rowsMessage{first: h.last.Number + 1 - uint32(count), rows: h.recent[len(h.recent)-count:]}
+	return m.append(h.run.header(typeRows))
+}
+
+// repeat returns as many of the newest rows as fit a datagram, or nil if none does.
+func (h *Host) repeat() []byte {
 	fit, size := 0, 0
 	for _, row := range slices.Backward(h.recent) {
 		if size += len(row); size > repeatBytes {
@@ -84,16 +100,22 @@ func (h *Host) broadcast(coded []byte) {
 		}
 		fit++
 	}
-	reliable, repeat := newest(1), newest(fit)
-	for _, p := range slices.Clone(h.peers) {
-		if h.last.Number-p.applied > maxBehind {
-			h.drop(p, errors.New("it fell more than 60 s behind the run"))
-			continue
+	if fit == 0 {
+		return nil
+	}
+	return h.newest(fit)
+}
+
+// repeatEnd gives the last rows as many chances as any other, though no more follow them.
+func (h *Host) repeatEnd() {
+	if h.endRepeats == repeatRows-1 {
+		return
+	}
+	h.endRepeats++
+	for _, p := range h.peers {
+		if p.applied < h.last.Number {
+			h.send(p.id, Repeat, h.repeat())
 		}
-		if fit > 0 {
-			h.send(p.id, Repeat, repeat)
-		}
-		h.send(p.id, Reliable, reliable)
 	}
 }
 

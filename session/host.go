@@ -20,6 +20,7 @@ type Host struct {
 	stats       Stats
 	presses     Input    // the host's own, made during hold rows
 	recent      [][]byte // the newest coded rows
+	endRepeats  int
 	packed      []byte   // the packed snapshot of the last row, once somebody needed it
 }
 
@@ -115,9 +116,10 @@ func (h *Host) consider(r request) error {
 }
 
 // Beat makes, applies and sends the next row. Call it TickRate times a second with the host's
-// own input. After the last row it does nothing.
+// own input. After the last row it only repeats that a few times.
 func (h *Host) Beat(own Input) {
 	if h.last.End != Running {
+		h.repeatEnd()
 		return
 	}
 	prev, row := h.last, h.decide()

@@ -263,7 +263,10 @@ func TestHostLingersUntilTheEndIsConfirmed(t *testing.T) {
 	p.down(p.beat())
 	assert.Equal(t, session.GameOver, p.host.Last().End)
 	assert.False(t, p.host.Delivered())
-	assert.Empty(t, p.beat(), "there are no rows after the last")
+	for range 5 {
+		assert.Len(t, onLane(session.Repeat, p.beat()), 1, "the last row is repeated as often as any")
+	}
+	assert.Empty(t, p.beat())
 	p.run(3, right)
 	assert.True(t, p.client.Ended())
 	assert.True(t, p.host.Delivered())

@@ -177,6 +177,8 @@ func (r *Room) Beat(now time.Duration, in session.Input) {
 			r.finish(endingOf(end))
 			r.lobby.EndRun()
 		}
+	} else if !r.Settled() {
+		r.session.Beat(in)
 	}
 	r.lobby.Advance(now, behind)
 	r.flush()
