@@ -32,7 +32,7 @@ func (c *cli) joinCommand() *cobra.Command {
 		j                = netplay.JoinOptions{GuestOptions: netplay.GuestOptions{Ready: true}}
 		f                flight
 		find, onHostLoss string
-		nudgeAt          uint32
+		nudgeAt          []uint
 	)
 	cmd := &cobra.Command{Use: "join [ADDRESS]", Short: "Join a room and fly one run"}
 	set := cmd.Flags()
@@ -43,7 +43,7 @@ func (c *cli) joinCommand() *cobra.Command {
 	set.BoolVar(&j.Spectate, "spectate", false, "watch without a seat")
 	set.BoolVar(&j.Rejoin, "rejoin", false, "reclaim the last seat; with no address, at the last host")
 	set.StringVar(&onHostLoss, "on-host-loss", "end", "end, retry or take-over")
-	set.Uint32Var(&nudgeAt, "nudge-at", 0, "corrupt one local value at this `tick`, to prove that detection works")
+	set.UintSliceVar(&nudgeAt, "nudge-at", nil, "corrupt one local value at this `tick`, to prove that detection works (repeatable)")
 	f.register(set)
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		var ok bool
@@ -54,7 +54,7 @@ func (c *cli) joinCommand() *cobra.Command {
 			return err
 		}
 		return c.fly(cmd.Context(), f, func(o netplay.Options) (*netplay.Node, error) {
-			o.NudgeAt = nudgeAt
+			o.NudgeAt = slices.Sorted(slices.Values(nudgeAt))
 			return netplay.Join(o, j)
 		})
 	}

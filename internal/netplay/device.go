@@ -27,8 +27,8 @@ type Device struct {
 	Fingerprint lobby.Fingerprint
 	// Autopilot flies the device's ship and picks its level-ups.
 	Autopilot bool
-	// NudgeAt corrupts one local value at that tick, to prove that detection works. 0 never does.
-	NudgeAt uint32
+	// NudgeAt corrupts one local value at each of those ticks, in order, to prove that detection works.
+	NudgeAt []uint
 	// Random must not fail.
 	Random io.Reader
 	// Emit and Record are called on the tick, and must not block. Record may be nil.

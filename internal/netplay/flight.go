@@ -70,8 +70,8 @@ func (f *flight) start(tick uint32, roster *lobby.Roster) {
 
 // steer returns this beat's input, and passes on the autopilot's wish if it has one.
 func (f *flight) steer(person session.Input, request func(session.Command) error) session.Input {
-	if at := f.device.NudgeAt; at > 0 && f.started && f.sim.Status().Tick >= at {
-		f.device.NudgeAt = 0
+	if at := f.device.NudgeAt; len(at) > 0 && f.started && uint(f.sim.Status().Tick) >= at[0] {
+		f.device.NudgeAt = at[1:]
 		f.sim.Nudge()
 	}
 	if f.autopilot == nil || !f.started {

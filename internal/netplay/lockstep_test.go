@@ -50,7 +50,7 @@ func TestNudgeIsCaughtDiagnosedAndHealed(t *testing.T) {
 		w := newWorld(t, 1, lan)
 		crew := w.crew(2, RoomOptions{}, GuestOptions{})
 		host, nudged := crew[0], crew[1]
-		nudged.config.NudgeAt = at
+		nudged.config.NudgeAt = []uint{uint(at)}
 		w.until(5*time.Second, "the mismatch is seen", func() bool { return nudged.view().Syncing })
 		assert.LessOrEqual(t, nudged.tick(), at+30)
 		assert.Less(t, w.until(time.Second, "it is healed", has[Resynced](nudged)), 100*time.Millisecond)
@@ -71,7 +71,7 @@ func TestNudgeIsCaughtDiagnosedAndHealed(t *testing.T) {
 func TestNudgeInTheLastTicksIsHealedToo(t *testing.T) {
 	w := newWorld(t, 1, wan)
 	crew := w.crew(1, RoomOptions{Ticks: 100}, GuestOptions{})
-	crew[1].config.NudgeAt = 95
+	crew[1].config.NudgeAt = []uint{95}
 	w.until(5*time.Second, "the host ends", has[Ended](crew[0]))
 	crew[0].Leave(false)
 	w.agree(5*time.Second, crew...)

@@ -29,7 +29,7 @@ type Options struct {
 	Log       *slog.Logger
 	// Autopilot and NudgeAt are as in Device.
 	Autopilot bool
-	NudgeAt   uint32
+	NudgeAt   []uint
 	// Record is the file for the run's replay. Without it each run goes among the automatic recordings.
 	Record string
 	// OnEvent hears every event in order, on a goroutine that is not the tick's. It may be nil.

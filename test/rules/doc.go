@@ -1,0 +1,2 @@
+// Package rules tests the import rules that keep the architecture simple.
+package rules
