@@ -31,9 +31,7 @@ func TestLenAndAngleOfAnyVector(t *testing.T) {
 	}
 	assert.NotPanics(t, func() {
 		v := Vec{math.MinInt32, math.MinInt32}
-		v.Len()
-		v.Angle()
-		v.Scale(1, 0)
+		assert.Zero(t, Polar(v.Angle(), v.Len()).Scale(1, 0))
 	})
 }
 

@@ -25,6 +25,7 @@ const rockCellShift = 15
 type terrain struct {
 	arena      *content.Arena
 	size       fixed.Vec
+	refuge     fixed.Vec // open space, for when even the fallback is wedged between rocks
 	cols, rows int32
 	// cells lists, for each cell, the rocks that something centred in it can touch.
 	cells [][]rock
@@ -36,7 +37,8 @@ type rock struct {
 }
 
 func newTerrain(a *content.Arena) *terrain {
-	t := &terrain{arena: a, size: fixed.Units(a.Width, a.Height)}
+	open, _ := a.OpenSpace()
+	t := &terrain{arena: a, size: fixed.Units(a.Width, a.Height), refuge: fixed.Units(open.X, open.Y)}
 	t.cols, t.rows = t.size.X>>rockCellShift+1, t.size.Y>>rockCellShift+1
 	t.cells = make([][]rock, t.cols*t.rows)
 	for _, r := range a.Rocks {
@@ -119,8 +121,7 @@ func (t *terrain) place(wanted fixed.Vec, radius int32, tun *content.Tunables) f
 	if at, ok := t.pushOut(at, radius); ok {
 		return at
 	}
-	last, _ := t.arena.OpenSpace()
-	return fixed.Units(last.X, last.Y)
+	return t.refuge
 }
 
 func (t *terrain) search(around fixed.Vec, radius int32) (fixed.Vec, bool) {

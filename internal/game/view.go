@@ -25,7 +25,7 @@ type Pilot struct {
 	Health, MaxHealth int32
 	Level             int32
 	Upgrades          [UpgradeCount]uint8 // each one's level
-	// Gold is the pilot's total for this run. It only grows.
+	// Gold is the pilot's total for this run: all that the crew has found. It only grows.
 	Gold           int32
 	Kills, Volleys uint32
 

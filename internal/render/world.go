@@ -89,8 +89,9 @@ func (r *Renderer) drawCues() {
 			r.dotted(at, at.add(heading(e.Heading).times(260*r.zoom)), 2.2, fire)
 			continue
 		}
-		for i := range 36 {
-			r.disc(at.add(heading(fixed.Angle(i*256/36)).times(field)), 1.5*r.zoom, steel.fade(0.55))
+		for dash := range fixed.Angle(16) {
+			from := dash*16 + fixed.Angle(r.tick/4)
+			r.line(at.add(heading(from).times(field)), at.add(heading(from+7).times(field)), 1.5*r.zoom, steel.fade(0.4))
 		}
 	}
 }
