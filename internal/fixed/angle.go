@@ -56,17 +56,17 @@ func (v Vec) Angle() Angle {
 	if long >= 1<<24 { // keeps the division below in 32 bits, which is much faster
 		long, short = long>>8, short>>8
 	}
-	a := arctangent[(short*64+long/2)/long]
+	a := int32(arctangent[(short*64+long/2)/long]) // in 32 bits the cases below need no branches
 	if y > x {
-		a = Quarter - a
+		a = int32(Quarter) - a
 	}
 	if v.X < 0 {
-		a = Half - a
+		a = int32(Half) - a
 	}
 	if v.Y < 0 {
 		a = -a
 	}
-	return a
+	return Angle(a)
 }
 
 // Toward turns a by at most step, the short way round.

@@ -18,8 +18,11 @@ var enemyRadii = [EnemyKindCount]int32{12 * unit, 14 * unit, 15 * unit, maxRadiu
 // Radius is the size of that kind of enemy.
 func (k EnemyKind) Radius() int32 { return enemyRadii[k] }
 
-// rockCellShift makes cells of 128 units.
-const rockCellShift = 15
+// rockCellShift makes cells of 128 units, and squareShift divides each into 8 by 8 squares.
+const (
+	rockCellShift = 15
+	squareShift   = rockCellShift - 3
+)
 
 // terrain is an arena with an index of its rocks. It never changes.
 type terrain struct {
@@ -29,6 +32,9 @@ type terrain struct {
 	cols, rows int32
 	// cells lists, for each cell, the rocks that something centred in it can touch.
 	cells [][]rock
+	// rocky has, for each cell, a bit for each square from which a rock may be touched. Most are
+	// clear, which spares a crowd the lists.
+	rocky []uint64
 }
 
 type rock struct {
@@ -40,16 +46,28 @@ func newTerrain(a *content.Arena) *terrain {
 	open, _ := a.OpenSpace()
 	t := &terrain{arena: a, size: fixed.Units(a.Width, a.Height), refuge: fixed.Units(open.X, open.Y)}
 	t.cols, t.rows = t.size.X>>rockCellShift+1, t.size.Y>>rockCellShift+1
-	t.cells = make([][]rock, t.cols*t.rows)
+	t.cells, t.rocky = make([][]rock, t.cols*t.rows), make([]uint64, t.cols*t.rows)
 	for _, r := range a.Rocks {
 		at, reach := fixed.Units(r.X, r.Y), r.Radius*unit+maxRadius
 		for y := max(0, (at.Y-reach)>>rockCellShift); y <= min(t.rows-1, (at.Y+reach)>>rockCellShift); y++ {
 			for x := max(0, (at.X-reach)>>rockCellShift); x <= min(t.cols-1, (at.X+reach)>>rockCellShift); x++ {
 				t.cells[y*t.cols+x] = append(t.cells[y*t.cols+x], rock{at, r.Radius * unit})
+				t.rocky[y*t.cols+x] |= squaresNear(at.Sub(fixed.Vec{X: x << rockCellShift, Y: y << rockCellShift}), reach)
 			}
 		}
 	}
 	return t
+}
+
+// squaresNear marks the squares of a cell that may be within reach of a point, given from its corner.
+func squaresNear(at fixed.Vec, reach int32) (bits uint64) {
+	const side = 1 << squareShift
+	for i := range int32(64) {
+		if at.Near(fixed.Vec{X: i%8*side + side/2, Y: i/8*side + side/2}, reach+side) {
+			bits |= 1 << i
+		}
+	}
+	return bits
 }
 
 func (t *terrain) holds(at fixed.Vec) bool { return at == t.clamp(at, 0) }
@@ -60,7 +78,11 @@ func (t *terrain) clamp(at fixed.Vec, radius int32) fixed.Vec {
 
 // rockAt returns a rock that a circle overlaps, or nil. Its centre must be in the arena.
 func (t *terrain) rockAt(at fixed.Vec, radius int32) *rock {
-	rocks := t.cells[(at.Y>>rockCellShift)*t.cols+at.X>>rockCellShift]
+	cell := (at.Y>>rockCellShift)*t.cols + at.X>>rockCellShift
+	if t.rocky[cell]>>(at.Y>>squareShift&7*8+at.X>>squareShift&7)&1 == 0 {
+		return nil
+	}
+	rocks := t.cells[cell]
 	for i := range rocks {
 		if r := &rocks[i]; at.Near(r.at, r.radius+radius) {
 			return r

@@ -2,6 +2,7 @@ package render
 
 import (
 	"image"
+	"slices"
 
 	"darkcosmos/internal/fixed"
 )
@@ -10,12 +11,12 @@ import (
 type sprite struct {
 	size int
 	runs []run
+	pix  []colour // of all runs, in turn
 }
 
 type run struct {
-	x, y  int
-	pix   []colour
-	solid bool
+	x, y, length uint16
+	solid        bool
 }
 
 // minSolid is the length from which copying a run is faster than blending it.
@@ -39,20 +40,22 @@ func newSprite(img *image.RGBA) *sprite {
 				end++
 			}
 			if end > x {
-				s.runs = append(s.runs, run{x, y, row[x:end], solid})
+				s.runs, s.pix = append(s.runs, run{uint16(x), uint16(y), uint16(end - x), solid}), append(s.pix, row[x:end]...)
 			}
 			x = max(end, x+1)
 		}
 	}
+	s.runs, s.pix = slices.Clone(s.runs), slices.Clone(s.pix) // drops the spare capacity
 	return s
 }
 
 func (c *canvas) stamp(s *sprite, at point) {
 	left, top := round(at.x-float32(s.size)/2), round(at.y-float32(s.size)/2)
 	whole := left >= 0 && top >= 0 && left+s.size <= c.w && top+s.size <= c.h
-	for i := range s.runs {
-		r := &s.runs[i]
-		x, y, pix := left+r.x, top+r.y, r.pix
+	rest := s.pix
+	for _, r := range s.runs {
+		x, y, pix := left+int(r.x), top+int(r.y), rest[:r.length]
+		rest = rest[r.length:]
 		if !whole {
 			from, to := max(0, -x), min(len(pix), c.w-x)
 			if y < 0 || y >= c.h || from >= to {

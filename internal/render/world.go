@@ -89,10 +89,7 @@ func (r *Renderer) drawCues() {
 			r.dotted(at, at.add(heading(e.Heading).times(260*r.zoom)), 2.2, fire)
 			continue
 		}
-		for dash := range fixed.Angle(16) {
-			from := dash*16 + fixed.Angle(r.tick/4)
-			r.line(at.add(heading(from).times(field)), at.add(heading(from+7).times(field)), 1.5*r.zoom, steel.fade(0.4))
-		}
+		r.ring(at, field, 1.2*r.zoom, steel.fade(0.28))
 	}
 }
 
