@@ -15,6 +15,9 @@ import (
 // rememberInterval is how often a remembered address is resolved again.
 const rememberInterval = 10 * time.Second
 
+// beaconsFirst lets hosts answer a search before Bonjour is asked, whose answers every host must read.
+const beaconsFirst = 80 * time.Millisecond
+
 // Browser keeps a live list of the rooms nearby.
 type Browser struct {
 	cfg     Config
@@ -185,6 +188,7 @@ func (b *Browser) search() {
 		asked, gap = time.Now(), min(max(2*gap, 250*time.Millisecond), bonjourInterval)
 		if beacons {
 			b.broadcastSearch(links)
+			sleep(b.ctx, beaconsFirst)
 		}
 		if bonjour && relink {
 			listener.open(b, links)
