@@ -210,6 +210,8 @@ func TestABrowserThatSleptKeepsItsRows(t *testing.T) {
 	w.run(time.Second)
 	w.now = w.now.Add(time.Minute)
 	w.advance(w.now)
+	w.list()
+	require.Len(t, w.rows, 1)
 	w.run(time.Second, func() { require.Len(t, w.rows, 1) })
 }
 

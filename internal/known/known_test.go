@@ -60,7 +60,9 @@ func TestManyWritersKeepTheListWholeAndBounded(t *testing.T) {
 		writers.Go(func() { assert.NoError(t, Remember(dir, Host{Name: fmt.Sprint(i), Address: fmt.Sprint("host", i)})) })
 	}
 	writers.Wait()
-	assert.Len(t, list(t, dir), Max)
+	kept, err := file(dir).Load()
+	require.NoError(t, err)
+	assert.Len(t, kept.Hosts, Max)
 }
 
 func TestADamagedFileIsSetAside(t *testing.T) {
