@@ -39,7 +39,8 @@ func TestAServiceThatAvahiPublishesIsFound(t *testing.T) {
 	early := discover(lan.Node(2))
 	lan.Node(1).Avahi("den").Start("avahi-publish", "-s", "Zoë’s v1.2", "_darkcosmos._udp", "7790").AwaitText("Established")
 	early.Await("found|changed", "name=Den", "address=10.77.0.1:7790", "via=[bonjour]")
-	finish(t, room, join(lan.Node(2), "10.77.0.1:7790", "--find", "Den"))
+	// Avahi gives each family's address in an answer of its own, so either may be the one that is joined.
+	finish(t, room, lan.Node(2).CLI("join", "--find", "Den"))
 }
 
 func TestHostNamesResolve(t *testing.T) {
