@@ -25,9 +25,9 @@ import (
 // live is a Node on loopback, with the real clock.
 type live struct {
 	*Node
-	t       *testing.T
-	mu      sync.Mutex
-	notices []string
+	t        *testing.T
+	mu       sync.Mutex
+	troubles []string // notices and desyncs
 }
 
 func (l *live) optionsIn(dir string) Options {
@@ -37,8 +37,11 @@ func (l *live) optionsIn(dir string) Options {
 		OnEvent: func(e Event) {
 			l.mu.Lock()
 			defer l.mu.Unlock()
-			if notice, ok := e.(Notice); ok {
-				l.notices = append(l.notices, notice.Text)
+			switch e := e.(type) {
+			case Notice:
+				l.troubles = append(l.troubles, e.Text)
+			case Desync:
+				l.troubles = append(l.troubles, e.Difference.Field)
 			}
 		},
 	}
@@ -110,7 +113,7 @@ func TestNodesPlayBankAndLeaveNothingRunning(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, v.Sim.Pilot(1).Gold, banked.Gold)
 	assert.ErrorIs(t, guest.Say("anyone?"), errNotInRoom)
-	assert.Empty(t, guest.notices)
+	assert.Empty(t, guest.troubles)
 }
 
 func TestChangedCertificateAndDamagedFileArePointedOut(t *testing.T) {
@@ -121,7 +124,7 @@ func TestChangedCertificateAndDamagedFileArePointedOut(t *testing.T) {
 		guest.await("the lobby", func(v *View) bool { return v.Phase == InLobby })
 		require.NoError(t, guest.leave())
 		require.NoError(t, host.leave())
-		return strings.Join(host.notices, ""), strings.Join(guest.notices, "")
+		return strings.Join(host.troubles, ""), strings.Join(guest.troubles, "")
 	}
 	visit()
 	_, notices := visit()
