@@ -1,8 +1,13 @@
 GOLANGCI_VERSION := v2.15.0
 GOLANGCI := bin/golangci-lint-$(GOLANGCI_VERSION)
 SEEDS ?= 10000
+FUZZTIME ?= 5m
+SOAK ?= 30m
 
-.PHONY: run build test test-race lint cross chaos
+.PHONY: run build test lint cross chaos fuzz soak bench
+
+.DEFAULT_GOAL := build
+include packaging/packaging.mk
 
 # make run ARGS="--host --name Den"
 run: build
@@ -14,7 +19,7 @@ build:
 	CGO_ENABLED=0 go build -o bin/darkcosmos-cli ./cmd/darkcosmos-cli
 
 # The ci tag gives Fyne a driver without a display. Tests of real windows build the real app.
-test:
+test: $(FYNE)
 	@scripts/deps.sh test
 	go test -tags ci -timeout 15m ./...
 	go test -tags dev ./internal/game
@@ -36,3 +41,13 @@ cross:
 # Seeded mishaps in virtual time. make test runs the first 100.
 chaos:
 	go test ./internal/netplay -run 'TestChaos$$' -timeout 2h -chaos.seeds $(SEEDS)
+
+fuzz:
+	scripts/fuzz.sh $(FUZZTIME)
+
+soak:
+	go test ./internal/netplay -run TestSoak -v -timeout 0 -soak $(SOAK)
+
+# Bad links beside ENet. docs/performance.md lists the other benchmarks.
+bench:
+	go run ./bench/link

@@ -4,18 +4,22 @@
 #   deps.sh build    a C compiler and the headers that the window needs
 #   deps.sh test     those, and the programs that the tests drive
 #   deps.sh bench    those, and the peers that the benchmarks are compared with
+#   deps.sh package  the build's, and what makes the Windows app and the archives
 set -euo pipefail
 
 build=(gcc libc6-dev pkg-config libgl1-mesa-dev libgl1-mesa-dri libxcursor-dev libxrandr-dev libxinerama-dev libxi-dev
 	libxxf86vm-dev libwayland-dev libxkbcommon-dev libasound2-dev)
-test=(iproute2 nftables procps dbus avahi-daemon avahi-utils xvfb xauth xdotool imagemagick zbar-tools qemu-user chromium postgresql)
+test=(iproute2 nftables procps dbus avahi-daemon avahi-utils xvfb xauth xdotool imagemagick zbar-tools qemu-user chromium postgresql
+	desktop-file-utils)
+package=(gcc-mingw-w64-x86-64 imagemagick zip perl)
 bench=(libenet-dev python3-zeroconf)
 
 case ${1:-} in
 build) wanted=("${build[@]}") ;;
 test) wanted=("${build[@]}" "${test[@]}") ;;
+package) wanted=("${build[@]}" "${package[@]}") ;;
 bench) wanted=("${build[@]}" "${test[@]}" "${bench[@]}") ;;
-*) echo "usage: deps.sh build|test|bench" >&2 && exit 2 ;;
+*) echo "usage: deps.sh build|test|bench|package" >&2 && exit 2 ;;
 esac
 
 if [[ $(uname) == Darwin ]]; then
@@ -23,7 +27,11 @@ if [[ $(uname) == Darwin ]]; then
 		echo "Dark Cosmos needs Apple's command line tools. Run: xcode-select --install" >&2
 		exit 1
 	fi
-	[[ $1 == build ]] || echo "Tests that need Linux network namespaces, Xvfb or Avahi are skipped on macOS." >&2
+	if [[ $1 != build ]] && ! command -v npm >/dev/null; then
+		echo "The relay needs Node.js 20 or later. With Homebrew: brew install node" >&2
+		exit 1
+	fi
+	[[ $1 != test ]] || echo "Tests that need Linux network namespaces, Xvfb or Avahi are skipped on macOS." >&2
 	exit 0
 fi
 if ! command -v dpkg-query >/dev/null; then
@@ -32,8 +40,8 @@ if ! command -v dpkg-query >/dev/null; then
 fi
 
 missing=()
-for package in "${wanted[@]}"; do
-	[[ $(dpkg-query -W -f '${db:Status-Abbrev}' "$package" 2>/dev/null) == *ii* ]] || missing+=("$package")
+for name in "${wanted[@]}"; do
+	[[ $(dpkg-query -W -f '${db:Status-Abbrev}' "$name" 2>/dev/null) == *ii* ]] || missing+=("$name")
 done
 # Node often comes from elsewhere than Debian.
 [[ $1 == build ]] || command -v npm >/dev/null || missing+=(nodejs npm)

@@ -1,0 +1,33 @@
+# Packages and installation. The root Makefile includes this; see docs/installing.md.
+PREFIX ?= $(HOME)/.local
+FYNE_VERSION := v1.7.4
+FYNE := bin/fyne-$(FYNE_VERSION)
+IOS_CERTIFICATE ?= Apple Development
+IOS_PROFILE ?= XCWildcard
+
+.PHONY: install package android ios
+
+install: build
+	cp packaging/install.sh packaging/darkcosmos.desktop bin/
+	cp assets/icon.png bin/darkcosmos.png
+	bin/install.sh "$(PREFIX)"
+
+package: $(FYNE)
+	@scripts/deps.sh package
+	$(MAKE) relay-build
+	packaging/package.sh "$(CURDIR)/$(FYNE)"
+
+# The fyne tool raises the build number in FyneApp.toml, which is put back.
+android: $(FYNE)
+	@test -n "$$ANDROID_HOME$$ANDROID_NDK_HOME" || { echo "Install the Android SDK and NDK, and set ANDROID_HOME." >&2; exit 1; }
+	mkdir -p dist
+	cp FyneApp.toml bin/; $(FYNE) package --os android; status=$$?; cp bin/FyneApp.toml .; exit $$status
+	mv *.apk dist/darkcosmos-android.apk
+
+ios: $(FYNE)
+	@command -v xcodebuild >/dev/null || { echo "An iOS build needs a Mac with Xcode." >&2; exit 1; }
+	packaging/apple-app.sh "$(CURDIR)/$(FYNE)" dist/ios ios "$(IOS_CERTIFICATE)" "$(IOS_PROFILE)"
+
+$(FYNE):
+	GOBIN="$(CURDIR)/bin" go install fyne.io/tools/cmd/fyne@$(FYNE_VERSION)
+	mv bin/fyne $@
