@@ -125,6 +125,9 @@ func (h *Host) newTicket() (t Ticket) {
 
 // Connect takes a new connection. Its hello follows through Receive.
 func (h *Host) Connect(now time.Duration, id session.Peer, origin Origin) {
+	if waiting := slices.DeleteFunc(slices.Clone(h.guests), func(g *guest) bool { return g.admitted }); len(waiting) >= maxWaiting {
+		h.reject(now, waiting[0], refusef(TooManyTries, "more than %d devices are joining at once. Try again.", maxWaiting))
+	}
 	h.guests = append(h.guests, &guest{
 		id: id, origin: origin, since: now, seat: session.NoSeat,
 		flood: rate.NewLimiter(floodPerSecond, floodBurst), chatLimit: newChatLimit(),

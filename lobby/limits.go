@@ -24,6 +24,8 @@ const (
 	heartbeatEvery = 250 * time.Millisecond
 	// handshakeTimeout covers a password and fetching the host's content on a bad link.
 	handshakeTimeout = 30 * time.Second
+	// maxWaiting bounds the connections in the middle of a handshake. Past it the oldest gives way.
+	maxWaiting = 64
 	// maxHellos allows for the first, one with a password, and both again with adopted content.
 	maxHellos = 4
 

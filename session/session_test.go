@@ -282,3 +282,14 @@ func TestHostHealsAPeerOnlyThreeTimesAMinute(t *testing.T) {
 	p.host.Receive(0, 1, []byte{0x24, 1, 0, 0})
 	assert.Empty(t, p.beat())
 }
+
+func TestLimitOfACommandsArguments(t *testing.T) {
+	p := newPair()
+	require.Error(t, p.host.Request(session.Command{Kind: kindAnswer, Args: make([]byte, session.MaxArgs+1)}))
+	for size, dropped := range []bool{false, true} {
+		require.NoError(t, p.client.Request(session.Command{Kind: kindAnswer, Args: make([]byte, session.MaxArgs+size)}))
+		p.run(1, right)
+		assert.Equal(t, dropped, len(p.host.Last().Commands) == 0)
+		assert.Equal(t, dropped, len(only[session.Failed](p.hostEvents)) == 1)
+	}
+}

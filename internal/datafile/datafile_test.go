@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 	"testing"
 
@@ -97,4 +98,11 @@ func TestLogStartsAfreshAtItsLimit(t *testing.T) {
 	data, _ := os.ReadFile(path)
 	assert.Equal(t, "next\n", string(data))
 	assert.FileExists(t, path+".old")
+}
+
+func TestLimitOfATextFile(t *testing.T) {
+	_, err := ReadText(file(t, strings.Repeat("#", MaxText)).Path)
+	assert.NoError(t, err)
+	_, err = ReadText(file(t, strings.Repeat("#", MaxText+1)).Path)
+	assert.ErrorIs(t, err, ErrTooLarge)
 }

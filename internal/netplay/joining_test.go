@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"darkcosmos/internal/content"
+	"darkcosmos/internal/transport"
 	"darkcosmos/lobby"
 	"darkcosmos/session"
 )
@@ -158,4 +159,34 @@ func TestSpectators(t *testing.T) {
 	assert.Equal(t, 31, pilot.view().Roster.Spectators)
 	w.finish(append([]*device{host, pilot}, watchers[:31]...)...)
 	assert.Zero(t, last[Ended](pilot).Stats.Stalls)
+}
+
+func TestLimitOfConnectionsThatSayNothing(t *testing.T) {
+	w := newWorld(t, 1, lan)
+	host, stranger := w.host(RoomOptions{}), w.add("stranger")
+	stranger.dead = true // it has no Player; the test speaks for it
+	for _, count := range []int{maxUnrouted, 1000} {
+		var conns []transport.Conn
+		for range count {
+			conns = append(conns, stranger.endpoint.Dial(host.address, lobby.Fingerprint{}))
+		}
+		w.run(50 * time.Millisecond)
+		for _, conn := range conns {
+			conn.Remote()
+		}
+		w.run(50 * time.Millisecond)
+		assert.Equal(t, maxUnrouted, host.endpoint.Open())
+	}
+	w.until(100*time.Millisecond, "an honest pilot still gets in", has[Seated](w.join("a", host, GuestOptions{})))
+}
+
+func TestHostThatSendsNonsenseIsLeftWithAMessage(t *testing.T) {
+	for _, nonsense := range [][]byte{{}, {0x1f}, {0x05, 1, 2, 3}, {0x21, 1, 0, 9, 0xff}, {0x23, 1, 0, 0, 1, 0, 1, 0}, {0xff, 1, 0}} {
+		w := newWorld(t, 1, lan)
+		crew := w.crew(2, RoomOptions{}, GuestOptions{OnHostLoss: TakeOverOnLoss})
+		crew[0].room.members[0].conn.Send(session.Reliable, nonsense)
+		w.until(100*time.Millisecond, "it leaves", gone(crew[1]))
+		assert.ErrorContains(t, crew[1].err(), "cannot be used", "% x", nonsense)
+		w.finish(crew[0], crew[2])
+	}
 }

@@ -40,7 +40,7 @@ func (p *Printer) Print(event, text string, fields ...any) {
 	if len(line) > 0 {
 		p.mu.Lock()
 		defer p.mu.Unlock()
-		_, _ = p.Out.Write(append(line, '\n')) // a reader that has gone must not end the run
+		_, _ = p.Out.Write(append(line, '\n')) // there is nowhere else to say that it failed
 	}
 }
 

@@ -21,7 +21,7 @@ import (
 const (
 	magic  = "DKCMREPL"
 	format = 1
-	// MaxSize bounds a file, in bytes. It is about four days of four pilots.
+	// MaxSize bounds a file, in bytes. It is about three days of four pilots.
 	MaxSize = 256 << 20
 
 	recordHead = 9

@@ -175,3 +175,10 @@ func FuzzRead(f *testing.F) {
 		}
 	})
 }
+
+func TestLimitOfAFile(t *testing.T) {
+	for size, cause := range map[int64]string{MaxSize: "damaged at byte 10", MaxSize + 1: "limit of 256 MiB"} {
+		_, err := Read(io.MultiReader(bytes.NewReader(write(nil)[:10]), io.LimitReader(rand.NewChaCha8([32]byte{}), size)))
+		assert.ErrorContains(t, err, cause)
+	}
+}
