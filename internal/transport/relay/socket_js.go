@@ -1,0 +1,115 @@
+package relay
+
+import (
+	"context"
+	"errors"
+	"io"
+	"syscall/js"
+)
+
+// socket is the browser's WebSocket. The library's wrapper drops the frames that came just before
+// a close, which are the ones that say why.
+type socket struct {
+	ws      js.Value
+	handler js.Func
+	opened  chan struct{}
+	frames  chan frame // closed after the last
+	ended   bool
+}
+
+// aborted is any close code but that of a goodbye.
+const aborted = 4999
+
+func dial(ctx context.Context, url string, protocols []string) (_ *socket, err error) {
+	// The constructor throws at an address that the page may not use.
+	defer func() {
+		if thrown, ok := recover().(js.Error); ok {
+			err = thrown
+		}
+	}()
+	offered := js.Global().Get("Array").New()
+	for _, p := range protocols {
+		offered.Call("push", p)
+	}
+	s := &socket{ws: js.Global().Get("WebSocket").New(url, offered), opened: make(chan struct{}), frames: make(chan frame, maxQueued)}
+	s.ws.Set("binaryType", "arraybuffer")
+	s.handler = js.FuncOf(func(_ js.Value, args []js.Value) any {
+		s.handle(args[0])
+		return nil
+	})
+	s.listen(s.handler.Value)
+	select {
+	case <-s.opened:
+		if s.ended && len(s.frames) == 0 {
+			return nil, errors.New("the browser could not connect")
+		}
+		return s, nil
+	case <-ctx.Done():
+		s.abort()
+		return nil, ctx.Err()
+	}
+}
+
+func (s *socket) listen(handler js.Value) {
+	for _, name := range []string{"onopen", "onmessage", "onclose"} {
+		s.ws.Set(name, handler)
+	}
+}
+
+// handle runs on the page's event loop, and must not block.
+func (s *socket) handle(event js.Value) {
+	if event.Get("type").String() == "close" || len(s.frames) == cap(s.frames) {
+		s.abort()
+	} else if data := event.Get("data"); data.Type() == js.TypeString {
+		s.frames <- frame{text: true, data: []byte(data.String())}
+	} else if !data.IsUndefined() {
+		f := frame{data: make([]byte, data.Get("byteLength").Int())}
+		js.CopyBytesToGo(f.data, js.Global().Get("Uint8Array").New(data))
+		s.frames <- f
+	}
+	select {
+	case <-s.opened:
+	default:
+		close(s.opened)
+	}
+}
+
+func (s *socket) read(ctx context.Context) (frame, error) {
+	select {
+	case f, ok := <-s.frames:
+		if !ok {
+			return f, io.EOF
+		}
+		return f, nil
+	case <-ctx.Done():
+		return frame{}, ctx.Err()
+	}
+}
+
+func (s *socket) write(_ context.Context, f frame) error {
+	const open = 1
+	switch {
+	case s.ws.Get("readyState").Int() != open:
+		return io.ErrClosedPipe
+	case f.text:
+		s.ws.Call("send", string(f.data))
+	default:
+		data := js.Global().Get("Uint8Array").New(len(f.data))
+		js.CopyBytesToJS(data, f.data)
+		s.ws.Call("send", data)
+	}
+	return nil
+}
+
+// goodbye leaves it to the browser to deliver what was written.
+func (s *socket) goodbye() { s.ws.Call("close", 1000) }
+
+func (s *socket) abort() {
+	if !s.ended {
+		s.ended = true
+		s.listen(js.Null())
+		s.handler.Release()
+		s.ws.Call("close", aborted)
+		close(s.frames)
+	}
+}
