@@ -62,6 +62,9 @@ func Browse(cfg Config) (*Browser, error) {
 	if beacons {
 		b.hearBeacons()
 	}
+	if cfg.Relay != nil {
+		b.running.Go(b.followRelay)
+	}
 	b.running.Go(b.run)
 	b.running.Go(b.search)
 	return b, nil

@@ -25,6 +25,9 @@ type Config struct {
 	Interfaces []string
 	// Beacon and Bonjour switch the sources on.
 	Beacon, Bonjour bool
+	// Relay is a further source for Browse, unless it is nil. It reports all of a relay's listings
+	// whenever they change, until ctx ends.
+	Relay func(ctx context.Context, report func([]Listing))
 	// Log may be nil.
 	Log *slog.Logger
 }
@@ -92,13 +95,28 @@ type Host struct {
 	Reachable bool
 	// Problem is a sentence for the player about a host that is not Reachable.
 	Problem string
-	// Via names the sources that led here: "beacon", "bonjour", "remembered".
+	// Via names the sources that led here: "beacon", "bonjour", "remembered", "relay".
 	Via        []string
 	Remembered bool
+	// Code is set if a relay lists the room. If only the relay leads there, Addr is not valid.
+	Code string
 }
 
 // Candidates lists Addr and then Others, for Query.
-func (h Host) Candidates() []netip.AddrPort { return append([]netip.AddrPort{h.Addr}, h.Others...) }
+func (h Host) Candidates() []netip.AddrPort {
+	if !h.Addr.IsValid() {
+		return []netip.AddrPort{}
+	}
+	return append([]netip.AddrPort{h.Addr}, h.Others...)
+}
+
+// Where is Addr, or "room" and the Code if only the relay leads there.
+func (h Host) Where() string {
+	if !h.Addr.IsValid() && h.Code != "" {
+		return "room " + h.Code
+	}
+	return h.Addr.String()
+}
 
 // Socket carries the packets of the game socket that are not QUIC. Their first byte is below 0x40.
 type Socket interface {

@@ -33,7 +33,7 @@ func (t *table) list() bool {
 		return false
 	}
 	t.dirty = false
-	drafts := t.drafts()
+	drafts := t.addListings(t.drafts())
 	if len(drafts) > maxHosts {
 		// Machines take turns, so that one with many rooms crowds out no other.
 		slices.SortStableFunc(drafts, func(a, b *draft) int {
@@ -130,9 +130,14 @@ func (t *table) problem(addr netip.AddrPort) string {
 func label(rows []Host) {
 	forms := []func(Host) string{
 		func(h Host) string { return h.Name },
-		func(h Host) string { return fmt.Sprintf("%s (%s)", h.Name, h.Addr.Addr()) },
-		func(h Host) string { return fmt.Sprintf("%s (%s)", h.Name, h.Addr) },
-		func(h Host) string { return fmt.Sprintf("%s (%s, room %04x)", h.Name, h.Addr, uint16(h.ID)) },
+		func(h Host) string {
+			if !h.Addr.IsValid() {
+				return fmt.Sprintf("%s (%s)", h.Name, h.Where())
+			}
+			return fmt.Sprintf("%s (%s)", h.Name, h.Addr.Addr())
+		},
+		func(h Host) string { return fmt.Sprintf("%s (%s)", h.Name, h.Where()) },
+		func(h Host) string { return fmt.Sprintf("%s (%s, room %04x)", h.Name, h.Where(), uint16(h.ID)) },
 	}
 	uses := map[string]int{}
 	for n, form := range forms {

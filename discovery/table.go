@@ -17,13 +17,14 @@ const (
 	viaBeacon source = iota
 	viaBonjour
 	viaRemembered
+	viaRelay
 	sources
 )
 
 // A source's name, and how long its word holds.
 var (
-	sourceNames = [sources]string{"beacon", "bonjour", "remembered"}
-	sourceLife  = [sources]time.Duration{beaconLife, bonjourLife, 3 * rememberInterval}
+	sourceNames = [sources]string{"beacon", "bonjour", "remembered", "relay"}
+	sourceLife  = [sources]time.Duration{beaconLife, bonjourLife, 3 * rememberInterval, 3 * rememberInterval}
 )
 
 // hint is a source's word that there may be a host at an address.
@@ -88,6 +89,8 @@ type table struct {
 	// Queries to addresses that have not answered are rationed, so that forged announcements cannot
 	// turn a browser into a flood. Machines with a crowd of ports have a ration of their own.
 	ration, crowdRation *rate.Limiter
+
+	listings []Listing // the relay's
 
 	rows  []Host
 	dirty bool // rows may be out of date
@@ -194,7 +197,7 @@ func (t *table) advance(now time.Time) {
 		if blocked := e.isBlocked(now); blocked != e.blocked {
 			e.blocked, t.dirty = blocked, true
 		}
-		hinted := e.hintedBy(viaBeacon, now) || e.hintedBy(viaBonjour, now) || e.hintedBy(viaRemembered, now)
+		hinted := e.hintedBy(viaBeacon, now) || e.hintedBy(viaBonjour, now) || e.hintedBy(viaRemembered, now) || e.hintedBy(viaRelay, now)
 		switch {
 		case !e.alive() && e.waited(now) && !hinted:
 			t.remove(e)

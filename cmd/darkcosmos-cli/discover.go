@@ -107,7 +107,11 @@ func (c *cli) describeHost(h discovery.Host) string {
 	if !h.Reachable {
 		return fmt.Sprintf("%s at %s: %s", h.Name, h.Addr, h.Problem)
 	}
-	text := fmt.Sprintf("%s at %s: %d of %d pilots, %s, %.1f ms", h.Name, h.Addr, h.Pilots, h.MaxPilots, h.Phase, h.Ping.Seconds()*1000)
+	way := "through the relay"
+	if h.Addr.IsValid() {
+		way = fmt.Sprintf("%.1f ms", h.Ping.Seconds()*1000)
+	}
+	text := fmt.Sprintf("%s at %s: %d of %d pilots, %s, %s", h.Name, h.Where(), h.Pilots, h.MaxPilots, h.Phase, way)
 	for i, set := range []bool{h.Password, h.Token, h.Closed, h.Remembered} {
 		if set {
 			text += ", " + []string{"needs a password", "needs a token", "closed", "remembered"}[i]
@@ -121,7 +125,7 @@ func (c *cli) describeHost(h discovery.Host) string {
 
 func (c *cli) printHost(event, text string, h discovery.Host) {
 	fields := []any{"id", fmt.Sprintf("%016x", h.ID), "name", h.Name, "label", h.Label, "address", h.Addr, "addresses", h.Candidates(),
-		"pilots", h.Pilots, "max_pilots", h.MaxPilots, "reachable", h.Reachable, "via", h.Via, "remembered", h.Remembered}
+		"pilots", h.Pilots, "max_pilots", h.MaxPilots, "reachable", h.Reachable, "via", h.Via, "remembered", h.Remembered, "code", h.Code}
 	if h.Reachable {
 		why := c.mismatch(h.Room)
 		fields = append(fields, "compatible", why == "", "mismatch", why, "phase", h.Phase.String(), "ping_ms", math.Round(h.Ping.Seconds()*1e5)/100,

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
 
@@ -31,6 +32,9 @@ func (c *cli) hostCommand() *cobra.Command {
 	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
 		if err := cmp.Or(checkRange("--port", h.Port, 0, math.MaxUint16), checkRange("--pilots", h.StartWith, 1, session.Seats)); err != nil {
 			return err
+		}
+		if c.options.Listed && c.options.Relay() == "" {
+			return usageError{errors.New("--relay-list needs a relay. Name one with --relay.")}
 		}
 		if set.Changed("seed") {
 			h.Seed = &seed

@@ -29,14 +29,15 @@ var hostLossChoices = map[string]netplay.HostLoss{
 
 func (c *cli) joinCommand() *cobra.Command {
 	var (
-		j                = netplay.JoinOptions{GuestOptions: netplay.GuestOptions{Ready: true}}
-		f                flight
-		find, onHostLoss string
-		nudgeAt          []uint
+		j                      = netplay.JoinOptions{GuestOptions: netplay.GuestOptions{Ready: true}}
+		f                      flight
+		find, code, onHostLoss string
+		nudgeAt                []uint
 	)
-	cmd := &cobra.Command{Use: "join [ADDRESS]", Short: "Join a room and fly one run"}
+	cmd := &cobra.Command{Use: "join [ADDRESS | CODE | LINK]", Short: "Join a room and fly one run"}
 	set := cmd.Flags()
 	set.StringVar(&find, "find", "", "join the host with this `name`")
+	set.StringVar(&code, "code", "", "join the room with this `code`, through --relay")
 	set.BoolVar(&j.Adopt, "adopt", false, "take the host's content for this room")
 	set.StringVar(&j.Password, "password", "", "the room's password")
 	set.StringVar(&j.Token, "token", "", "sign-in token for a dedicated server")
@@ -50,7 +51,7 @@ func (c *cli) joinCommand() *cobra.Command {
 		if j.OnHostLoss, ok = hostLossChoices[onHostLoss]; !ok {
 			return usageError{fmt.Errorf("--on-host-loss takes end, retry or take-over, not %q.", onHostLoss)}
 		}
-		if err := c.aim(cmd.Context(), &j, args, find); err != nil || cmd.Context().Err() != nil {
+		if err := c.aim(cmd.Context(), &j, args, find, code); err != nil || cmd.Context().Err() != nil {
 			return err
 		}
 		return c.fly(cmd.Context(), f, func(o netplay.Options) (*netplay.Node, error) {
@@ -62,7 +63,13 @@ func (c *cli) joinCommand() *cobra.Command {
 }
 
 // aim says which host to join.
-func (c *cli) aim(ctx context.Context, j *netplay.JoinOptions, args []string, find string) (err error) {
+func (c *cli) aim(ctx context.Context, j *netplay.JoinOptions, args []string, find, code string) error {
+	if code != "" && len(args) == 0 && find == "" {
+		if err := j.AimCode(&c.options, code); err != nil {
+			return usageError{err}
+		}
+		return nil
+	}
 	if len(args) == 0 && find == "" && j.Rejoin {
 		hosts, err := known.List(c.options.DataDir)
 		if len(hosts) == 0 {
@@ -71,18 +78,20 @@ func (c *cli) aim(ctx context.Context, j *netplay.JoinOptions, args []string, fi
 		args = []string{hosts[0].Address}
 	}
 	switch {
-	case (len(args) == 0) == (find == ""):
-		return usageError{errors.New("Give either an address or --find NAME.")}
+	case code != "", (len(args) == 0) == (find == ""):
+		return usageError{errors.New("Give either an address, --find NAME or --code CODE.")}
 	case find != "":
 		host, err := c.find(ctx, find)
-		j.Candidates, j.Room = host.Candidates(), host.ID
+		j.AimHost(host)
 		return err
 	}
 	// The shell splits an address that was typed with spaces.
-	if j.Address, err = discovery.ParseAddress(strings.Join(args, " ")); err != nil {
+	if err := j.Aim(&c.options, strings.Join(args, " ")); err != nil {
 		return usageError{err}
 	}
-	c.options.Log.Info("connecting", "address", j.Address.String())
+	if j.Address != (discovery.Address{}) {
+		c.options.Log.Info("connecting", "address", j.Address.String())
+	}
 	return nil
 }
 
@@ -122,12 +131,12 @@ func (c *cli) find(ctx context.Context, name string) (discovery.Host, error) {
 // checkNamesakes refuses to guess between hosts of one name. Rooms on one port are one host.
 func checkNamesakes(hosts []discovery.Host, name string) error {
 	hosts = slices.DeleteFunc(slices.Clone(hosts), func(h discovery.Host) bool { return !h.Reachable || !sameName(h.Name, name) })
-	if !slices.ContainsFunc(hosts, func(h discovery.Host) bool { return h.Addr != hosts[0].Addr }) {
+	if !slices.ContainsFunc(hosts, func(h discovery.Host) bool { return h.Where() != hosts[0].Where() }) {
 		return nil
 	}
 	var addresses []string
 	for _, h := range hosts[:min(len(hosts), 10)] {
-		addresses = append(addresses, h.Addr.String())
+		addresses = append(addresses, h.Where())
 	}
 	return fmt.Errorf("Several hosts are named %q: %s. Join one by its address.", name, strings.Join(addresses, ", "))
 }

@@ -116,7 +116,7 @@ func (g *Guest) read(now time.Duration) {
 	for i := 0; i < 4*pollBatch && g.link != nil; i++ {
 		msg, err := g.link.conn.Poll()
 		if err != nil {
-			g.lose(&lobby.Refusal{Reason: lobby.Silent, Text: fmt.Sprintf("Host disconnected: %v.", err)})
+			g.loseLink(err)
 		}
 		if msg == nil {
 			break
@@ -194,7 +194,7 @@ func (g *Guest) onLobby(event lobby.Event) {
 	case lobby.Line:
 		g.device.Emit(Chat(e))
 	case lobby.Ended:
-		g.lose(e.Why)
+		g.lose(e.Why, false)
 	}
 }
 
@@ -281,8 +281,8 @@ func (g *Guest) detach() {
 	}
 }
 
-// lose handles the end of the admitted link.
-func (g *Guest) lose(why *lobby.Refusal) {
+// lose handles the end of the admitted link. With mend it is tried again whatever OnHostLoss says.
+func (g *Guest) lose(why *lobby.Refusal, mend bool) {
 	if why.Reason == lobby.Silent {
 		g.link.conn.Abort()
 	} else {
@@ -293,7 +293,7 @@ func (g *Guest) lose(why *lobby.Refusal) {
 		return
 	}
 	switch {
-	case why.Reason == lobby.HandedOver && g.flight.active(),
+	case mend, why.Reason == lobby.HandedOver && g.flight.active(),
 		(why.Reason == lobby.Silent || why.Reason == lobby.Restarting) && g.options.OnHostLoss != EndOnLoss:
 		g.startSearch(why)
 	case why.Reason == lobby.Kicked:

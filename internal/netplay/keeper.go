@@ -95,7 +95,7 @@ func (k *keeper) keep(event Event, recorder *recordings.Recorder) Event {
 		if e.Ticket != (lobby.Ticket{}) {
 			k.notice(keepTicket(dir, k.options.Name, e.RoomID, e.Ticket))
 		}
-		if e.Address != "" {
+		if e.Address != "" && !(Target{Address: e.Address}).viaRelay() {
 			k.notice(known.Remember(dir, known.Host{Name: e.Room, Address: e.Address, Fingerprint: e.Fingerprint}))
 		}
 	case SignedIn:

@@ -9,7 +9,7 @@ import (
 
 	"darkcosmos/discovery"
 	"darkcosmos/internal/pacing"
-	"darkcosmos/internal/transport"
+	"darkcosmos/internal/transport/relay"
 	"darkcosmos/session"
 )
 
@@ -17,7 +17,7 @@ import (
 type Node struct {
 	options Options
 	keeper  *keeper
-	socket  *transport.QUIC
+	socket  *endpoint
 	clock   *Clock
 	wake    Waker
 	calls   chan func()
@@ -36,6 +36,9 @@ type Node struct {
 	addresses []discovery.OwnAddress
 	browser   *discovery.Browser
 	meter     pacing.Meter
+	// roomCode is that of the hosted room, and joinedCode that of the joined one, also over the LAN.
+	roomCode   RoomCode
+	joinedCode relay.Code
 }
 
 func (n *Node) loop() {
@@ -61,6 +64,7 @@ func (n *Node) beat() {
 	n.mu.Unlock()
 
 	n.player.Beat(now, missed, in)
+	n.serveRelay(1 + missed)
 	n.announce()
 	n.lookForLostHost()
 	n.publish()
@@ -90,7 +94,7 @@ func (n *Node) publish() {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	n.player.Fill(&n.view)
-	n.view.Addresses = n.addresses
+	n.view.Addresses, n.view.Relay = n.addresses, n.roomCode
 }
 
 // announce keeps discovery in step with the room, from the moment that this device hosts one.
@@ -131,10 +135,13 @@ func (n *Node) lookForLostHost() {
 			n.options.Log.Debug("cannot look for the host yet", "error", err)
 			return
 		}
+		if n.joinedCode != "" {
+			n.player.guest.Retarget(n.joinedCode.Address())
+		}
 	}
 	guest := n.player.guest
 	for _, h := range n.browser.Hosts() {
-		if h.Reachable && h.ID == n.view.Roster.ID && h.Fingerprint == guest.host.Fingerprint {
+		if h.Reachable && h.Addr.IsValid() && h.ID == n.view.Roster.ID && h.Fingerprint == guest.host.Fingerprint {
 			guest.Retarget(h.Addr.String())
 		}
 	}

@@ -8,13 +8,13 @@ import (
 	"log/slog"
 	"net"
 	"net/netip"
-	"slices"
 
 	"darkcosmos/discovery"
 	"darkcosmos/internal/content"
 	"darkcosmos/internal/netif"
 	"darkcosmos/internal/saves"
 	"darkcosmos/internal/transport"
+	"darkcosmos/internal/transport/relay"
 	"darkcosmos/lobby"
 	"darkcosmos/session"
 )
@@ -34,6 +34,10 @@ type Options struct {
 	Record string
 	// OnEvent hears every event in order, on a goroutine that is not the tick's. It may be nil.
 	OnEvent func(Event)
+	// Listed has the relay show a hosted room, with its private addresses, to devices behind the same public address.
+	Listed bool
+
+	relay relay.Server // see SetRelay
 }
 
 // HostOptions say how Host opens its room.
@@ -55,6 +59,11 @@ type JoinOptions struct {
 	Address    discovery.Address
 	// Tickets are taken from the data folder.
 	GuestOptions
+
+	// Aim sets these. relay is a link's, and ifCode is why Address was not taken for a code.
+	code   relay.Code
+	relay  relay.Server
+	ifCode error
 }
 
 // Host opens a room with the device's own pilot in it.
@@ -112,6 +121,7 @@ func ListenGame(interfaces []string, port int) (net.PacketConn, error) {
 
 // Join starts to join a room, and returns at once. If that fails the view's Phase becomes Gone.
 func Join(o Options, j JoinOptions) (*Node, error) {
+	o.relay = cmp.Or(j.relay, o.relay)
 	socket, err := netif.Listen(o.Discovery.Interfaces, 0)
 	if err != nil {
 		return nil, err
@@ -137,36 +147,6 @@ func Join(o Options, j JoinOptions) (*Node, error) {
 	return n, nil
 }
 
-// locate finds an address at which the host answers, and completes the options.
-func (n *Node) locate(ctx context.Context, j *JoinOptions) (Target, error) {
-	err := n.prepareSignIn(&j.GuestOptions)
-	if err != nil {
-		return Target{}, err
-	}
-	if len(j.Candidates) == 0 {
-		if j.Candidates, err = discovery.Resolve(ctx, n.options.Discovery, j.Address); err != nil {
-			return Target{}, err
-		}
-	}
-	rooms, err := discovery.Query(ctx, n.options.Discovery, j.Candidates)
-	if err != nil {
-		return Target{}, err
-	}
-	stored, err := secretsFile(n.options.DataDir).Load()
-	n.keeper.notice(err)
-	for _, t := range ticketsFor(stored.Tickets, n.options.Name, func(room uint64) bool {
-		return slices.ContainsFunc(rooms, func(h discovery.Host) bool { return h.ID == room })
-	}) {
-		if j.Tickets = append(j.Tickets, lobby.Ticket(t.Ticket)); j.Rejoin {
-			j.Room = cmp.Or(j.Room, t.room())
-		}
-	}
-	host := rooms[max(0, slices.IndexFunc(rooms, func(h discovery.Host) bool { return h.ID == j.Room }))]
-	target := Target{Address: host.Addr.String(), Fingerprint: host.Fingerprint, Name: host.Name}
-	n.keeper.checkCertificate(target)
-	return target, nil
-}
-
 func newNode(o Options, socket net.PacketConn) (*Node, *Device, context.Context, error) {
 	o.Log = cmp.Or(o.Log, slog.New(slog.DiscardHandler))
 	n := &Node{
@@ -175,7 +155,11 @@ func newNode(o Options, socket net.PacketConn) (*Node, *Device, context.Context,
 	}
 	identity, err := LoadIdentity(o.DataDir)
 	n.keeper.notice(err)
-	if n.socket, err = transport.NewQUIC(socket, identity, n.wake.Wake); err != nil {
+	n.socket = &endpoint{identity: identity}
+	if o.relay.IsSet() {
+		n.socket.dialer = relay.NewDialer(o.relay, n.wake.Wake)
+	}
+	if n.socket.QUIC, err = transport.NewQUIC(socket, identity, n.wake.Wake); err != nil {
 		n.keeper.close()
 		return nil, nil, nil, err
 	}

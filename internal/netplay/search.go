@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"darkcosmos/internal/transport/relay"
 	"darkcosmos/lobby"
 	"darkcosmos/session"
 )
@@ -155,7 +156,9 @@ func (g *Guest) seek() {
 	}
 	limit := lobby.SeatHold
 	if g.options.OnHostLoss == EndOnLoss {
-		limit = handOverTimeout
+		if limit = handOverTimeout; s.why != nil && s.why.Reason == lobby.Silent {
+			limit = lobby.SilenceTimeout
+		}
 	}
 	if s.why != nil && (g.now-s.since >= limit || len(s.candidates) == 0 && s.takeOverAt == 0) {
 		g.quit(&Departure{HostLost, s.why.Text})
@@ -175,7 +178,7 @@ func (g *Guest) try(c *candidate) error {
 	if c.lobby == nil {
 		remote, established := c.conn.Remote()
 		if !established {
-			if g.search.why != nil && g.now-c.at >= redialAfter {
+			if g.search.why != nil && g.now-c.at >= redialAfter && !c.viaRelay() {
 				return errRedial
 			}
 			_, err := c.conn.Poll()
@@ -245,9 +248,12 @@ func (g *Guest) failed(c *candidate, err error) {
 	c.conn.Abort()
 	c.conn, c.lobby, c.at = nil, nil, g.now+retryAfter
 	rejection, refused := errors.AsType[*Rejection](err)
+	relayErr, relayed := errors.AsType[*relay.Error](err)
 	switch {
-	case s.why == nil && refused:
+	case s.why == nil && (refused || relayed):
 		g.quit(err)
+	case relayed:
+		s.relayFailed(c, relayErr)
 	case s.why == nil:
 		g.quit(fmt.Errorf("Can't join %s at %s: %w.", c.Name, c.Address, err))
 	case !refused, rejection.Reason == lobby.NoRoom, rejection.Reason == lobby.Unavailable:

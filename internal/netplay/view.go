@@ -47,6 +47,8 @@ type View struct {
 	// Addresses are a host's own, best first. HostAddress is the one that a client uses.
 	Addresses   []discovery.OwnAddress
 	HostAddress string
+	// Relay is set for a host that has one.
+	Relay RoomCode
 	// Account is set in a dedicated server's room, and has an ID if the pilot is signed in.
 	Account *lobby.Account
 

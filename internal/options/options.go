@@ -25,9 +25,9 @@ import (
 
 // Flags are the common flags, as typed.
 type Flags struct {
-	Name, DataDir, Config, Discovery string
-	Sets, Interfaces                 []string
-	JSON                             bool
+	Name, DataDir, Config, Discovery, Relay string
+	Sets, Interfaces                        []string
+	JSON, Listed                            bool
 }
 
 // Register adds the flags to a set.
@@ -38,6 +38,8 @@ func (f *Flags) Register(set *pflag.FlagSet) {
 	set.StringArrayVar(&f.Sets, "set", nil, "one content value, as `KEY=VALUE` (repeatable)")
 	set.StringVar(&f.Discovery, "discovery", "beacon,bonjour", "`list` of ways to announce and find hosts, or none")
 	set.StringArrayVar(&f.Interfaces, "interface", nil, "listen and announce only on this interface (repeatable; lo keeps everything on this machine)")
+	set.StringVar(&f.Relay, "relay", "", "`URL` of a relay for room codes; without one nothing leaves the LAN")
+	set.BoolVar(&f.Listed, "relay-list", false, "have the relay show a hosted room, with its private addresses, to devices behind the same public address")
 	set.BoolVar(&f.JSON, "json", false, "print one JSON object a line")
 }
 
@@ -57,6 +59,10 @@ func (f *Flags) Resolve() (netplay.Options, error) {
 		o.DataDir = filepath.Join(dir, "darkcosmos")
 	}
 	if o.Discovery, err = f.discovery(o.Log); err != nil {
+		return o, err
+	}
+	o.Listed = f.Listed
+	if err := o.SetRelay(f.Relay); err != nil {
 		return o, err
 	}
 	if o.Content, err = content.Load(f.Config, f.Sets); err != nil {

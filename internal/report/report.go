@@ -63,6 +63,8 @@ func (p *Printer) Event(event netplay.Event) {
 	switch e := event.(type) {
 	case netplay.Listening:
 		p.listening(e)
+	case netplay.RoomCode:
+		p.Print("room", fmt.Sprintf("The room code is %s. From a browser: %s", e.Code, e.Link), "code", e.Code, "link", e.Link)
 	case netplay.Seated:
 		if e.Address != "" && !e.Again {
 			p.Print("joined", fmt.Sprintf("Joined %s at %s.", e.Room, e.Address), "pilot", seat(e.Seat), "address", e.Address, "name", e.Room)

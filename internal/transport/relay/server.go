@@ -5,6 +5,7 @@
 package relay
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net"
@@ -106,13 +107,10 @@ func ParseLink(typed string) (Server, Code, error) {
 	if !found || page == "" {
 		return Server{}, "", ErrNoLink
 	}
-	code, err := ParseCode(fragment)
-	if err != nil {
-		return Server{}, "", err
-	}
 	server, err := ParseServer(page)
-	if err == nil && !server.IsSet() {
-		err = ErrNoLink
+	code, codeErr := ParseCode(fragment)
+	if !server.IsSet() && (err == nil || codeErr != nil) {
+		return Server{}, "", ErrNoLink
 	}
-	return server, code, err
+	return server, code, cmp.Or(err, codeErr)
 }

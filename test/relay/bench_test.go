@@ -1,0 +1,218 @@
+package relay
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/coder/websocket"
+	"github.com/stretchr/testify/require"
+
+	"darkcosmos/internal/netplay"
+	"darkcosmos/internal/options"
+	"darkcosmos/internal/transport"
+	"darkcosmos/internal/transport/relay"
+	"darkcosmos/session"
+)
+
+var minutes = flag.Int("relay.minutes", 1, "the length of BenchmarkMessages' run")
+
+const hopSamples = 1000
+
+// roundTrips times an exchange once a tick, since a busy loop would find everything awake.
+func roundTrips(exchange func()) (median, p99 time.Duration) {
+	var times []time.Duration
+	for range hopSamples {
+		time.Sleep(session.Interval)
+		start := time.Now()
+		exchange()
+		times = append(times, time.Since(start))
+	}
+	slices.Sort(times)
+	return times[hopSamples/2], times[hopSamples*99/100]
+}
+
+// BenchmarkHop compares a guest's round trip through the relay with one over a direct WebSocket.
+// Half of the difference is what one hop adds.
+func BenchmarkHop(b *testing.B) {
+	ctx, msg := b.Context(), make([]byte, 32)
+	echo := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		conn, err := websocket.Accept(w, r, nil)
+		for err == nil {
+			var data []byte
+			if _, data, err = conn.Read(ctx); err == nil {
+				err = conn.Write(ctx, websocket.MessageBinary, data)
+			}
+		}
+	}))
+	defer echo.Close()
+	plain, _, err := websocket.Dial(ctx, echo.URL, nil) //nolint:bodyclose // the library owns it
+	require.NoError(b, err)
+	direct, _ := roundTrips(func() {
+		require.NoError(b, plain.Write(ctx, websocket.MessageBinary, msg))
+		_, _, err := plain.Read(ctx)
+		require.NoError(b, err)
+	})
+
+	server, err := relay.ParseServer(machine{t: b}.relay("TICKS_PER_MESSAGE=1").url())
+	require.NoError(b, err)
+	code, woken := echoHost(b, server), netplay.NewWaker()
+	dialer := relay.NewDialer(server, woken.Wake)
+	defer dialer.Close()
+	conn := dialer.Dial(code, transport.Fingerprint{})
+	require.NoError(b, conn.Await(ctx, woken))
+	relayed, p99 := roundTrips(func() {
+		conn.Send(session.Reliable, msg)
+		dialer.Beat(1)
+		for answer, err := conn.Poll(); answer == nil; answer, err = conn.Poll() {
+			require.NoError(b, err)
+			<-woken
+		}
+	})
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(direct.Seconds()*1000, "direct-rtt-ms")
+	b.ReportMetric(relayed.Seconds()*1000, "relay-rtt-ms")
+	b.ReportMetric((relayed-direct).Seconds()*500, "added-ms")
+	b.ReportMetric((p99-direct).Seconds()*500, "added-p99-ms")
+}
+
+func echoHost(b *testing.B, server relay.Server) relay.Code {
+	codes, woken := make(chan relay.Code, 1), netplay.NewWaker()
+	go func(ctx context.Context) {
+		hub := relay.NewHub(server, transport.NewIdentity(), relay.Room{}, woken.Wake)
+		defer hub.Close()
+		var guest transport.Conn
+		for told := false; ctx.Err() == nil; <-woken {
+			if conn := hub.Accept(); conn != nil {
+				guest = conn
+			}
+			if code, _ := hub.Status(); code != "" && !told {
+				codes <- code
+				told = true
+			}
+			if guest != nil {
+				if msg, _ := guest.Poll(); msg != nil {
+					guest.Send(session.Reliable, msg)
+				}
+			}
+			hub.Beat(1)
+		}
+	}(b.Context())
+	return <-codes
+}
+
+// fly plays a run of two autopilots in this process, and returns how it ended for the guest.
+func fly(b *testing.B, relayURL string, ticks uint32) (netplay.Ended, error) {
+	open := func(onEvent func(netplay.Event)) (netplay.Options, error) {
+		flags := options.Flags{
+			DataDir: b.TempDir(), Discovery: "none", Interfaces: []string{"lo"}, Relay: relayURL, Sets: []string{"pilot.invulnerable=true"},
+		}
+		o, err := flags.Resolve()
+		o.Autopilot, o.OnEvent = true, onEvent
+		return o, err
+	}
+	codes, hostEnd, guestEnd := make(chan string, 1), make(chan netplay.Ended, 1), make(chan netplay.Ended, 1)
+	hear := func(end chan netplay.Ended) func(netplay.Event) {
+		return func(event netplay.Event) {
+			switch e := event.(type) {
+			case netplay.RoomCode:
+				codes <- e.Code
+			case netplay.Ended:
+				end <- e
+			case netplay.Reconnected, netplay.Notice:
+				b.Errorf("%#v", e)
+			}
+		}
+	}
+	o, err := open(hear(hostEnd))
+	if err != nil {
+		return netplay.Ended{}, err
+	}
+	seed := uint64(1234)
+	host, err := netplay.Host(o, netplay.HostOptions{Seed: &seed, Ticks: ticks, StartWith: 2})
+	if err != nil {
+		return netplay.Ended{}, err
+	}
+	defer func() { host.Leave(false); <-host.Done() }()
+
+	o, _ = open(hear(guestEnd)) // as for the host
+	j := netplay.JoinOptions{GuestOptions: netplay.GuestOptions{Ready: true}}
+	if err := j.AimCode(&o, <-codes); err != nil {
+		return netplay.Ended{}, err
+	}
+	guest, err := netplay.Join(o, j)
+	if err != nil {
+		return netplay.Ended{}, err
+	}
+	defer func() { guest.Leave(false); <-guest.Done() }()
+	select {
+	case <-guest.Done():
+		return netplay.Ended{}, guest.Wait()
+	case ended := <-guestEnd:
+		if ended.Tick != ticks || (<-hostEnd).Checksum != ended.Checksum {
+			return ended, fmt.Errorf("the run did not finish on one checksum: %s", ended.Summary())
+		}
+		return ended, nil
+	}
+}
+
+func reportGuests(b *testing.B, guests ...netplay.Ended) {
+	var sum session.Stats
+	var ping time.Duration
+	for _, e := range guests {
+		sum.Frames, sum.Stalls = sum.Frames+e.Stats.Frames, sum.Stalls+e.Stats.Stalls
+		sum.Inputs, sum.InputTime, ping = sum.Inputs+e.Stats.Inputs, sum.InputTime+e.Stats.InputTime, ping+e.Ping
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(float64(sum.Frames), "frames")
+	b.ReportMetric(float64(sum.Stalls), "stalls")
+	b.ReportMetric(sum.InputDelay().Seconds()*1000, "input-delay-ms")
+	b.ReportMetric(ping.Seconds()*1000/float64(len(guests)), "rtt-ms")
+}
+
+// flyMany plays runs side by side. Their starts are spread over a tick, as those of strangers would be.
+func flyMany(b *testing.B, relayURL string, rooms int, ticks uint32) {
+	guests := make([]netplay.Ended, rooms)
+	var running sync.WaitGroup
+	for i := range guests {
+		running.Go(func() {
+			var err error
+			if guests[i], err = fly(b, relayURL, ticks); err != nil {
+				b.Error(err)
+			}
+		})
+		time.Sleep(2*session.Interval + session.Interval/time.Duration(rooms))
+	}
+	running.Wait()
+	reportGuests(b, guests...)
+}
+
+// BenchmarkRooms plays 50 runs at once, from one address. Each must finish on one checksum with no reconnect.
+func BenchmarkRooms(b *testing.B) {
+	flyMany(b, machine{t: b}.relay().url(), 50, 30*session.TickRate)
+}
+
+// BenchmarkDelay has 74 ms each way between guest and host, half on either side of the relay.
+// Eight rooms average out how the two clocks of each happen to lie.
+func BenchmarkDelay(b *testing.B) {
+	for _, ticks := range []string{"1", "2"} {
+		b.Run("ticks-per-message="+ticks, func(b *testing.B) {
+			address := machine{t: b}.relay("TICKS_PER_MESSAGE=" + ticks).address
+			flyMany(b, newProxy(b, address, 37*time.Millisecond, 2500*time.Microsecond).url, 8, 30*session.TickRate)
+		})
+	}
+}
+
+// BenchmarkMessages counts all that the relay receives for a run in real time, with 74 ms each way.
+func BenchmarkMessages(b *testing.B) {
+	counter := newProxy(b, machine{t: b}.relay().address, 37*time.Millisecond, 2500*time.Microsecond)
+	flyMany(b, counter.url, 1, uint32(*minutes*60*session.TickRate))
+	b.ReportMetric(float64(counter.messages.Load()), "messages")
+	b.ReportMetric(float64(counter.connections.Load()), "connections")
+}
