@@ -186,6 +186,8 @@ export class Room extends DurableObject<Env> {
 
   override async webSocketClose(socket: WebSocket, code: number): Promise<void> {
     const member = this.#bySocket.get(socket);
+    // Whoever said goodbye waits for this answer before it exits.
+    if (socket.readyState !== WebSocket.CLOSED) socket.close(GOODBYE);
     if (member?.id === HOST && code === GOODBYE) await this.#end("host_left");
     else this.#dismiss(member, "host_away");
   }

@@ -111,7 +111,8 @@ func echoHost(b *testing.B, server relay.Server) relay.Code {
 func fly(b *testing.B, relayURL string, ticks uint32) (netplay.Ended, error) {
 	open := func(onEvent func(netplay.Event)) (netplay.Options, error) {
 		flags := options.Flags{
-			DataDir: b.TempDir(), Discovery: "none", Interfaces: []string{"lo"}, Relay: relayURL, Sets: []string{"pilot.invulnerable=true"},
+			DataDir: b.TempDir(), Discovery: "none", Interfaces: []string{"lo"}, Relay: relayURL,
+			Sets: []string{"pilot.invulnerable=true", "run.boss_second=1500"}, // so that nothing ends the run early
 		}
 		o, err := flags.Resolve()
 		o.Autopilot, o.OnEvent = true, onEvent
