@@ -26,7 +26,7 @@ func (u *ui) enterHome() {
 	u.show(atHome)
 	h := &u.home
 	if h.address == nil {
-		h.address = kit.NewField("address", "Type the address on the host's screen", false, u.joinAddress)
+		h.address = kit.NewField("address", "Type what the host's screen shows", false, u.joinAddress)
 	}
 	var err error
 	h.remembered, err = known.List(u.options.DataDir)
@@ -47,7 +47,7 @@ func (u *ui) homePage() kit.Page {
 	)
 	join := kit.Column(
 		kit.Strong("Games nearby").Sized(20), u.hostRows(), kit.Space(0), u.addressEntry(),
-		kit.Button("Can't see the game?", func() { u.openDoctor(u.home.address.Text()) }),
+		kit.If(!inBrowser, kit.Button("Can't see the game?", func() { u.openDoctor(u.home.address.Text()) })),
 	)
 	page := kit.Page{ID: "home", Width: fullWidth, Anchor: kit.Top / 2, Focus: hostButton.ID}
 	page.Body = kit.Column(u.notices.banner(), kit.Split(680, kit.Fixed(310, kit.Column(title, kit.Space(4), hostButton, menu)), join))
@@ -69,9 +69,9 @@ func drawIcon(pixels int) *image.RGBA {
 
 func (u *ui) addressEntry() kit.Element {
 	if u.couch() {
-		return kit.Button("Join by address", u.promptForAddress).As("address")
+		return kit.Button("Join by "+u.joinWords(), u.promptForAddress).As("address")
 	}
-	return kit.Column(kit.Row(u.home.address, kit.Fixed(84, kit.Button("Join", u.joinAddress))), previewAddress(u.home.address.Text()))
+	return kit.Column(kit.Row(u.home.address, kit.Fixed(84, kit.Button("Join", u.joinAddress))), u.previewTyped(u.home.address.Text()))
 }
 
 // previewAddress shows the cleaned address, or what is wrong with it so far.
@@ -96,10 +96,10 @@ func (u *ui) joinAddress() {
 
 func (u *ui) promptForAddress() {
 	u.openPrompt(prompt{
-		id: "address", title: "Join by address", action: "Join", initial: u.home.address.Text(), numeric: true, keys: true, preview: previewAddress,
+		id: "address", title: "Join by " + u.joinWords(), action: "Join", initial: u.home.address.Text(), numeric: u.options.Relay() == "", keys: true, preview: u.previewTyped,
 		done: func(typed string) error {
 			u.home.address.SetText(typed)
-			_, err := discovery.ParseAddress(typed)
+			err := new(netplay.JoinOptions).Aim(&u.options, typed)
 			if err == nil {
 				u.post(u.joinAddress)
 			}

@@ -66,7 +66,7 @@ func (l *hostList) refresh(u *ui) {
 			row.mismatch = netplay.Mismatch(h.Room, u.options.Content)
 		}
 		if l.rows = append(l.rows, row); !slices.ContainsFunc(before, func(old hostRow) bool { return old.Room == h.Room }) {
-			u.printer.Print("listed", "", "name", h.Name, "address", h.Addr.String(), "reachable", h.Reachable)
+			u.printer.Print("listed", "", "name", h.Name, "address", h.Where(), "reachable", h.Reachable)
 		}
 	}
 }
@@ -82,7 +82,7 @@ func (l *hostList) withLostSeat() (discovery.Host, bool) {
 
 // changed warns of a host that passes for a remembered one with another certificate.
 func (l *hostList) changed(h discovery.Host) string {
-	return when(h.Reachable, known.Changed(l.remembered, known.Host{Name: h.Name, Address: h.Addr.String(), Fingerprint: h.Fingerprint}))
+	return when(h.Reachable, known.Changed(l.remembered, known.Host{Name: h.Name, Address: h.Where(), Fingerprint: h.Fingerprint}))
 }
 
 func hostID(h discovery.Host) string { return fmt.Sprintf("host %x %x", h.ID, h.Fingerprint[:4]) }
@@ -98,7 +98,7 @@ func (u *ui) hostRows() kit.Element {
 		rows = append(rows, kit.Panel{Edge: kit.Alarm, Child: kit.Body(fmt.Sprintf("Can't look for games: %v. Typing an address may still work.", l.fault))})
 	case len(rows) == 0:
 		rows = append(rows, kit.Panel{Roomy: true, Child: kit.Lines(
-			kit.Body("Looking for games…"), kit.Note("One shows here as soon as someone presses Host. If it doesn't, type its address."),
+			kit.Body("Looking for games…"), kit.Note("One shows here as soon as someone presses Host. If it doesn't, type its "+u.joinWords()+"."),
 		)})
 	}
 	silent := 0
@@ -140,7 +140,7 @@ func (u *ui) hostRow(row hostRow) kit.Element {
 	case h.Pilots >= h.MaxPilots:
 		action = "Full"
 	}
-	facts := dotted(fmt.Sprintf("%d/%d pilots", h.Pilots, h.MaxPilots), phase, millis(h.Ping), h.Addr.String(),
+	facts := dotted(fmt.Sprintf("%d/%d pilots", h.Pilots, h.MaxPilots), phase, when(h.Addr.IsValid(), millis(h.Ping)), h.Where(),
 		when(h.Password, "🔒 Password"), when(h.Token, "🔒 Sign-in"), when(h.Remembered, "Played here before"))
 	lines := []kit.Element{
 		name, kit.Note(facts), kit.Note(when(mine, "You were in this run. Rejoin to get your ship back.")).In(kit.Good),

@@ -18,19 +18,20 @@ type errand struct {
 }
 
 func (u *ui) joinTyped(typed string, guest netplay.GuestOptions) {
-	address, err := discovery.ParseAddress(typed)
-	if err != nil {
+	j := netplay.JoinOptions{GuestOptions: guest}
+	if err := j.Aim(&u.options, typed); err != nil {
 		u.printer.Print("error", "", "message", err.Error())
 		u.ask("failure", "Can't join", err.Error(), understood)
 		return
 	}
-	guest.Rejoin = u.home.lostSeat != 0
-	u.join(errand{JoinOptions: netplay.JoinOptions{Address: address, GuestOptions: guest}, address: address.String()})
+	j.Rejoin = u.home.lostSeat != 0
+	u.join(errand{JoinOptions: j, address: j.Where()})
 }
 
 func (u *ui) joinListed(h discovery.Host, spectate bool) {
 	guest := netplay.GuestOptions{Room: h.ID, Spectate: spectate, Rejoin: h.ID == u.home.lostSeat && !spectate}
-	e := errand{JoinOptions: netplay.JoinOptions{Candidates: h.Candidates(), GuestOptions: guest}, name: h.Name, address: h.Addr.String()}
+	e := errand{JoinOptions: netplay.JoinOptions{GuestOptions: guest}, name: h.Name, address: h.Where()}
+	e.AimHost(h)
 	if warning := u.home.changed(h); warning != "" {
 		u.ask("certificate", "Is this the same host?", warning, cancel, choice{"Join anyway", func() { u.join(e) }})
 		return
@@ -62,6 +63,10 @@ func (u *ui) busyBar() kit.Element {
 func (u *ui) refused(e errand, err error, warning string) {
 	again := func() { u.join(e) }
 	rejection, ok := errors.AsType[*netplay.Rejection](err)
+	if !ok && e.ViaRelay() {
+		u.ask("failure", "Can't join", err.Error(), choice{"Try again", again}, cancel)
+		return
+	}
 	if !ok {
 		u.ask("failure", "Can't join", err.Error(), choice{"Try again", again}, choice{"Find out why", func() { u.openDoctor(e.address) }}, cancel)
 		return

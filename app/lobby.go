@@ -21,8 +21,8 @@ func (u *ui) lobbyPage() kit.Page {
 		when(roster.Spectators > 0, fmt.Sprintf("%d watching", roster.Spectators)), when(roster.Flags&uint32(game.Hard) != 0, "Hard mode"))
 	var heading, side kit.Element
 	if view.Hosting {
-		heading = kit.Lines(kit.Note(dotted("Others pick this game from their list, or type this address", facts)).Centred(), addressBanner(view.Addresses))
-		side = u.invitation(view.Addresses)
+		heading = u.hostHeading(facts)
+		side = u.hostInvitation()
 	} else {
 		heading = kit.Lines(kit.Title(roster.Name).Sized(32).Clipped(2), kit.Note(dotted(view.HostAddress, millis(view.Ping), facts)))
 		if arenas := view.Content.Arenas; int(roster.Arena) < len(arenas) {

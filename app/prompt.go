@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"fyne.io/fyne/v2"
+
 	"darkcosmos/app/internal/kit"
 )
 
@@ -39,7 +41,9 @@ type promptScreen struct {
 }
 
 // couch reports whether there may be no keyboard within reach.
-func (u *ui) couch() bool { return u.stage.TV || u.pad.used }
+func (u *ui) couch() bool {
+	return u.stage.TV || u.pad.used || inBrowser && fyne.CurrentDevice().IsMobile()
+}
 
 func (u *ui) openPrompt(p prompt) {
 	s := &promptScreen{prompt: p, u: u, rows: letterKeys}

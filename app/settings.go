@@ -22,6 +22,7 @@ func (u *ui) loadSettings() {
 	if u.launch.flags.Name == "" && u.settings.Name != "" {
 		u.options.Name = u.settings.Name
 	}
+	u.loadRelay()
 	u.sound.SetMuted(u.settings.Muted)
 	u.setTV(u.launch.tv || u.settings.TV)
 }
@@ -59,8 +60,9 @@ func (u *ui) settingsPage() kit.Page {
 		}),
 		kit.Switch("Sound", !s.Muted, func(on bool) { u.change(func(s *settings.Settings) { s.Muted = !on }) }),
 		kit.Switch("Network overlay", s.Overlay, func(on bool) { u.change(func(s *settings.Settings) { s.Overlay = on }) }),
+		u.relaySetting(),
 		kit.Button("Keys", u.opener(u.keysPage)),
-		kit.Lines(kit.Note("Dark Cosmos "+options.Version()), kit.Note("Settings, replays and logs are in "+u.options.DataDir)),
+		kit.Lines(kit.Note("Dark Cosmos "+options.Version()), kit.Note(when(!inBrowser, "Settings, replays and logs are in "+u.options.DataDir))),
 	)
 	page.Focus = "Name"
 	return page

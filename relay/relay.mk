@@ -29,7 +29,7 @@ relay-bench: relay/dist/worker.js
 web:
 	mkdir -p relay/dist/web
 	GOOS=js GOARCH=wasm go build -trimpath -ldflags='-s -w' -o relay/dist/app.wasm .
-	cp relay/web/* relay/dist/web/
+	cp relay/web/* assets/icon.svg relay/dist/web/
 	cat "$$(go env GOROOT)/lib/wasm/wasm_exec.js" >relay/dist/web/wasm_exec.js
 	test relay/dist/web/app.wasm.gz -nt relay/dist/app.wasm || gzip -n <relay/dist/app.wasm >relay/dist/web/app.wasm.gz
 	@size=$$(($$(wc -c <relay/dist/web/app.wasm.gz))); echo "{\"size\": $$size}" >relay/dist/web/app.json; \

@@ -78,7 +78,8 @@ func (f File[T]) locked(work func() (T, error)) (T, error) {
 		return f.Default(), err
 	}
 	lock := flock.New(f.Path + ".lock")
-	if err := lock.Lock(); err != nil {
+	// A browser has no locks, and no other process.
+	if err := lock.Lock(); err != nil && !errors.Is(err, errors.ErrUnsupported) {
 		return f.Default(), err
 	}
 	defer func() { _ = lock.Close() }()

@@ -75,6 +75,17 @@ func (j *JoinOptions) AimHost(h discovery.Host) {
 	j.Candidates, j.Room, j.code = h.Candidates(), h.ID, relay.Code(h.Code)
 }
 
+// Where is the room or the cleaned address that Aim has read.
+func (j *JoinOptions) Where() string {
+	if j.code != "" {
+		return j.code.Address()
+	}
+	return j.Address.String()
+}
+
+// ViaRelay reports whether the join may go through a relay.
+func (j *JoinOptions) ViaRelay() bool { return j.code != "" }
+
 // locate finds a way to the host, and completes the options.
 func (n *Node) locate(ctx context.Context, j *JoinOptions) (Target, error) {
 	if err := n.prepareSignIn(&j.GuestOptions); err != nil {

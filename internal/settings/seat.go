@@ -1,6 +1,7 @@
 package settings
 
 import (
+	"errors"
 	"fmt"
 	"path/filepath"
 	"strconv"
@@ -55,7 +56,7 @@ func (s Seat) Lost(pilot string) uint64 {
 	}
 	probe := flock.New(s.alive.Path())
 	defer func() { _ = probe.Close() }()
-	if free, _ := probe.TryLock(); !free {
+	if free, err := probe.TryLock(); !free && !errors.Is(err, errors.ErrUnsupported) {
 		return 0
 	}
 	room, _ := strconv.ParseUint(note.Room, 16, 64)

@@ -23,7 +23,9 @@ type Settings struct {
 	ControlsSeen bool `toml:"controls_seen"`
 	// Relay is a relay's URL, or empty to stay on the LAN.
 	Relay string `toml:"relay"`
-	Keys  Keys   `toml:"keys"`
+	// RelayList has the relay list hosted rooms to devices behind the same public address.
+	RelayList bool `toml:"relay_list"`
+	Keys      Keys `toml:"keys"`
 }
 
 // Keys holds each action's key, named after its place on a US keyboard. No two are the same.

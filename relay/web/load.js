@@ -48,6 +48,8 @@ async function start() {
   const { instance } = await download(go.importObject);
 
   addEventListener("hashchange", () => location.reload());
+  // Fyne would swallow the keys that reload the page and fill the screen.
+  addEventListener("keydown", (event) => /^F\d/.test(event.key) && event.stopPropagation(), true);
   touchAsMouse();
   files.onLine = (line) => {
     if (line.includes('"event":"screen"')) cover.hidden = true;

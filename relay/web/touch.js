@@ -25,15 +25,20 @@ export function touchAsMouse() {
     first.dragged ||= Math.hypot(touch.clientX - first.from.clientX, touch.clientY - first.from.clientY) > SLOP;
     if (!first.dragged) return;
     mouse("mousemove", touch);
-    document.dispatchEvent(new WheelEvent("wheel", { deltaY: first.y - touch.clientY, cancelable: true }));
-    first.y = touch.clientY;
+    // Fyne speeds up larger steps. One of this size moves a page by 2 pixels.
+    while (Math.abs(first.y - touch.clientY) >= 2) {
+      const way = Math.sign(first.y - touch.clientY);
+      document.dispatchEvent(new WheelEvent("wheel", { deltaY: 4.99 * way, cancelable: true }));
+      first.y -= 2 * way;
+    }
   }
 
-  function end() {
+  function end(touch) {
     // No control lies in the corner, so a drag that ends there is no tap.
     const at = first.dragged ? { clientX: 1, clientY: 1 } : first.from;
     mouse("mousemove", at);
     mouse("mouseup", at);
+    mouse("mousemove", touch);
     first = undefined;
   }
 
