@@ -3,8 +3,11 @@ package discovery
 import (
 	"context"
 	"fmt"
+	"math"
+	"net"
 	"net/netip"
 	"net/url"
+	"reflect"
 	"regexp"
 	"runtime"
 	"slices"
@@ -14,6 +17,7 @@ import (
 
 	"github.com/grandcat/zeroconf"
 	"github.com/miekg/dns"
+	"golang.org/x/net/bpf"
 
 	"darkcosmos/internal/mdns"
 	"darkcosmos/internal/netif"
@@ -73,6 +77,26 @@ func (a *Announcer) register(ctx context.Context) {
 		if err != nil {
 			a.cfg.log().Debug("not registered with Bonjour", "error", err)
 			sleep(ctx, beaconInterval)
+		} else if len(a.cfg.Interfaces) > 0 {
+			keepTo(server, interfaces)
+		}
+	}
+}
+
+// keepTo stops the server from hearing, and so from answering, questions on other interfaces.
+// Linux hands it those once any program has joined the group there, and elsewhere SetBPF does nothing.
+// zeroconf does not export its sockets; a test in test/lan fails if their names change.
+func keepTo(server *zeroconf.Server, interfaces []net.Interface) {
+	program := []bpf.Instruction{bpf.LoadExtension{Num: bpf.ExtInterfaceIndex}}
+	for _, ifc := range interfaces {
+		program = append(program, bpf.JumpIf{Cond: bpf.JumpEqual, Val: uint32(ifc.Index), SkipFalse: 1}, bpf.RetConstant{Val: math.MaxUint16})
+	}
+	filter, _ := bpf.Assemble(append(program, bpf.RetConstant{})) // these instructions always assemble
+	for _, name := range []string{"ipv4conn", "ipv6conn"} {
+		if field := reflect.ValueOf(server).Elem().FieldByName(name); field.IsValid() && !field.IsNil() {
+			if conn, ok := reflect.NewAt(field.Type().Elem(), field.UnsafePointer()).Interface().(bpf.Setter); ok {
+				_ = conn.SetBPF(filter)
+			}
 		}
 	}
 }

@@ -28,6 +28,7 @@ func TestAvahiStillResolvesAfterItsRecordsExpire(t *testing.T) {
 	}
 	lan := newLAN(t, 2)
 	observer := lan.Node(2).Avahi("observer")
+	observer.Start("avahi-browse", "_darkcosmos._udp") // with a browser open, Avahi asks only for what has expired
 	host(lan.Node(1), "Den")
 	time.Sleep(*soak)
 	assert.Contains(t, observer.Sh("avahi-browse -rtp _darkcosmos._udp"), ";10.77.0.1;7777;")

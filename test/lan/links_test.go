@@ -64,9 +64,8 @@ func TestAChosenInterfaceKeepsOthersOut(t *testing.T) {
 	for _, refused := range []*lantest.Process{b.CLI("join", "192.168.5.1"), b.CLI("join", first)} {
 		assert.Contains(t, refused.Await("error").Text("message"), "No answer")
 	}
-	assert.Empty(t, outside.Events("found|changed", "reachable=true"))
-	assert.NotContains(t, outside.Stdout(), "192.168.5.1:")
-	finish(t, room, join(a, first, "--find", "Den", "--interface", "eth0"))
+	assert.Empty(t, outside.Stdout())
+	finish(t, room, join(a, first, "--find", "Den", "--interface", "eth0", "--discovery", "bonjour"))
 }
 
 func TestLoopbackSendsNothingOut(t *testing.T) {
