@@ -29,8 +29,6 @@ const (
 	serviceName = serviceType + ".local."
 	// settleTime is how long zeroconf needs after registering before it can shut down without a race.
 	settleTime = 200 * time.Millisecond
-	// refreshInterval is under half of the 120 s for which others keep zeroconf's address records.
-	refreshInterval = 50 * time.Second
 	// maxTXTName fits one TXT string when every byte is escaped.
 	maxTXTName = 80
 )
@@ -41,7 +39,7 @@ func (a *Announcer) register(ctx context.Context) {
 	var server *zeroconf.Server
 	var links *[]netif.Link
 	var text []string
-	var registered, refreshed time.Time
+	var registered time.Time
 	withdraw := func() {
 		if server != nil {
 			time.Sleep(settleTime - time.Since(registered))
@@ -58,10 +56,6 @@ func (a *Announcer) register(ctx context.Context) {
 		}
 		room, interfaces := rooms[0], mdns.Interfaces(*current)
 		if server != nil && links == current && slices.Equal(text, serviceText(room)) {
-			if time.Since(refreshed) > refreshInterval {
-				refreshed = time.Now()
-				refreshAddresses(*links, room)
-			}
 			continue
 		}
 		withdraw()
@@ -69,7 +63,6 @@ func (a *Announcer) register(ctx context.Context) {
 			continue // zeroconf would take that for all of them
 		}
 		links, text, registered = current, serviceText(room), time.Now()
-		refreshed = registered
 		var err error
 		// A host name of our own: claiming the machine's can make macOS rename the computer.
 		server, err = zeroconf.RegisterProxy(instanceName(room), serviceType, "local.", int(a.port),
@@ -98,15 +91,6 @@ func keepTo(server *zeroconf.Server, interfaces []net.Interface) {
 				_ = conn.SetBPF(filter)
 			}
 		}
-	}
-}
-
-// refreshAddresses makes zeroconf repeat its records, by asking for them. It answers no question
-// about an address, so once those had expired Avahi would list the host but fail to resolve it.
-func refreshAddresses(links []netif.Link, room Room) {
-	if conn, err := mdns.Listen(links, func([]dns.RR, netip.Addr) {}); err == nil {
-		_ = conn.Ask(instanceName(room)+"."+serviceName, dns.TypeSRV) // the next one is still in time
-		conn.Close()
 	}
 }
 

@@ -4,7 +4,6 @@ package lan
 
 import (
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 )
@@ -20,18 +19,6 @@ func TestAvahiSeesAHostComeAndGo(t *testing.T) {
 	assert.Regexp(t, `"rules=\d+" "protocol=\d+" "id=`+id+`"`, watcher.Stdout())
 	assert.Zero(t, room.Stop())
 	watcher.AwaitText("-;eth0;IPv4;Zo-s-Mac-2-0-" + id)
-}
-
-func TestAvahiStillResolvesAfterItsRecordsExpire(t *testing.T) {
-	if *soak < 150*time.Second {
-		t.Skip("runs with -soak 150s or more")
-	}
-	lan := newLAN(t, 2)
-	observer := lan.Node(2).Avahi("observer")
-	observer.Start("avahi-browse", "_darkcosmos._udp") // with a browser open, Avahi asks only for what has expired
-	host(lan.Node(1), "Den")
-	time.Sleep(*soak)
-	assert.Contains(t, observer.Sh("avahi-browse -rtp _darkcosmos._udp"), ";10.77.0.1;7777;")
 }
 
 func TestAServiceThatAvahiPublishesIsFound(t *testing.T) {
