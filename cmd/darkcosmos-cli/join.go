@@ -40,7 +40,9 @@ func (c *cli) joinCommand() *cobra.Command {
 	set.StringVar(&code, "code", "", "join the room with this `code`, through --relay")
 	set.BoolVar(&j.Adopt, "adopt", false, "take the host's content for this room")
 	set.StringVar(&j.Password, "password", "", "the room's password")
-	set.StringVar(&j.Token, "token", "", "sign-in token for a dedicated server")
+	set.StringVar(&j.Token, "token", "", "sign-in token or invite code for a dedicated server; remembered for that server")
+	set.StringVar(&j.Open, "open", "", "open a room with this `name` on a dedicated server, locked by --password if given")
+	set.StringVar(&j.RoomName, "room", "", "join the room with this `name` at the address")
 	set.BoolVar(&j.Spectate, "spectate", false, "watch without a seat")
 	set.BoolVar(&j.Rejoin, "rejoin", false, "reclaim the last seat; with no address, at the last host")
 	set.StringVar(&onHostLoss, "on-host-loss", "end", "end, retry or take-over")
@@ -50,6 +52,9 @@ func (c *cli) joinCommand() *cobra.Command {
 		var ok bool
 		if j.OnHostLoss, ok = hostLossChoices[onHostLoss]; !ok {
 			return usageError{fmt.Errorf("--on-host-loss takes end, retry or take-over, not %q.", onHostLoss)}
+		}
+		if j.Open != "" && (j.RoomName != "" || j.Rejoin) {
+			return usageError{errors.New("--open makes a new room, so it cannot be combined with --room or --rejoin.")}
 		}
 		if err := c.aim(cmd.Context(), &j, args, find, code); err != nil || cmd.Context().Err() != nil {
 			return err

@@ -59,6 +59,12 @@ func (c *cli) root() *cobra.Command {
 		c.doctorCommand(),
 		c.probeCommand(),
 		c.replayCommand(),
+		c.serveCommand(),
+		c.tokenCommand(),
+		c.inviteCommand(),
+		c.adminCommand(),
+		c.auditCommand(),
+		c.backupCommand(),
 	)
 	return root
 }

@@ -73,11 +73,15 @@ func statusHash(b lobby.Build) uint64 {
 	return session.Checksum(binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint64(nil, b.Content), b.Arenas))
 }
 
+// StatusHash is what a room with that content is listed with.
+func StatusHash(c *content.Content) uint64 {
+	return statusHash(lobby.Build{Content: c.Hash(), Arenas: c.ArenaHash()})
+}
+
 // Mismatch says why a listed room would refuse this device, or is nil. With lobby.WrongContent
 // the player can still join by adopting the host's settings.
 func Mismatch(room discovery.Room, c *content.Content) *lobby.Refusal {
-	here := lobby.Build{Protocol: lobby.Protocol, Rules: game.RulesVersion, Channel: game.Channel,
-		Content: statusHash(lobby.Build{Content: c.Hash(), Arenas: c.ArenaHash()})}
+	here := lobby.Build{Protocol: lobby.Protocol, Rules: game.RulesVersion, Channel: game.Channel, Content: StatusHash(c)}
 	return lobby.Build{Protocol: room.Protocol, Rules: room.Rules, Channel: room.Channel, Content: room.ContentHash}.Admits(here)
 }
 

@@ -92,6 +92,9 @@ func (n *Node) locate(ctx context.Context, j *JoinOptions) (Target, error) {
 		return Target{}, err
 	}
 	rooms, err := n.findRooms(ctx, j)
+	if err == nil && j.RoomName != "" {
+		j.Room, err = roomNamed(rooms, j.RoomName)
+	}
 	if err != nil {
 		return Target{}, err
 	}

@@ -57,6 +57,8 @@ type JoinOptions struct {
 	// Candidates are a listed host's addresses. Without any, Address is resolved.
 	Candidates []netip.AddrPort
 	Address    discovery.Address
+	// RoomName picks one of the host's rooms by its name, unless it is empty.
+	RoomName string
 	// Tickets are taken from the data folder.
 	GuestOptions
 

@@ -1,6 +1,7 @@
 package netplay
 
 import (
+	"cmp"
 	"crypto/rand"
 	"encoding/binary"
 	"encoding/hex"
@@ -12,8 +13,10 @@ import (
 	"time"
 	"unicode"
 
+	"darkcosmos/discovery"
 	"darkcosmos/internal/content"
 	"darkcosmos/internal/datafile"
+	"darkcosmos/internal/plaintext"
 	"darkcosmos/internal/profile"
 	"darkcosmos/lobby"
 )
@@ -78,12 +81,24 @@ func (n *Node) prepareSignIn(o *GuestOptions) (err error) {
 	o.remembered, err = tokensFile(n.options.DataDir).Load()
 	n.keeper.notice(err)
 	if o.Open != "" {
+		o.Open = cmp.Or(plaintext.Clip(o.Open, plaintext.MaxName), n.options.Name)
 		var id [8]byte
 		_, _ = rand.Read(id[:]) // it never fails
 		o.Room = binary.LittleEndian.Uint64(id[:]) | 1
 		o.openKey = lobby.PasswordKey(o.Password, o.Room)
 	}
 	return nil
+}
+
+func roomNamed(rooms []discovery.Host, name string) (uint64, error) {
+	var names []string
+	for _, room := range rooms {
+		if strings.EqualFold(room.Name, plaintext.Clean(name)) {
+			return room.ID, nil
+		}
+		names = append(names, fmt.Sprintf("%q", room.Name))
+	}
+	return 0, &Rejection{Reason: lobby.NoRoom, Message: fmt.Sprintf("There is no room named %q there. It has %s.", name, strings.Join(names[:min(len(names), 10)], ", "))}
 }
 
 // tokenFor returns what to sign in with at a host that has proved that certificate.

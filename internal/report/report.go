@@ -21,6 +21,8 @@ type Printer struct {
 	Out  io.Writer
 	JSON bool
 	Log  *slog.Logger
+	// Also holds fields for every event, as Print takes them.
+	Also []any
 
 	mu sync.Mutex
 }
@@ -31,6 +33,7 @@ func (p *Printer) Print(event, text string, fields ...any) {
 	line := []byte(plaintext.Clean(text))
 	if p.JSON {
 		line = fmt.Appendf(nil, `{"event":%q`, event)
+		fields = append(fields, p.Also...)
 		for i := 0; i < len(fields); i += 2 {
 			value, _ := json.Marshal(fields[i+1]) // the values are plain data
 			line = fmt.Appendf(line, ",%q:%s", fields[i], value)
@@ -69,6 +72,8 @@ func (p *Printer) Event(event netplay.Event) {
 		if e.Address != "" && !e.Again {
 			p.Print("joined", fmt.Sprintf("Joined %s at %s.", e.Room, e.Address), "pilot", seat(e.Seat), "address", e.Address, "name", e.Room)
 		}
+	case netplay.SignedIn:
+		p.Print("signed_in", fmt.Sprintf("Signed in as %s, with %d gold on this server.", e.Pilot, e.Gold), "name", e.Pilot, "gold", e.Gold)
 	case netplay.PilotJoined:
 		p.Print("pilot_joined", fmt.Sprintf("%s has seat %d.", e.Name, e.Seat+1), "pilot", e.Seat, "name", e.Name)
 	case netplay.PilotLeft:

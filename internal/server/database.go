@@ -1,0 +1,190 @@
+package server
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"darkcosmos/internal/saves"
+	"darkcosmos/internal/server/admin"
+	"darkcosmos/internal/server/audit"
+	"darkcosmos/internal/server/store"
+)
+
+const (
+	commandsEvery = time.Second
+	// readTimeout bounds one try at reading. startTimeout is how long the start waits for PostgreSQL.
+	readTimeout, startTimeout = 10 * time.Second, 2 * time.Second
+)
+
+// stored is what a server needs from its database at the start.
+type stored struct {
+	loaded bool
+	runs   []*saves.Run
+	bans   store.Bans
+	users  map[uint64]string // of the pilots in the runs
+}
+
+// loadAtStart fails only for a database that waiting cannot mend.
+func (s *server) loadAtStart(ctx context.Context) (stored, error) {
+	if s.settings.AuditSpawns {
+		s.logAudit(audit.Arenas(s.content))
+	}
+	if s.db.Remote() {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, startTimeout)
+		defer cancel()
+	}
+	first, err := s.load(ctx)
+	if _, newer := errors.AsType[*store.FormatError](err); err != nil && s.db.Remote() && !newer {
+		s.log.Warn("starting without the database, which is tried again each second", "error", err)
+		return stored{}, nil
+	}
+	return first, err
+}
+
+func (s *server) load(ctx context.Context) (stored, error) {
+	if err := s.db.Migrate(ctx); err != nil {
+		return stored{}, err
+	}
+	saved, err := s.db.SavedRooms(ctx, s.id)
+	if err != nil {
+		return stored{}, err
+	}
+	found := stored{loaded: true, users: map[uint64]string{}}
+	for _, room := range saved {
+		run, err := saves.Decode(room.Run)
+		if err != nil {
+			s.log.Warn("a saved run cannot be resumed, and is left as it is", "room", room.Room, "error", err)
+			continue
+		}
+		found.runs = append(found.runs, run)
+		for _, m := range run.Roster.Seats {
+			if m.Account == 0 {
+				continue
+			}
+			pilot, err := s.db.Pilot(ctx, m.Account)
+			if found.users[m.Account] = pilot.User; err != nil && !errors.Is(err, store.ErrNoPilot) {
+				return stored{}, err
+			}
+		}
+	}
+	if found.bans, err = s.db.Bans(ctx); err != nil || !s.settings.AuditSpawns {
+		return found, err
+	}
+	entries, _, err := audit.Saved(ctx, s.db) // this server's unreadable runs are logged above
+	s.logAudit(entries)
+	return found, err
+}
+
+func (s *server) logAudit(entries []audit.Entry) {
+	for _, e := range entries {
+		if len(e.Findings)+len(e.Remaining) > 0 {
+			s.log.Warn("audit: " + e.String())
+		} else {
+			s.log.Info("audit: " + e.String())
+		}
+	}
+}
+
+// adopt takes over what was loaded.
+func (s *server) adopt(found stored) {
+	s.rooms.Restore(found.runs)
+	s.bans = found.bans
+	maps.Copy(s.users, found.users)
+}
+
+// watchDatabase hands the loop each second's bans and commands. Its failures are not logged:
+// the writer's heartbeats meet the same, and it reports the outage.
+func (s *server) watchDatabase(loaded bool) {
+	seen := map[uint64]bool{}
+	for ticker := time.NewTicker(commandsEvery); ; {
+		select {
+		case <-s.ctx.Done():
+			return
+		case <-ticker.C:
+		}
+		ctx, cancel := context.WithTimeout(s.ctx, readTimeout)
+		if loaded {
+			s.pollCommands(ctx, seen)
+		} else if found, err := s.load(ctx); err == nil {
+			loaded = true
+			s.post(func() { s.adopt(found) })
+		}
+		cancel()
+	}
+}
+
+// pollCommands carries each command out once, also while its answer is still on the way.
+func (s *server) pollCommands(ctx context.Context, seen map[uint64]bool) {
+	commands, err := s.db.Commands(ctx, s.id)
+	if err != nil {
+		return
+	}
+	// An admin stores a ban before the command that tells of it, so this order misses none.
+	bans, err := s.db.Bans(ctx)
+	if err != nil {
+		return
+	}
+	fresh := slices.DeleteFunc(slices.Clone(commands), func(c store.Command) bool { return seen[c.ID] })
+	clear(seen)
+	for _, c := range commands {
+		seen[c.ID] = true
+	}
+	s.post(func() {
+		s.bans = bans
+		for _, c := range fresh {
+			answer, _ := json.Marshal(s.obey(c)) // plain data
+			s.writer.Answer(c.ID, string(answer))
+		}
+		if len(bans) > 0 {
+			s.expel("You are banned from this server.", func(user string) bool { _, banned := bans[user]; return banned })
+		}
+	})
+}
+
+func (s *server) obey(c store.Command) (answer admin.Answer) {
+	named := func(user string) bool { return user == store.Fold(c.Argument) }
+	switch c.Kind {
+	case admin.Status:
+		answer.Players, _ = s.rooms.Count()
+		answer.Rooms, answer.WritesQueued = s.rooms.Snapshots(), s.writer.State().Depth
+		for i := range answer.Rooms {
+			room := &answer.Rooms[i]
+			room.Enemies, room.Chat = nil, nil
+			for p := range room.Pilots {
+				room.Pilots[p].User = s.users[room.Pilots[p].Account]
+			}
+		}
+		return answer
+	case admin.Say:
+		var err error
+		if answer.Reached, err = s.rooms.Say(c.Argument); err != nil {
+			answer.Error = err.Error()
+		}
+	case admin.Kick:
+		answer.Reached = s.expel("The server's admin removed you.", named)
+	case admin.Ban:
+		answer.Reached = s.expel("You are banned from this server.", named)
+	case admin.Unban:
+	default:
+		answer.Error = fmt.Sprintf("This server's version has no command %.40q.", c.Kind)
+	}
+	s.log.Info("admin command", "kind", c.Kind, "argument", c.Argument, "reached", answer.Reached)
+	return answer
+}
+
+// expel removes the users that match picks by their folded names. Where nobody signs in, a
+// pilot's name stands for its user.
+func (s *server) expel(why string, match func(user string) bool) int {
+	return s.rooms.Expel(why, func(account uint64, name string) bool {
+		if account != 0 {
+			name = s.users[account]
+		}
+		return name != "" && match(store.Fold(name))
+	})
+}

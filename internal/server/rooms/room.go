@@ -1,0 +1,261 @@
+package rooms
+
+import (
+	"fmt"
+	"log/slog"
+	"time"
+
+	"darkcosmos/internal/content"
+	"darkcosmos/internal/fixed"
+	"darkcosmos/internal/game"
+	"darkcosmos/internal/netplay"
+	"darkcosmos/internal/server/store"
+	"darkcosmos/lobby"
+	"darkcosmos/session"
+)
+
+// room is a netplay.Room with what a server keeps about it.
+type room struct {
+	*netplay.Room
+	set     *Set
+	id      uint64
+	name    string
+	content *content.Content
+	log     *slog.Logger
+	// public marks a room that the server opened, used one that somebody has been in, and gone
+	// one that must not be touched again.
+	public, used, gone bool
+	// waitUntil is set while a restored run waits for the first of its pilots.
+	waitUntil time.Duration
+
+	// Of the run under way:
+	recording              netplay.Recording
+	saveAt, bankAt, beatAt time.Duration
+	spawns                 [session.Seats]spawn
+	purses                 [session.Seats]purse
+}
+
+type spawn struct {
+	game.Spawn
+	arena uint8
+}
+
+// purse is a signed-in pilot's gold in this run. It is read only while the seat is that pilot's.
+type purse struct {
+	account      uint64
+	gold, banked int32
+}
+
+// claimed counts the seats that are taken, or may be by those who are on their way in.
+func (r *room) claimed() int {
+	roster := r.Lobby().Roster()
+	return r.Connections() - roster.Spectators
+}
+
+func (r *room) welcomes() bool {
+	return r.public && !r.gone && !r.Lobby().Roster().Running && r.claimed() < session.Seats
+}
+
+// load counts connections, and the seats of a run that are kept for pilots without one.
+func (r *room) load() int {
+	roster, load := r.Lobby().Roster(), r.Connections()
+	for _, m := range roster.Seats {
+		if m.Away && roster.Running && !r.gone {
+			load++
+		}
+	}
+	return load
+}
+
+func (r *room) empty() bool {
+	roster := r.Lobby().Roster()
+	taken, _ := roster.Count()
+	return r.Connections() == 0 && (taken == 0 || r.waitUntil != 0 && r.set.now >= r.waitUntil)
+}
+
+func (r *room) close() {
+	if r.Close(false); r.used {
+		r.set.Ledger.DropRoom(r.id)
+		r.log.Info("room closed")
+	}
+	r.gone = true
+}
+
+// abandon ends the room without ending its run.
+func (r *room) abandon(why *lobby.Refusal) {
+	r.gone = true
+	r.Abandon(why)
+	r.bank()
+	if recording := r.recording; recording != nil {
+		r.recording = nil
+		_ = recording.Finish() // a recording reports its own trouble
+	}
+}
+
+func (r *room) resume() {
+	r.waitUntil = 0
+	r.Lobby().SetClosed(false)
+	if err := r.Start(); err != nil {
+		panic(err) // saves.Decode has tried the same state
+	}
+}
+
+func (r *room) expel(why string, match func(account uint64, name string) bool) int {
+	n := r.Lobby().Expel(r.set.now, why, match)
+	if n > 0 {
+		r.Poll(r.set.now)
+	}
+	return n
+}
+
+func (r *room) onLobby(event lobby.Event) {
+	switch e := event.(type) {
+	case lobby.Admitted:
+		r.used = true
+		r.log.Info("joined", "pilot", e.Pilot.Name, "character_id", e.Account, "spectator", e.Seat == session.NoSeat, "returning", e.Returning)
+		if e.Seat == session.NoSeat {
+			return
+		}
+		r.saveSoon()
+		if e.Account != 0 {
+			r.set.each(func(other *room) {
+				if other != r {
+					other.expel("This pilot has joined another room from somewhere else.", func(account uint64, _ string) bool { return account == e.Account })
+				}
+			})
+		}
+	case lobby.Freed:
+		r.bank()
+		r.saveSoon()
+		r.purses[e.Seat], r.spawns[e.Seat] = purse{}, spawn{}
+	case lobby.Ordered:
+		r.set.Ordered(e)
+	}
+}
+
+// saveSoon follows a change of seats, so that the saved run knows who may reclaim them.
+func (r *room) saveSoon() { r.saveAt = min(r.saveAt, r.set.now+time.Second) }
+
+func (r *room) onEvent(event netplay.Event) {
+	switch e := event.(type) {
+	case netplay.Started:
+		r.log.Info("run started", "seed", e.Seed, "pilots", e.Pilots, "tick", e.Tick)
+		r.saveAt, r.bankAt, r.beatAt, r.purses, r.spawns = 0, 0, 0, [session.Seats]purse{}, [session.Seats]spawn{}
+		if f, _ := r.Flight(); e.Tick > 0 {
+			for seat := range r.spawns {
+				r.spawns[seat] = spawnOf(f.Sim, uint8(seat)) // these were logged before the restart
+			}
+		}
+	case netplay.PilotLeft:
+		r.log.Info("left", "pilot", e.Name)
+	case netplay.Chat:
+		r.set.Ledger.Chat(store.Line{At: time.Now(), Room: r.name, From: e.From, Text: e.Text})
+	case netplay.Desync:
+		r.log.Warn("a client is out of sync", "tick", e.Tick, "field", e.Difference.Field, "client", e.ClientApp)
+	case netplay.Ended:
+		r.recording = nil
+		r.ended(e)
+	}
+	r.set.Emit(r.name, event)
+}
+
+func (r *room) ended(e netplay.Ended) {
+	f, _ := r.Flight()
+	r.count(f.Sim)
+	r.bank()
+	result := store.Result{Run: fmt.Sprintf("%016x", f.Run.ID), Room: r.name, Outcome: string(e.Reason), Ended: time.Now(), Ticks: e.Tick}
+	if e.End == session.Stopped {
+		result.Outcome = string(netplay.Left)
+	}
+	for seat, purse := range r.purses {
+		if p := f.Sim.Pilot(uint8(seat)); p.Name != "" {
+			result.Gold = max(result.Gold, p.Gold)
+			result.Pilots = append(result.Pilots, store.Score{Name: p.Name, Kills: p.Kills, Pilot: purse.account})
+		}
+		if purse.account != 0 {
+			r.set.Earned(purse.account)
+		}
+	}
+	r.set.Ledger.Result(result)
+	r.set.Ledger.DropRoom(r.id)
+	r.log.Info("run ended", "reason", result.Outcome, "tick", e.Tick, "gold", result.Gold)
+}
+
+func (r *room) measureGap() {
+	if _, active := r.Flight(); active {
+		now := r.set.Clock()
+		if r.beatAt != 0 {
+			r.set.Gap(now - r.beatAt)
+		}
+		r.beatAt = now
+	}
+}
+
+// tend does after each beat what a person would do at a host's screen, and what a run needs stored.
+func (r *room) tend() {
+	f, active := r.Flight()
+	if !active {
+		return
+	}
+	roster := r.Lobby().Roster()
+	if taken, _ := roster.Count(); taken == 0 {
+		r.Stop() // only spectators are left
+	}
+	if portal := f.Sim.Portal(); portal.Stage == game.PortalChoosing {
+		_ = r.Request(game.PickArena(portal.Next)) // asked again on the next beat
+	}
+	r.logSpawns(f.Sim, &roster)
+	r.count(f.Sim)
+	if now := r.set.now; now >= r.saveAt {
+		r.save()
+	} else if now >= r.bankAt {
+		r.bank()
+	}
+}
+
+func spawnOf(sim *game.Sim, seat uint8) spawn {
+	_, arena := sim.Arena()
+	return spawn{sim.Pilot(seat).Spawn, arena}
+}
+
+func (r *room) logSpawns(sim *game.Sim, roster *lobby.Roster) {
+	point := func(v fixed.Vec) string { return fmt.Sprintf("%d,%d", v.X/fixed.Unit, v.Y/fixed.Unit) }
+	for seat := range uint8(session.Seats) {
+		if now := spawnOf(sim, seat); now != r.spawns[seat] && roster.Seats[seat].Taken && sim.Pilot(seat).Present {
+			r.spawns[seat] = now
+			arena, _ := sim.Arena()
+			r.log.Info("spawn", "pilot", sim.Pilot(seat).Name, "arena", arena.ID, "wanted", point(now.Wanted), "at", point(now.At), "moved", now.Moved())
+		}
+	}
+}
+
+// count brings the purses up to date. Gold is the crew's, so a seat's ship shows the right sum
+// even in the beat in which the seat changes hands.
+func (r *room) count(sim *game.Sim) {
+	for seat, m := range r.Lobby().Roster().Seats {
+		if purse, p := &r.purses[seat], sim.Pilot(uint8(seat)); m.Account != 0 && p.Present {
+			purse.account, purse.gold = m.Account, p.Gold
+		}
+	}
+}
+
+func (r *room) bank() {
+	f, _ := r.Flight()
+	for seat := range r.purses {
+		if purse := &r.purses[seat]; purse.gold > purse.banked {
+			purse.banked = purse.gold
+			r.set.Ledger.Bank(purse.account, f.Run.ID, purse.gold)
+		}
+	}
+	r.bankAt = r.set.now + bankEvery
+}
+
+// save banks first, so that a saved run never holds gold that the ledger lacks.
+func (r *room) save() {
+	r.bank()
+	if run, err := r.Save(); err == nil {
+		run.Saved = time.Now()
+		r.set.Ledger.SaveRoom(r.id, run.Encode)
+	}
+	r.saveAt = r.set.now + saveEvery
+}

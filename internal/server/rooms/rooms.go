@@ -1,0 +1,260 @@
+// Package rooms runs a dedicated server's rooms: it opens and closes them, finds each arrival
+// its place, and reports what must be stored. Like netplay's core it is handed the time, never
+// blocks and belongs to one goroutine.
+package rooms
+
+import (
+	"crypto/rand"
+	"encoding/binary"
+	"fmt"
+	"log/slog"
+	"runtime/debug"
+	"slices"
+	"time"
+
+	"darkcosmos/discovery"
+	"darkcosmos/internal/content"
+	"darkcosmos/internal/netplay"
+	"darkcosmos/internal/plaintext"
+	"darkcosmos/internal/saves"
+	"darkcosmos/internal/server/store"
+	"darkcosmos/lobby"
+	"darkcosmos/session"
+	"darkcosmos/session/replay"
+)
+
+const (
+	// Countdown is the time from everyone being ready to the start.
+	Countdown = 3 * time.Second
+	saveEvery = 15 * time.Second
+	bankEvery = time.Second
+	// savedLife is how long a restored run waits for the first of its pilots.
+	savedLife = time.Hour
+	// maxMissed is how many late beats are made up for. After a longer freeze the rooms just go on.
+	maxMissed = 8
+)
+
+// Ledger takes what must be stored, as a store.Writer does.
+type Ledger interface {
+	Bank(pilot, run uint64, total int32)
+	SaveRoom(room uint64, encode func() []byte)
+	DropRoom(room uint64)
+	Chat(store.Line)
+	Result(store.Result)
+}
+
+// Config is what a Set needs. None of its functions may block.
+type Config struct {
+	// Name is that of the first public room. Further ones are numbered.
+	Name string
+	// Pilots, Ticks and Seed are netplay.RoomOptions' StartWith, Ticks and Seed.
+	Pilots int
+	Ticks  uint32
+	Seed   *uint64
+	// MaxClients bounds connections and kept seats together.
+	MaxClients  int
+	Content     *content.Content
+	Fingerprint lobby.Fingerprint
+
+	Log    *slog.Logger
+	Ledger Ledger
+	Emit   func(room string, e netplay.Event)
+	// Record may be nil.
+	Record func(replay.Header) netplay.Recording
+	// Ordered hears a signed-in pilot's order, and Earned that one's run is over.
+	Ordered func(lobby.Ordered)
+	Earned  func(account uint64)
+	// Clock is read once for each running room in a beat, and Gap hears the time since that room's last.
+	Clock func() time.Duration
+	Gap   func(time.Duration)
+}
+
+// Set is all rooms of one server.
+type Set struct {
+	Config
+	rooms []*room // oldest first
+	now   time.Duration
+	// Failures counts the rooms that a fault has ended.
+	Failures int
+}
+
+// New returns a set whose first beat opens a public room.
+func New(config Config) *Set { return &Set{Config: config} }
+
+// Restore opens the rooms of saved runs. Each stands still until one of its pilots is back.
+func (s *Set) Restore(saved []*saves.Run) {
+	for _, run := range saved {
+		if s.find(run.Roster.ID) != nil {
+			continue
+		}
+		r := s.open(netplay.RoomOptions{ID: run.Roster.ID, Name: run.Roster.Name, Resume: run}, run.Content)
+		r.used, r.waitUntil = true, s.now+savedLife
+		r.Lobby().SetClosed(true)
+		r.log.Info("saved run restored", "tick", run.Tick, "saved", run.Saved)
+	}
+}
+
+func (s *Set) open(options netplay.RoomOptions, c *content.Content) *room {
+	r := &room{set: s, id: options.ID, name: options.Name, content: c, log: s.Log.With("room", options.Name)}
+	options.StartWith, options.Countdown, options.Ticks, options.Seed, options.OnLobby = s.Pilots, Countdown, s.Ticks, s.Seed, r.onLobby
+	device := &netplay.Device{Content: c, Fingerprint: s.Fingerprint, Random: rand.Reader, Emit: r.onEvent}
+	if s.Record != nil {
+		device.Record = func(h replay.Header) netplay.Recording {
+			r.recording = s.Record(h)
+			return r.recording
+		}
+	}
+	r.Room = netplay.NewRoom(device, options)
+	s.rooms = append(s.rooms, r)
+	return r
+}
+
+func (s *Set) find(id uint64) *room {
+	if i := slices.IndexFunc(s.rooms, func(r *room) bool { return r.id == id && !r.gone }); i >= 0 {
+		return s.rooms[i]
+	}
+	return nil
+}
+
+// openRoom returns the room that a typed address leads to: the fullest public lobby with a free
+// seat, so that friends who arrive one by one end up together. It makes one if there is none.
+func (s *Set) openRoom() *room {
+	var best *room
+	for _, r := range s.rooms {
+		if r.welcomes() && (best == nil || r.claimed() > best.claimed()) {
+			best = r
+		}
+	}
+	if best == nil {
+		var id [8]byte
+		_, _ = rand.Read(id[:]) // it never fails
+		best = s.open(netplay.RoomOptions{ID: binary.LittleEndian.Uint64(id[:]) | 1, Name: s.freeName(s.Name)}, s.Content)
+		best.public = true
+	}
+	return best
+}
+
+// freeName numbers a name that a room has already.
+func (s *Set) freeName(base string) string {
+	name := base
+	for n := 2; slices.ContainsFunc(s.rooms, func(r *room) bool { return !r.gone && r.name == name }); n++ {
+		suffix := fmt.Sprint(" ", n)
+		name = plaintext.Clip(base, plaintext.MaxName-len(suffix)) + suffix
+	}
+	return name
+}
+
+// each runs work on every room. A panic ends the room that it came from, and no other.
+func (s *Set) each(work func(*room)) {
+	for _, r := range s.rooms {
+		s.guard(r, work)
+	}
+}
+
+func (s *Set) guard(r *room, work func(*room)) {
+	defer func() {
+		if fault := recover(); fault != nil {
+			r.log.Error("the room failed and is closed", "fault", fmt.Sprint(fault), "stack", string(debug.Stack()))
+			s.Failures++
+			// Its saved run would only fail again after a restart.
+			s.Ledger.DropRoom(r.id)
+			s.guard(r, func(r *room) {
+				r.abandon(&lobby.Refusal{Reason: lobby.RoomClosed, Text: "A fault on the server ended this room. Join again for a new run."})
+			})
+		}
+	}()
+	if !r.gone {
+		work(r)
+	}
+}
+
+// Poll takes in what has arrived, and sends what is waiting.
+func (s *Set) Poll(now time.Duration) {
+	s.now = now
+	s.each(func(r *room) { r.Poll(now) })
+}
+
+// Beat is one beat of the server's clock. missed counts those that passed unserved before it.
+func (s *Set) Beat(now time.Duration, missed int) {
+	s.now = now
+	s.each(func(r *room) {
+		r.measureGap()
+		for range 1 + min(missed, maxMissed) {
+			r.Beat(now, session.Input{})
+		}
+		r.tend()
+	})
+	s.tidy()
+}
+
+// tidy closes the rooms that are empty, and sees that one is open.
+func (s *Set) tidy() {
+	spare := false
+	s.each(func(r *room) {
+		switch {
+		case !r.empty():
+		// A room that nobody has been in stays, so that the host list keeps still. One is enough,
+		// and on an idle server it has the server's own name.
+		case r.public && !r.used && !spare && (len(s.rooms) > 1 || r.name == s.Name):
+			spare = true
+		default:
+			r.close()
+		}
+	})
+	s.rooms = slices.DeleteFunc(s.rooms, func(r *room) bool { return r.gone })
+	s.openRoom()
+}
+
+// Listing returns the rooms as discovery shows them, with the open one first.
+func (s *Set) Listing() []discovery.Room {
+	open := s.openRoom()
+	listing := []discovery.Room{open.Status()}
+	s.each(func(r *room) {
+		if r != open {
+			listing = append(listing, r.Status())
+		}
+	})
+	return listing
+}
+
+// Count returns the number of connections and of rooms.
+func (s *Set) Count() (clients, rooms int) {
+	s.each(func(r *room) { clients, rooms = clients+r.Connections(), rooms+1 })
+	return clients, rooms
+}
+
+// Say sends a line from each room to those in it, and returns the number of connections reached.
+func (s *Set) Say(text string) (reached int, err error) {
+	s.each(func(r *room) {
+		if r.Connections() == 0 {
+			return
+		}
+		if failed := r.Lobby().Say(s.now, text); failed != nil {
+			err = failed
+		} else {
+			reached += r.Connections()
+		}
+	})
+	return reached, err
+}
+
+// Expel removes everyone whom match picks by account and name, and returns their number.
+func (s *Set) Expel(why string, match func(account uint64, name string) bool) (n int) {
+	s.each(func(r *room) { n += r.expel(why, match) })
+	return n
+}
+
+// SetAccount tells a signed-in pilot of a change, wherever it is.
+func (s *Set) SetAccount(a lobby.Account) { s.each(func(r *room) { r.Lobby().SetAccount(a) }) }
+
+// Close saves the runs, and says goodbye to everyone.
+func (s *Set) Close() {
+	s.each(func(r *room) {
+		why := &lobby.Refusal{Reason: lobby.RoomClosed, Text: "The server is shutting down."}
+		if _, active := r.Flight(); active {
+			r.save()
+			why = &lobby.Refusal{Reason: lobby.Restarting, Text: "The server is shutting down, and keeps this run. Join again when it is back to go on."}
+		}
+		r.abandon(why)
+	})
+}

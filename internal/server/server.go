@@ -1,0 +1,230 @@
+// Package server is the dedicated server. One goroutine drives every room; the database, the
+// log, sign-ins and watchers are served by others, which hand it their results.
+package server
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"log/slog"
+	"math"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"darkcosmos/discovery"
+	"darkcosmos/internal/content"
+	"darkcosmos/internal/netplay"
+	"darkcosmos/internal/pacing"
+	"darkcosmos/internal/recordings"
+	"darkcosmos/internal/server/auth"
+	"darkcosmos/internal/server/rooms"
+	"darkcosmos/internal/server/store"
+	"darkcosmos/internal/server/web"
+	"darkcosmos/internal/transport"
+	"darkcosmos/lobby"
+	"darkcosmos/session"
+	"darkcosmos/session/replay"
+)
+
+// closeTimeout is how long a server that is shutting down waits for its database.
+const closeTimeout = 10 * time.Second
+
+// Output is where a server reports. Nothing in it is called on the tick.
+type Output struct {
+	Log io.Writer
+	// Listening hears the addresses to give to players, best first, and again when they change.
+	Listening func(addresses []string, port int)
+	// Event hears the events of every room.
+	Event func(room string, e netplay.Event)
+}
+
+// SettingsError is a fault in the settings.
+type SettingsError struct{ error }
+
+// server's fields are set before the loop starts, unless they say otherwise.
+type server struct {
+	settings Settings
+	options  netplay.Options
+	output   Output
+	// id names the server in the database: its certificate and its name.
+	id, advertised string
+	content        *content.Content
+	fingerprint    lobby.Fingerprint
+	// listedHash is that of the content without the default spawn, which clients take unasked.
+	listedHash uint64
+
+	chores    *chores
+	log       *slog.Logger
+	db        *store.Store
+	writer    *store.Writer
+	gate      *auth.Gate // nil where nobody signs in
+	socket    *transport.QUIC
+	announcer *discovery.Announcer
+	board     *web.Board
+	clock     *netplay.Clock
+	wake      netplay.Waker
+	// calls brings the results of other goroutines to the loop. They all end with ctx.
+	calls     chan func()
+	ctx       context.Context
+	helpers   sync.WaitGroup
+	recorders sync.WaitGroup
+
+	// Only the loop touches these.
+	router    netplay.Router
+	rooms     *rooms.Set
+	signingIn map[*netplay.Arrival]time.Duration // with the time to give up
+	users     map[uint64]string                  // of the pilots that have signed in, by account
+	bans      store.Bans
+	addresses []string
+	meter     pacing.Meter
+	beats     int
+	// heartbeatAt and tidyAt are when those are next due.
+	heartbeatAt, tidyAt time.Duration
+}
+
+// Run serves until the context ends. Then it saves the runs and says goodbye.
+func Run(ctx context.Context, settings Settings, options netplay.Options, output Output) error {
+	s := &server{
+		settings: settings, options: options, output: output, chores: newChores(), wake: netplay.NewWaker(), calls: make(chan func(), 256),
+		signingIn: map[*netplay.Arrival]time.Duration{}, users: map[uint64]string{},
+	}
+	defer s.chores.close()
+	s.log = slog.New(slog.NewTextHandler(s.chores.writer(output.Log), nil))
+	s.options.Discovery.Log = s.log
+	keys, err := s.checkSettings()
+	if err != nil {
+		return SettingsError{err}
+	}
+	identity, err := netplay.LoadIdentity(options.DataDir)
+	if err != nil {
+		return fmt.Errorf("The server's identity cannot be kept in %s: %w. Name another folder with --data-dir.", options.DataDir, err)
+	}
+	s.fingerprint = identity.Fingerprint()
+	s.id = fmt.Sprintf("%x/%s", s.fingerprint[:8], options.Name)
+	// Two of one id would resume the same runs and take each other's commands.
+	lock := flock.New(filepath.Join(options.DataDir, fmt.Sprintf("server-%x.lock", session.Checksum([]byte(options.Name)))))
+	if locked, err := lock.TryLock(); !locked {
+		return cmp.Or(err, fmt.Errorf("A server named %s already runs from %s. Give this one another --name or --data-dir.", options.Name, options.DataDir))
+	}
+	defer func() { _ = lock.Close() }()
+
+	if s.db, err = settings.Open(options.DataDir, store.Create); err != nil {
+		return SettingsError{err}
+	}
+	defer s.db.Close()
+	if keys != nil {
+		s.gate = auth.NewGate(keys, s.db, s.log)
+		s.log.Info("sign-in is required", "secret_fingerprint", keys.Fingerprint(), "issuer", settings.issuer, "audience", settings.audience)
+	} else {
+		s.log.Info("anyone may play, since JWT_SECRET is not set")
+	}
+	return s.serve(ctx, identity)
+}
+
+func (s *server) checkSettings() (*auth.Keys, error) {
+	set := &s.settings
+	keys, keysErr := set.Keys()
+	var spawnErr, folderErr error
+	s.content, spawnErr = set.Apply(s.options.Content)
+	_, hostErr := advertised(set.Host, 1)
+	if set.RecordInputs != "" {
+		if err := os.MkdirAll(set.RecordInputs, 0o700); err != nil {
+			folderErr = fmt.Errorf("%s cannot be used: %w.", named("record-inputs"), err)
+		}
+	}
+	return keys, cmp.Or(
+		checkRange(named("port"), set.Port, 0, math.MaxUint16), checkRange(named("max-clients"), set.MaxClients, 1, maxClients),
+		checkRange("--pilots", set.Pilots, 1, min(session.Seats, set.MaxClients)), keysErr, spawnErr, hostErr, folderErr, web.CheckAddress(set.HTTP))
+}
+
+func (s *server) serve(ctx context.Context, identity transport.Identity) error {
+	first, err := s.loadAtStart(ctx)
+	if err != nil {
+		return err
+	}
+	conn, err := netplay.ListenGame(s.options.Discovery.Interfaces, s.settings.Port)
+	if err != nil {
+		return err
+	}
+	if s.socket, err = transport.NewQUIC(conn, identity, s.wake.Wake); err != nil {
+		return err
+	}
+	defer s.socket.Close()
+	s.advertised, _ = advertised(s.settings.Host, s.socket.Port()) // checked with the settings
+	s.board = web.NewBoard()
+	if s.settings.HTTP != "" {
+		stop, err := s.board.Serve(s.settings.HTTP, s.options.Discovery.Interfaces, s.log)
+		if err != nil {
+			return err
+		}
+		defer stop()
+	}
+	if s.announcer, err = discovery.Announce(s.options.Discovery, s.socket, s.socket.Port(), nil); err != nil {
+		return err
+	}
+
+	var stop context.CancelFunc
+	s.ctx, stop = context.WithCancel(ctx)
+	s.clock, s.writer = netplay.NewClock(), store.NewWriter(s.db, s.id, s.log)
+	s.router = netplay.Router{Listeners: []transport.Listener{s.socket}, Hold: s.arrive}
+	s.rooms = rooms.New(s.roomsConfig())
+	s.adopt(first)
+	s.listedHash = netplay.StatusHash(s.options.Content)
+	s.log.Info("serving", "name", s.options.Name, "port", s.socket.Port(), "database", s.db.String(), "certificate", fmt.Sprintf("%x", s.fingerprint[:8]))
+	s.helpers.Go(func() { s.watchDatabase(first.loaded) })
+	s.loop()
+	stop()
+	return s.shutDown()
+}
+
+func (s *server) roomsConfig() rooms.Config {
+	config := rooms.Config{
+		Name: s.options.Name, Pilots: s.settings.Pilots, Ticks: s.settings.Ticks, Seed: s.settings.Seed, MaxClients: s.settings.MaxClients,
+		Content: s.content, Fingerprint: s.fingerprint, Log: s.log, Ledger: s.writer, Clock: s.clock.Now, Gap: s.board.ObserveGap,
+		Ordered: s.order, Earned: s.reread,
+		Emit: func(room string, e netplay.Event) { s.chores.later(func() { s.output.Event(room, e) }) },
+	}
+	if s.settings.RecordInputs != "" {
+		config.Record = s.record
+	}
+	return config
+}
+
+func (s *server) record(h replay.Header) netplay.Recording {
+	h.Recorded = time.Now()
+	name := fmt.Sprintf("%s-%016x-%d.dcreplay", h.Recorded.Format("2006-01-02-150405"), h.Run.ID, h.Run.Number)
+	recorder := recordings.Record(filepath.Join(s.settings.RecordInputs, name), h, func(err error) { s.log.Warn(err.Error(), "room", h.Room) })
+	s.recorders.Go(recorder.Wait)
+	return recorder
+}
+
+// post runs a call on the loop, unless the server is shutting down. Only other goroutines use it.
+func (s *server) post(call func()) {
+	select {
+	case s.calls <- call:
+	case <-s.ctx.Done():
+	}
+}
+
+func (s *server) shutDown() error {
+	s.log.Info("shutting down")
+	s.router.Close()
+	for arrival := range s.signingIn {
+		arrival.Refuse(&lobby.Refusal{Reason: lobby.Unavailable, Text: "the server is shutting down."})
+	}
+	s.rooms.Close()
+	s.announcer.Close()
+	s.reportPacing(s.meter.Flush())
+	s.writer.Heartbeat(store.Server{Name: s.options.Name, Address: s.address(), Stopped: true})
+	ctx, cancel := context.WithTimeout(context.Background(), closeTimeout)
+	defer cancel()
+	err := s.writer.Close(ctx)
+	s.helpers.Wait()
+	s.recorders.Wait()
+	return err
+}

@@ -1,0 +1,5 @@
+//go:build !wasm
+
+package store
+
+import _ "modernc.org/sqlite" // pure Go, so the CLI needs no cgo
