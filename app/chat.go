@@ -7,7 +7,6 @@ import (
 
 	"darkcosmos/app/internal/kit"
 	"darkcosmos/internal/netplay"
-	"darkcosmos/internal/plaintext"
 	"darkcosmos/lobby"
 )
 
@@ -38,10 +37,7 @@ func (c *chat) hear(line netplay.Chat, now time.Time) {
 func last[T any](all []T, n int) []T { return all[max(0, len(all)-n):] }
 
 func chatLine(line lobby.Line) kit.Text {
-	// A long name must leave room for what was said.
-	const nameLength = 16
-	name := plaintext.Clip(line.From, nameLength)
-	return kit.Body(name + when(name != line.From, "…") + ": " + line.Text).Sized(15).In(tint(line.Seat))
+	return kit.Body(shortName(line.From) + ": " + line.Text).Sized(15).In(tint(line.Seat))
 }
 
 func (c *chat) freshLines(now time.Time) kit.Element {

@@ -1,19 +1,15 @@
 package app
 
 import (
-	"bytes"
 	"fmt"
-	"image"
-	"image/png"
 	"strings"
 
-	"golang.org/x/image/draw"
-
 	"darkcosmos/app/internal/kit"
-	"darkcosmos/assets"
 	"darkcosmos/discovery"
+	"darkcosmos/internal/game"
 	"darkcosmos/internal/known"
 	"darkcosmos/internal/netplay"
+	"darkcosmos/session"
 )
 
 // home is the state of the first screen.
@@ -36,9 +32,7 @@ func (u *ui) enterHome() {
 }
 
 func (u *ui) homePage() kit.Page {
-	title := kit.Row(kit.Fixed(72, kit.Picture{Name: "icon", Size: 72, Draw: drawIcon}), kit.Lines(
-		kit.Title("DARK COSMOS").Sized(30), kit.Note("Flying as "+u.options.Name).Clipped(1),
-	))
+	pilot := kit.Body("Flying as " + u.options.Name).In(kit.Muted).Clipped(1)
 	hostButton := kit.Primary("Host a game", func() { u.host(netplay.HostOptions{}) })
 	menu := kit.Grid(130,
 		kit.Button("Shop", u.opener(u.shopPage)), kit.Button("Saved runs", u.openSaves),
@@ -46,11 +40,11 @@ func (u *ui) homePage() kit.Page {
 		kit.Button("Settings", u.opener(u.settingsPage)), kit.Button("Quit", u.askToQuit),
 	)
 	join := kit.Column(
-		kit.Strong("Games nearby").Sized(20), u.hostRows(), kit.Space(0), u.addressEntry(),
+		kit.Body("Games nearby").In(kit.Muted), u.hostRows(), kit.Space(0), u.addressEntry(),
 		kit.If(!inBrowser, kit.Button("Can't see the game?", func() { u.openDoctor(u.home.address.Text()) })),
 	)
-	page := kit.Page{ID: "home", Width: fullWidth, Anchor: kit.Top / 2, Focus: hostButton.ID}
-	page.Body = kit.Column(u.notices.banner(), kit.Split(680, kit.Fixed(310, kit.Column(title, kit.Space(4), hostButton, menu)), join))
+	page := kit.Page{ID: "home", Width: 880, Anchor: kit.Top / 2, Focus: hostButton.ID}
+	page.Body = kit.Column(u.notices.banner(), logo(), kit.Split(680, kit.Fixed(280, kit.Column(pilot, hostButton, menu)), join))
 	if h, ok := u.home.withLostSeat(); ok {
 		page.Focus = hostID(h)
 	}
@@ -60,11 +54,13 @@ func (u *ui) homePage() kit.Page {
 	return page
 }
 
-func drawIcon(pixels int) *image.RGBA {
-	scaled := image.NewRGBA(image.Rect(0, 0, pixels, pixels))
-	icon, _ := png.Decode(bytes.NewReader(assets.Icon)) // built in, and drawn by every test
-	draw.CatmullRom.Scale(scaled, scaled.Rect, icon, icon.Bounds(), draw.Src, nil)
-	return scaled
+// logo is the game's name above a ship for each seat.
+func logo() kit.Element {
+	ships := []kit.Element{kit.Space(0)}
+	for seat, hull := range [session.Seats]game.Hull{game.Scout, game.Striker, game.Bulwark, game.Scout} {
+		ships = append(ships, kit.Fixed(60, hullPicture(hull, uint8(seat), 60)))
+	}
+	return kit.Lines(kit.Banner{Words: "D A R K   C O S M O S", Color: kit.Paper, Largest: 58}, kit.Row(append(ships, kit.Space(0))...), kit.Space(4))
 }
 
 func (u *ui) addressEntry() kit.Element {

@@ -36,10 +36,10 @@ func (u *ui) lobbyPage() kit.Page {
 	for seat := range uint8(session.Seats) {
 		seats = append(seats, seatCard(view, seat))
 	}
-	crew := kit.Column(kit.Split(340, seats[0], seats[1]), kit.Split(340, seats[2], seats[3]), u.lobbyChat())
+	crew := kit.Column(kit.Grid(170, seats[:2]...), kit.Grid(170, seats[2:]...), u.lobbyChat())
 	return kit.Page{
 		ID: "lobby", Focus: "go", Back: func() { u.askToLeave(false) }, Anchor: kit.Top / 2,
-		Body: kit.Column(u.notices.banner(), heading, kit.Split(780, kit.Fixed(220, u.lobbyMenu()), crew, kit.Fixed(160, side))),
+		Body: kit.Column(u.notices.banner(), heading, kit.Split(760, kit.Fixed(220, u.lobbyMenu()), crew, kit.Fixed(160, side))),
 	}
 }
 
@@ -61,15 +61,15 @@ func (u *ui) lobbyMenu() kit.Element {
 }
 
 // goButton starts a host's run, or marks a client as ready, and says what is being waited for.
-func (u *ui) goButton() (button, status kit.Element) {
+func (u *ui) goButton() (_, status kit.Element) {
 	view, node := &u.room.view, u.room.node
 	roster := &view.Roster
 	pilots, ready := roster.Count()
 	note := fmt.Sprintf("%d of %d ready", ready, pilots)
 	label, press := "Start", func() { u.try(node.Start()) }
-	switch isReady := roster.Seats[view.Seat].Ready; {
-	case !view.Hosting && isReady:
-		label, press = "Not ready", func() { u.try(node.Wish(false, u.profile.Setup())) }
+	waiting := !view.Hosting && roster.Seats[view.Seat].Ready
+	switch {
+	case waiting:
 		note = dotted(note, when(roster.Needed == 0, "the host starts"))
 	case !view.Hosting:
 		label, press = "Ready", func() { u.try(node.Wish(true, u.profile.Setup())) }
@@ -85,11 +85,13 @@ func (u *ui) goButton() (button, status kit.Element) {
 	} else if int(roster.Needed) > pilots {
 		note = fmt.Sprintf("Starts when %d pilots are ready", roster.Needed)
 	}
-	act := press
-	if !u.settings.ControlsSeen && label != "Not ready" {
-		act = func() { u.openControls(label, press) }
+	button := kit.Primary(label, press)
+	if waiting {
+		button = kit.Switch("Ready", true, func(bool) { u.try(node.Wish(false, u.profile.Setup())) })
+	} else if !u.settings.ControlsSeen {
+		button.Press = func() { u.openControls(label, press) }
 	}
-	return kit.Primary(label, act).As("go"), kit.Note(note).Centred()
+	return button.As("go"), kit.Note(note).Centred()
 }
 
 func hullOf(view *netplay.View, seat uint8) game.Hull {
@@ -100,7 +102,7 @@ func hullOf(view *netplay.View, seat uint8) game.Hull {
 func seatCard(view *netplay.View, seat uint8) kit.Element {
 	m := view.Roster.Seats[seat]
 	if !m.Taken {
-		return kit.Panel{Child: kit.Lines(kit.Space(13), kit.Note("Free seat").Centred(), kit.Space(13))}
+		return kit.Panel{Child: kit.Lines(kit.Space(11.5), kit.Note("Free seat").Centred(), kit.Space(11.5))}
 	}
 	state, shade := "Not ready", color.Color(kit.Muted)
 	switch {
@@ -112,7 +114,7 @@ func seatCard(view *netplay.View, seat uint8) kit.Element {
 		state, shade = "Ready", kit.Good
 	}
 	facts := dotted(state, when(!m.Host && !m.Away, millis(view.Health[seat].Ping)), when(seat == view.Seat, "you"))
-	return kit.Panel{Edge: tint(seat), Child: card(hullPicture(hullOf(view, seat), seat, 36),
+	return kit.Panel{Edge: tint(seat), Child: card(hullPicture(hullOf(view, seat), seat, 42),
 		kit.Strong(m.Name).In(tint(seat)).Clipped(1), kit.Note(facts).Sized(13).In(shade),
 	)}
 }

@@ -2,7 +2,9 @@ package app
 
 import (
 	"fmt"
+	"strings"
 	"time"
+	"unicode"
 
 	"darkcosmos/internal/netplay"
 	"darkcosmos/internal/plaintext"
@@ -17,6 +19,14 @@ func (u *ui) overlayLines() []string {
 		return nil
 	}
 	return networkLines(&u.room.view)
+}
+
+// overlayName falls back on the seat's number, as the HUD does, for a script that its font lacks.
+func overlayName(seat int, name string) string {
+	if name = plaintext.Clip(name, 12); strings.ContainsFunc(name, func(r rune) bool { return r > unicode.MaxLatin1 && r != '’' }) {
+		return fmt.Sprint("Pilot ", seat+1)
+	}
+	return name
 }
 
 func networkLines(view *netplay.View) []string {
@@ -45,7 +55,7 @@ func networkLines(view *netplay.View) []string {
 		case health.Behind >= lagging:
 			state += ", LAGGING by " + millis(health.Behind)
 		}
-		lines = append(lines, fmt.Sprintf("%d %s: %s", seat+1, plaintext.Clip(m.Name, 10), state))
+		lines = append(lines, fmt.Sprintf("%s: %s", overlayName(seat, m.Name), state))
 	}
 	return lines
 }

@@ -11,6 +11,7 @@ import (
 
 	"darkcosmos/app/internal/kit"
 	"darkcosmos/internal/game"
+	"darkcosmos/internal/plaintext"
 	"darkcosmos/internal/render"
 	"darkcosmos/session"
 )
@@ -40,7 +41,11 @@ func (u *ui) ask(id, title, text string, choices ...choice) {
 			}
 		}))
 	}
-	u.open(func() kit.Page { return dialog(id, title, text, kit.Grid(220, buttons...)) })
+	answers := kit.Grid(220, buttons...)
+	if len(buttons) > 2 {
+		answers = kit.Column(buttons...)
+	}
+	u.open(func() kit.Page { return dialog(id, title, text, answers) })
 }
 
 var cancel, understood = choice{label: "Cancel"}, choice{label: "OK"}
@@ -69,6 +74,12 @@ func tint(seat uint8) color.Color {
 		return kit.Muted
 	}
 	return render.Tints[seat]
+}
+
+// shortName leaves room for the rest of a sentence.
+func shortName(name string) string {
+	short := plaintext.Clip(name, 16)
+	return short + when(short != name, "…")
 }
 
 // chosenEdge marks the card that is in use.

@@ -26,7 +26,7 @@ func pausedBy(view *netplay.View) string {
 	var names []string
 	for seat := range uint8(session.Seats) {
 		if view.Pause&session.PausedBy(seat) != 0 && seat != view.Seat {
-			names = append(names, view.Roster.Seats[seat].Name)
+			names = append(names, shortName(view.Roster.Seats[seat].Name))
 		}
 	}
 	return when(len(names) > 0, "Paused by "+strings.Join(names, ", "))

@@ -47,7 +47,7 @@ func (u *ui) couch() bool {
 
 func (u *ui) openPrompt(p prompt) {
 	s := &promptScreen{prompt: p, u: u, rows: letterKeys}
-	if s.keys = s.keys || u.couch(); p.numeric {
+	if p.numeric {
 		s.rows = numberKeys
 	}
 	s.field = kit.NewField("text", "", p.secret, s.submit)
@@ -72,7 +72,7 @@ func (s *promptScreen) page() kit.Page {
 	}
 	buttons := []kit.Element{kit.Button(s.action, s.submit).As("submit"), kit.Button("Cancel", s.u.back)}
 	var keys kit.Element
-	if s.keys {
+	if s.keys || s.u.couch() {
 		keys = s.keyboard()
 	} else {
 		buttons = append(buttons, kit.Button("Show keys", func() {
@@ -84,7 +84,7 @@ func (s *promptScreen) page() kit.Page {
 		kit.Title(s.title), kit.If(s.text != "", kit.Body(s.text)), kit.If(s.warning != "", kit.Body(s.warning).In(kit.Gold)),
 		s.field, status, keys, kit.Grid(120, buttons...),
 	)}}
-	if s.keys {
+	if keys != nil {
 		page.Focus = s.firstKey()
 	}
 	return page

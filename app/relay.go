@@ -97,7 +97,7 @@ func (u *ui) hostHeading(facts string) kit.Element {
 		return kit.Lines(kit.Note(caption).Centred(), large)
 	}
 	if view.Relay == (netplay.RoomCode{}) && !inBrowser {
-		return captioned(dotted("Others pick this game from their list, or type this address", facts), addressBanner(view.Addresses))
+		return captioned(dotted(when(len(view.Addresses) > 0, "Others pick this game from their list, or type this address"), facts), addressBanner(view.Addresses))
 	}
 	code := kit.Banner{Words: view.Relay.Code, Color: kit.Gold, Largest: 110}
 	if code.Words == "" || view.Relay.Problem != "" {

@@ -121,7 +121,7 @@ func (u *ui) replayPage() kit.Page {
 		u.back()
 	}
 	hidden := !r.paused && u.now.Sub(r.touched) > controlsLinger && !u.mouseInUse()
-	page := kit.Page{ID: "replay", Width: listWidth, Anchor: kit.Bottom, Focus: "play", Back: stop, Body: kit.Space(0), Key: func(key fyne.KeyName) bool {
+	page := kit.Page{ID: "replay", Width: dialogWidth, Anchor: kit.Bottom, Focus: "play", Back: stop, Body: kit.Space(0), Key: func(key fyne.KeyName) bool {
 		if r.touched = u.now; key == fyne.KeySpace {
 			r.togglePause()
 		}
@@ -142,12 +142,13 @@ func (u *ui) replayPage() kit.Page {
 	seat := presentFrom(r.sim, r.seat, 1)
 	follow := kit.Control{
 		ID: "follow", Press: func() { r.seat = presentFrom(r.sim, seat+1, 1) },
-		Child: kit.Strong("Follow: " + r.sim.Pilot(seat).Name).Sized(16).In(tint(seat)).Centred().Clipped(1),
+		Child: kit.Strong("Following " + r.sim.Pilot(seat).Name).Sized(16).In(tint(seat)).Centred().Clipped(1),
 	}
 	page.Body = kit.Panel{Child: kit.Column(
 		kit.Row(timeline, kit.Fixed(104, kit.Body(clockTime(r.tick())+" / "+clockTime(r.LastTick)).Right())),
-		kit.Grid(150, kit.Button(play, r.togglePause).As("play"),
-			kit.Button(fmt.Sprintf("Speed %g×", speeds[r.speed]), func() { r.speed = (r.speed + 1) % len(speeds) }).As("speed"), follow, kit.Button("Back", stop)),
+		kit.Grid(90, kit.Button(play, r.togglePause).As("play"),
+			kit.Button(fmt.Sprintf("%g×", speeds[r.speed]), func() { r.speed = (r.speed + 1) % len(speeds) }).As("speed"), kit.Button("Back", stop)),
+		kit.If(presentFrom(r.sim, seat+1, 1) != seat, follow),
 	)}
 	if r.err != nil {
 		page.Notices = kit.Panel{Edge: kit.Alarm, Child: kit.Body(sentence(r.err.Error()))}

@@ -29,7 +29,7 @@ func (u *ui) openReplays() {
 			if r, err := recordings.Open(files[i].Path); err != nil {
 				row = badFile(files[i].Path, err)
 			} else {
-				row = u.replayRow(files[i].Path, dotted(date(r.Recorded), r.Room), describeReplay(r))
+				row = u.replayRow(files[i].Path, dotted(date(r.Recorded), shortName(r.Room)), describeReplay(r))
 			}
 			u.post(func() { rows[i] = row })
 		}
@@ -44,7 +44,7 @@ func describeReplay(r *replay.Replay) string {
 	var crew []string
 	for _, p := range r.Run.Start.Pilots {
 		if p != nil {
-			crew = append(crew, p.Name)
+			crew = append(crew, shortName(p.Name))
 		}
 	}
 	ending, _ := outcome(r.End)

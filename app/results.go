@@ -71,7 +71,7 @@ func (u *ui) resultsPage() kit.Page {
 		kit.If(r.seat != session.NoSeat, kit.Body(fmt.Sprintf("You now have %d gold to spend in the shop.", u.profile.Gold)).In(kit.Gold).Centred()),
 		kit.If(!r.hosting, kit.Note(link).Centred()), kit.Primary(label, u.closeResults).As("go"))
 	return kit.Page{
-		ID: "results", Width: 600, Dim: true, Body: kit.Column(parts...), Back: u.closeResults,
+		ID: "results", Width: 620, Dim: true, Body: kit.Panel{Roomy: true, Child: kit.Column(parts...)}, Back: u.closeResults,
 		Key: func(key fyne.KeyName) bool { return key == fyne.KeyReturn && u.now.Sub(r.shown) < choiceGrace },
 	}
 }

@@ -77,11 +77,11 @@ func (u *ui) hear(r *room, event netplay.Event) {
 		r.chat.hear(e, u.now)
 	case netplay.PilotJoined:
 		if inRun && u.now.Sub(r.run.began) > time.Second {
-			u.tell(e.Name + " has joined.")
+			u.tell(shortName(e.Name) + " has joined.")
 		}
 	case netplay.PilotLeft:
 		if inRun {
-			u.tell(e.Name + " has left.")
+			u.tell(shortName(e.Name) + " has left.")
 		}
 	case netplay.Desync:
 		u.tell("A device fell out of sync, and takes the host's state." + when(e.Report != "", " The report is "+e.Report))

@@ -100,7 +100,9 @@ func (u *ui) runPage() kit.Page {
 	}
 	var names []string
 	for _, seat := range view.Sim.Choosing() {
-		names = append(names, view.Sim.Pilot(seat).Name)
+		if seat != view.Seat {
+			names = append(names, shortName(view.Sim.Pilot(seat).Name))
+		}
 	}
 	return u.playPage(when(len(names) > 0, "Choosing an upgrade: "+strings.Join(names, ", ")))
 }
@@ -116,7 +118,7 @@ func (u *ui) playPage(waiting string) kit.Page {
 		)}
 	}
 	// The HUD has the corners, so all this stays in the middle and clear of its lowest row.
-	const hudRow = 64
+	const hudRow = 56
 	return kit.Page{
 		ID: "run", Playing: true, Width: 440, Anchor: kit.Bottom, Back: u.pause, Key: u.playKey,
 		Body:    kit.Column(u.room.chat.freshLines(u.now), kit.If(u.room.run.hints, u.controlHints()), watching, u.menuButton(), kit.Space(hudRow)),
@@ -146,7 +148,7 @@ func linkWarning(view *netplay.View) kit.Element {
 	}
 	for seat, m := range view.Roster.Seats {
 		if quiet := view.Health[seat].Quiet; m.Taken && !m.Away && uint8(seat) != view.Seat && quiet >= netplay.SilenceWarning {
-			return warn("No word from "+m.Name+" for "+seconds(quiet), nil)
+			return warn("No word from "+shortName(m.Name)+" for "+seconds(quiet), nil)
 		}
 	}
 	return nil

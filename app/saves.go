@@ -39,7 +39,7 @@ func (u *ui) saveRow(e saves.Entry) kit.Element {
 	var crew []string
 	for _, m := range e.Run.Roster.Seats {
 		if m.Taken {
-			crew = append(crew, m.Name)
+			crew = append(crew, shortName(m.Name))
 		}
 	}
 	return kit.Control{ID: e.Path, Press: func() { u.host(netplay.HostOptions{Resume: e.Run}) }, Child: kit.Lines(

@@ -65,7 +65,9 @@ func (s *scene) draw(w, h int) image.Image {
 	if s.look.tv {
 		view.Margin, view.Scale = kit.TVMargin, 1.25
 	}
-	s.renderer.Draw(s.buffer, s.sim, view)
+	if s.renderer.Draw(s.buffer, s.sim, view); s.sim == nil {
+		drawHorizon(s.buffer)
+	}
 	return s.buffer
 }
 
@@ -84,7 +86,7 @@ func (u *ui) drawScene() {
 		u.sound.Observe(u.replay.sim, l.seat)
 	case u.base == flying:
 		view := &u.room.view
-		l.seat, l.pose, l.predicted, l.hud = u.room.followed(), view.Predicted, view.Predicting, u.stage.Page().Playing
+		l.seat, l.pose, l.predicted, l.hud = u.room.followed(), view.Predicted, view.Predicting, !u.stage.Page().Dim
 		u.scene.show(&view.Sim, l, u.overlayLines())
 		u.sound.Observe(&view.Sim, l.seat)
 	case u.base == atResults:

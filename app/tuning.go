@@ -18,7 +18,7 @@ func (u *ui) tuningPage() kit.Page {
 	for _, key := range content.Keys() {
 		if name, _, _ := strings.Cut(key.Name, "."); !slices.Contains(names, name) {
 			names = append(names, name)
-			sections = append(sections, kit.Button(name, u.opener(func() kit.Page { return u.patchPage(name) })))
+			sections = append(sections, kit.Button(strings.ToUpper(name[:1])+name[1:], u.opener(func() kit.Page { return u.patchPage(name) })))
 		}
 	}
 	page := u.sheet("tuning", "Change the run", listWidth,

@@ -171,7 +171,10 @@ func (u *ui) page() kit.Page {
 	if page.Back == nil && len(u.opened) > 0 {
 		page.Back = u.back
 	}
-	page.Dim = page.Dim || u.base == flying && !page.Playing
+	if u.base == flying && !page.Playing {
+		// While the run goes on behind a panel, the pilot must still see it.
+		page.Dim = u.room.run.menu || u.room.view.Pause != 0 || u.room.view.Searching
+	}
 	page.Notices = kit.Column(page.Notices, u.notices.toasts(u.now))
 	if page.ID != u.stage.Page().ID {
 		u.printer.Print("screen", "", "name", page.ID)

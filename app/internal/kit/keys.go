@@ -154,7 +154,7 @@ func (s *Stage) move(from rect, dx, dy float32) {
 	safe, next := s.layout.safe, s.layout.neighbour(from, dx, dy)
 	step := safe.h / 2
 	if next == nil || dy > 0 && next.y > safe.y+safe.h+step || dy < 0 && next.y+next.h < safe.y-step {
-		s.visit().scroll += dy * step
+		s.scrollBy(dy * step)
 		return
 	}
 	s.SetFocus(next.ID)

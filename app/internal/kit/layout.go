@@ -86,13 +86,11 @@ const (
 	radius = 8
 	// TVMargin is the share of each side that a TV may cut off.
 	TVMargin = 0.05
-	// noticeTop keeps notices below the clock of a run.
-	noticeTop, noticeWidth = 70, 520
 )
 
 // measure picks the scale, so that a larger window shows the same page larger.
 func (l *layout) measure(size fyne.Size, tv bool) {
-	l.scale = max(1, min(size.Width/1040, size.Height/640))
+	l.scale = max(1, min(size.Width/960, size.Height/590))
 	if tv {
 		l.scale = max(1, min(size.Width/960, size.Height/540))
 	} else if size.Width > size.Height {
@@ -128,10 +126,13 @@ func (l *layout) arrange(page Page, scroll float32) {
 		l.add(shape{kind: plateShape, rect: thumb, fill: Muted, radius: 2})
 	}
 	if page.Notices != nil {
-		notices := l.narrowed(noticeWidth)
-		if notices.h = page.Notices.height(l, notices.w); page.Playing {
-			notices.y += noticeTop
+		notices := l.narrowed(560)
+		if page.Playing {
+			// A run has its clock at the top, and its crew and overlay at the sides.
+			notices = l.narrowed(400)
+			notices.y += 84
 		}
+		notices.h = page.Notices.height(l, notices.w)
 		page.Notices.place(l, notices)
 	}
 }

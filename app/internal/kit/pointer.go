@@ -79,4 +79,4 @@ func (s *Stage) Cursor() desktop.Cursor {
 }
 
 // Scrolled implements fyne.Scrollable.
-func (s *Stage) Scrolled(event *fyne.ScrollEvent) { s.visit().scroll -= 2 * event.Scrolled.DY }
+func (s *Stage) Scrolled(event *fyne.ScrollEvent) { s.scrollBy(-2 * event.Scrolled.DY) }

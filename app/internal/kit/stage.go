@@ -2,6 +2,7 @@ package kit
 
 import (
 	"image"
+	"math"
 	"slices"
 
 	"fyne.io/fyne/v2"
@@ -41,8 +42,8 @@ type visit struct {
 	id     string
 	focus  string // empty until it is moved
 	scroll float32
-	// revealed is the focus that was last scrolled into sight.
-	revealed string
+	// browsing is true from a scroll until the focus moves. Otherwise the focus is kept in sight.
+	browsing bool
 }
 
 // NewStage returns a stage for a canvas. It calls describe for the page to show.
@@ -69,7 +70,12 @@ func (s *Stage) Controls() (ids []string) {
 }
 
 // SetFocus moves the focus.
-func (s *Stage) SetFocus(id string) { s.visit().focus = id }
+func (s *Stage) SetFocus(id string) { s.visit().focus, s.visit().browsing = id, false }
+
+func (s *Stage) scrollBy(units float32) {
+	s.visit().scroll += units
+	s.visit().browsing = true
+}
 
 func (s *Stage) visit() *visit { return s.trail[len(s.trail)-1] }
 
@@ -97,7 +103,7 @@ func (s *Stage) Update() {
 	s.holdFocus()
 }
 
-// settle gives the focus to a control that exists, and scrolls to it when it has moved.
+// settle gives the focus to a control that exists, and scrolls to it.
 func (s *Stage) settle() {
 	l, v := &s.layout, s.visit()
 	t := l.find(v.focus)
@@ -108,10 +114,13 @@ func (s *Stage) settle() {
 		t = &l.targets[0]
 	}
 	if l.focus = ""; t != nil && !s.page.Playing {
-		if l.focus = t.ID; v.revealed != t.ID {
+		if l.focus = t.ID; !v.browsing {
 			const context = 48
-			v.revealed = t.ID
-			v.scroll += max(0, t.y+t.h+context-l.safe.y-l.safe.h) + min(0, t.y-context-l.safe.y)
+			below, above := t.y+t.h+context-l.safe.y-l.safe.h, t.y-context-l.safe.y
+			if t.y+v.scroll+t.h < l.safe.y+l.safe.h*0.6 {
+				above = -v.scroll // all the way, since a heading takes no focus
+			}
+			v.scroll += float32(math.Round(float64(min(max(0, below), above))))
 		}
 	}
 	v.scroll = max(0, min(l.overflow, v.scroll))

@@ -1,0 +1,165 @@
+//go:build ci
+
+package app
+
+import (
+	"fmt"
+	"net"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"fyne.io/fyne/v2"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"darkcosmos/internal/known"
+	"darkcosmos/internal/netplay"
+	"darkcosmos/internal/settings"
+	"darkcosmos/session"
+)
+
+func TestArrowsAndEnterAloneLeadFromStartToARun(t *testing.T) {
+	host := hostPeer(t, "Den", netplay.HostOptions{StartWith: 2})
+	p := start(t, t.TempDir(), "--tv")
+	p.choose("address")
+	for _, key := range host.address {
+		p.choose("key " + string(key))
+	}
+	p.see("Connects to " + host.address)
+	p.choose("submit")
+	p.await("lobby")
+	p.key(fyne.KeyReturn)
+	p.await("controls")
+	p.key(fyne.KeyReturn)
+	p.await("run")
+
+	from := host.view().Sim.Pilot(1).At
+	p.down(fyne.KeyDown)
+	p.until("the host to see the ship move down", func() bool { return host.view().Sim.Pilot(1).At.Y > from.Y+10_000 })
+	assert.True(t, p.scene.look.predicted, "a client draws its own ship ahead")
+}
+
+func TestHostRowsSayWhatJoiningWouldMeet(t *testing.T) {
+	host := hostPeer(t, "Zoë’s Mac", netplay.HostOptions{Password: "open sesame"}, "enemy.speed_percent=120")
+	p := start(t, listing(t, host))
+	for _, fact := range []string{"1/4 pilots", "Zoë’s Mac", "In the lobby", " ms", "Password", "Its settings differ."} {
+		p.see(fact)
+	}
+	p.choose("host ")
+	p.await("password")
+	p.write("wrong")
+	p.key(fyne.KeyReturn)
+	p.await("connecting")
+	p.await("password")
+	p.write("open sesame")
+	p.key(fyne.KeyReturn)
+	p.see("enemy.speed_percent is 120 there and 100 here")
+	p.choose("Use the host's settings")
+	p.await("lobby")
+	assert.EqualValues(t, 120, p.room.view.Content.Enemy.SpeedPercent)
+	assert.EqualValues(t, 100, p.options.Content.Enemy.SpeedPercent, "they were for this room only")
+}
+
+func TestAChangedCertificateIsPointedOutBeforeJoining(t *testing.T) {
+	host, dir := hostPeer(t, "Den", netplay.HostOptions{}), t.TempDir()
+	require.NoError(t, known.Remember(dir, known.Host{Name: "Den", Address: host.address, Fingerprint: [32]byte{1}}))
+	p := start(t, dir)
+	p.see("Its certificate has changed")
+	p.choose("host ")
+	p.await("certificate")
+	assert.Nil(t, p.room)
+	p.choose("Join anyway")
+	p.await("lobby")
+}
+
+func TestAFullRoomCanBeWatched(t *testing.T) {
+	host := hostPeer(t, "Den", netplay.HostOptions{StartWith: 4}, "pilot.invulnerable=true")
+	for i := range 3 {
+		joinPeer(t, fmt.Sprint("Guest ", i), host.address, netplay.GuestOptions{})
+	}
+	require.Eventually(t, func() bool { return host.view().Phase == netplay.Flying }, patience, 10*time.Millisecond)
+	p := start(t, t.TempDir(), "--set", "pilot.invulnerable=true", "darkcosmos://"+host.address)
+	p.choose("Watch instead")
+	p.see("Watching Den")
+	p.key(fyne.KeyLeft)
+	p.see("Watching Guest")
+	assert.EqualValues(t, 3, p.scene.look.seat)
+	p.key(fyne.KeyEscape)
+	p.pass(200 * time.Millisecond)
+	assert.Zero(t, host.view().Pause&^session.PausedByGame, "a spectator's menu pauses nobody")
+}
+
+func TestTypedAddresses(t *testing.T) {
+	p := start(t, t.TempDir())
+	p.write("127.0.0.1:99999")
+	require.Equal(t, "address", p.stage.Focus(), "typing goes to the field")
+	p.key(fyne.KeyReturn)
+	p.await("failure")
+	p.see("65535")
+	p.key(fyne.KeyEscape)
+
+	silent := fmt.Sprint("127.0.0.1:", freePort(t))
+	p.home.address.SetText("")
+	p.app.Clipboard().SetContent(" http://" + silent + "/ ")
+	p.stage.TypedShortcut(&fyne.ShortcutPaste{Clipboard: p.app.Clipboard()})
+	p.see("Connects to " + silent)
+	p.key(fyne.KeyReturn)
+	p.await("connecting")
+	p.key(fyne.KeyEscape)
+	p.await("home")
+	assert.Nil(t, p.room)
+}
+
+func TestALostSeatIsOnePressAway(t *testing.T) {
+	host := hostPeer(t, "Den", netplay.HostOptions{StartWith: 2})
+	dir := t.TempDir()
+	first := start(t, dir, "--name", "Ada", "--join", host.address)
+	first.await("run")
+	require.Eventually(t, func() bool {
+		remembered, _ := known.List(dir)
+		_, err := os.Stat(filepath.Join(dir, "seat.toml.alive"))
+		return len(remembered) == 1 && err == nil
+	}, patience, 10*time.Millisecond)
+	assert.Zero(t, settings.OpenSeat(dir).Lost("Ada"), "another copy leaves a seat that is in use alone")
+
+	first.seat.Lose() // as the system does for a program that dies
+	p := start(t, dir, "--name", "Ada")
+	p.see("Rejoin")
+	p.key(fyne.KeyReturn)
+	p.await("run")
+	assert.EqualValues(t, 1, p.room.view.Seat)
+	pilots, _ := p.room.view.Roster.Count()
+	assert.Equal(t, 2, pilots)
+}
+
+func TestBadInputAtStartIsShownAndTheAppGoesOn(t *testing.T) {
+	taken, err := net.ListenPacket("udp4", "127.0.0.1:0")
+	require.NoError(t, err)
+	defer func() { _ = taken.Close() }()
+	port := fmt.Sprint(taken.LocalAddr().(*net.UDPAddr).Port)
+	dir := t.TempDir()
+	require.NoError(t, os.WriteFile(filepath.Join(dir, "settings.toml"), []byte("format = 1\nname = "), 0o600))
+
+	p := start(t, dir, "--set", "enemy.sped=3", "--host", "--port", port)
+	p.see("UDP port " + port + " is taken")
+	p.choose("OK")
+	p.see("enemy.sped")
+	p.choose("Dismiss")
+	p.see("damaged-1")
+	assert.FileExists(t, filepath.Join(dir, "settings.toml.damaged-1"))
+	p.launch.port = freePort(t)
+	p.choose("Host a game")
+	p.await("lobby")
+}
+
+func TestWrongUsageIsRefused(t *testing.T) {
+	for args, want := range map[string]string{
+		"--host --join a": "only one", "--join a darkcosmos://b": "only one", "a b": "only one", "--port 70000": "65535", "--nope": "nope",
+	} {
+		_, err := parse(strings.Fields(args))
+		assert.ErrorContains(t, err, want, args)
+	}
+}

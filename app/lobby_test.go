@@ -1,0 +1,114 @@
+//go:build ci
+
+package app
+
+import (
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"fyne.io/fyne/v2"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"darkcosmos/internal/game"
+	"darkcosmos/internal/lantest"
+	"darkcosmos/internal/netplay"
+	"darkcosmos/internal/profile"
+	"darkcosmos/internal/settings"
+)
+
+func TestTheHostingScreenPassesItsAddressOn(t *testing.T) {
+	p := start(t, t.TempDir(), "--host")
+	p.see(p.address())
+	p.choose("Copy")
+	assert.Equal(t, p.address(), p.app.Clipboard().Content())
+
+	lantest.Need(t, "zbarimg")
+	shot := filepath.Join(t.TempDir(), "hosting.png")
+	savePicture(t, shot, p.window.Canvas().Capture())
+	scanned, err := exec.Command("zbarimg", "--quiet", "--raw", shot).Output()
+	require.NoError(t, err)
+	assert.Equal(t, "darkcosmos://"+p.address(), strings.TrimSpace(string(scanned)))
+}
+
+func TestTheHostRunsItsLobby(t *testing.T) {
+	dir := t.TempDir()
+	_, err := profile.Open(dir).Bank("run", 160)
+	require.NoError(t, err)
+	p := start(t, dir, "--host")
+	guest := joinPeer(t, "Bo", p.address(), netplay.GuestOptions{})
+	p.see("2 of 2 ready")
+
+	p.write("hello")
+	p.key(fyne.KeyReturn)
+	p.choose("Hull")
+	p.choose("item bulwark")
+	p.see("costs 200 gold and you have 160")
+	p.choose("item striker")
+	p.choose("Arena")
+	p.choose("arena 2")
+	p.choose("Room options")
+	p.choose("Hard mode")
+	p.choose("Closed to newcomers")
+	p.choose("Password")
+	p.write("secret")
+	p.key(fyne.KeyReturn)
+	p.until("the guest to know it all", func() bool {
+		v := guest.view()
+		r := v.Roster
+		return len(v.Chat) == 1 && v.Chat[0].Text == "hello" && hullOf(v, 0) == game.Striker && r.Arena == 2 && r.Flags == uint32(game.Hard) && r.Closed && r.HasPassword()
+	})
+	assert.EqualValues(t, 10, p.profile.Gold)
+
+	p.key(fyne.KeyEscape)
+	p.askToQuit()
+	p.see("1 other person is in it")
+	p.choose("Stay")
+	p.choose("Room options")
+	p.choose("kick 1")
+	p.choose("Kick")
+	var departure *netplay.Departure
+	require.ErrorAs(t, guest.Wait(), &departure)
+	assert.Equal(t, netplay.Kicked, departure.Reason)
+}
+
+func TestAGuestIsToldWhyItIsOut(t *testing.T) {
+	host := hostPeer(t, "Den", netplay.HostOptions{})
+	p := start(t, t.TempDir(), "--join", host.address)
+	p.see("2 of 2 ready")
+	p.choose("go")
+	p.see("1 of 2 ready")
+	require.NoError(t, host.Kick(1))
+	p.await("failure")
+	p.see("removed")
+	p.key(fyne.KeyReturn)
+	p.await("home")
+}
+
+func TestSettingsAreKeptBetweenStarts(t *testing.T) {
+	dir := t.TempDir()
+	p := start(t, dir)
+	p.choose("Settings")
+	p.choose("Name")
+	p.stage.TypedShortcut(&fyne.ShortcutSelectAll{})
+	p.write(strings.Repeat("x", 65))
+	p.key(fyne.KeyReturn)
+	p.see("the limit is 64")
+	p.stage.TypedShortcut(&fyne.ShortcutSelectAll{})
+	p.write("客厅🎮")
+	p.key(fyne.KeyReturn)
+	p.choose("Sound")
+	p.choose("TV mode")
+	p.choose("Keys")
+	p.choose("Dash")
+	p.key(fyne.KeyW)
+
+	again := start(t, dir)
+	want := settings.Default()
+	want.Name, want.Muted, want.TV, want.Keys.Dash, want.Keys.Up = "客厅🎮", true, true, "W", "Space"
+	assert.Equal(t, want, again.settings)
+	assert.True(t, again.window.FullScreen())
+	again.see("Flying as 客厅🎮")
+}

@@ -1,0 +1,247 @@
+//go:build ci
+
+package app
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/driver/desktop"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"darkcosmos/app/internal/device"
+	"darkcosmos/internal/fixed"
+	"darkcosmos/internal/game"
+	"darkcosmos/internal/netplay"
+	"darkcosmos/internal/recordings"
+	"darkcosmos/lobby"
+	"darkcosmos/session"
+)
+
+// calm keeps enemies, and so level-ups, out of a test.
+var calm = []string{"--set", "wave.first_per_minute=0", "--set", "wave.more_per_minute=0", "--set", "wave.rush=0"}
+
+func (p *player) ship() game.Pilot { return p.room.view.Sim.Pilot(p.room.view.Seat) }
+
+func (p *player) awaitRest() {
+	p.t.Helper()
+	p.until("the ship to stop", func() bool { return p.ship().Velocity.Len() < fixed.Unit/16 })
+}
+
+func TestKeysSteerAndNeverStick(t *testing.T) {
+	p := fly(t, t.TempDir(), calm...)
+	p.down(fyne.KeyD)
+	p.until("flight to the right", func() bool { return p.ship().Velocity.X > fixed.Unit })
+	p.stage.FocusLost()
+	p.awaitRest()
+
+	p.down(fyne.KeyA)
+	p.key(fyne.KeyTab)
+	p.until("flight to the left", func() bool { return p.ship().Velocity.X < -fixed.Unit })
+	p.key(fyne.KeyT)
+	p.up(fyne.KeyA)
+	p.key(fyne.KeyG, fyne.KeyO, fyne.KeyReturn)
+	p.see("Ada: go")
+	p.awaitRest()
+
+	p.down(fyne.KeyReturn)
+	p.until("a dash", func() bool { return p.ship().DashPercent < 100 })
+	p.until("a decoy from holding Enter", func() bool { return p.ship().DecoyTicks > 0 })
+	p.up(fyne.KeyReturn)
+
+	p.key(fyne.KeyM, fyne.KeyN)
+	p.frame(time.Now())
+	assert.True(t, p.settings.Muted)
+	assert.Contains(t, p.scene.overlay, "This device is the host")
+}
+
+func TestTheMouseAloneFlies(t *testing.T) {
+	p := fly(t, t.TempDir(), calm...)
+	p.window.Canvas().Capture() // aiming refers to the latest picture
+	above := &desktop.MouseEvent{Button: desktop.MouseButtonPrimary}
+	above.Position = fyne.NewPos(p.stage.Size().Width/2, 40)
+	p.stage.MouseMoved(above)
+	p.stage.MouseDown(above)
+	p.until("flight upwards", func() bool { return p.ship().Velocity.Y < -fixed.Unit })
+	p.stage.MouseUp(above)
+	p.awaitRest()
+	p.stage.MouseDown(&desktop.MouseEvent{Button: desktop.MouseButtonSecondary})
+	p.until("a dash", func() bool { return p.ship().DashPercent < 100 })
+
+	p.stage.MouseMoved(above)
+	p.see("Menu")
+	label := p.objects()[len(p.objects())-1]
+	p.stage.Tapped(&fyne.PointEvent{Position: label.Position().AddXY(5, 5)})
+	p.await("pause")
+}
+
+func TestAGamepadAloneHostsAndFlies(t *testing.T) {
+	p := start(t, t.TempDir(), calm...)
+	var state device.Pad
+	p.pad.read = func() device.Pad { return state }
+	tap := func(pad device.Pad) {
+		for _, state = range []device.Pad{pad, {}} {
+			p.frame(time.Now())
+		}
+	}
+	tap(device.Pad{Move: device.Stick{X: 0.3, Y: 0.9}})
+	assert.Equal(t, "Shop", p.stage.Focus())
+	tap(device.Pad{Buttons: device.Up})
+	for _, page := range []string{"lobby", "controls", "run"} {
+		tap(device.Pad{Buttons: device.A})
+		p.await(page)
+	}
+	state = device.Pad{Move: device.Stick{X: -1}, Aim: device.Stick{Y: 1}}
+	p.until("flight to the left, facing down", func() bool { return p.ship().Velocity.X < -fixed.Unit && p.ship().Heading == fixed.Quarter })
+	tap(device.Pad{Buttons: device.X | device.Y})
+	p.until("a decoy and drones", func() bool { return p.ship().DecoyTicks > 0 && p.room.view.Sim.DroneBay(0).Deployed })
+	tap(device.Pad{Buttons: device.Start})
+	p.until("a pause", func() bool { return p.room.view.Pause != 0 })
+	tap(device.Pad{Buttons: device.B})
+	p.await("run")
+}
+
+func TestLevelUpAndPortal(t *testing.T) {
+	p := fly(t, t.TempDir(), "--set", "level.first_experience=1", "--set", "level.more_experience=10000", "--set", "pilot.magnet_range=2000",
+		"--set", "spawn.enemy_distance=150", "--set", "wave.first_per_minute=600", "--set", "enemy.chaser.health=1")
+	p.await("level-up")
+	offer, _ := p.room.view.Sim.Offer(0)
+	p.key(fyne.KeyReturn) // a late dash
+	p.pass(choiceGrace)
+	require.Equal(t, "level-up", p.stage.Page().ID)
+	want := offer.Choices[1]
+	p.key(fyne.KeyRight, fyne.KeyReturn)
+	p.await("run")
+	assert.EqualValues(t, want.Level, p.ship().Upgrades[want.Upgrade])
+
+	p.request(game.Patch("run.portal_open_seconds", 0))
+	p.request(game.Patch("run.portal_second", 1))
+	p.await("portal")
+	p.pass(choiceGrace)
+	p.choose("arena 2")
+	p.await("run")
+	_, arena := p.room.view.Sim.Arena()
+	assert.EqualValues(t, 2, arena)
+}
+
+func TestPauseMenuResultsAndAnotherRun(t *testing.T) {
+	p := fly(t, t.TempDir(), calm...)
+	guest := joinPeer(t, "Bo", p.address(), netplay.GuestOptions{})
+	p.until("a late pilot", func() bool { return guest.view().Phase == netplay.Flying })
+	p.key(fyne.KeyEscape)
+	p.choose("Drone Bay")
+	before := p.room.view.Sim.DroneBay(0).Loadout
+	p.choose("slot 2")
+	p.key(fyne.KeyEscape)
+	p.choose("Change the run")
+	p.choose("Hard mode")
+	p.choose("Enemy")
+	p.choose("enemy.speed_percent")
+	p.write("0000")
+	p.key(fyne.KeyReturn)
+	p.see("must be from 0 to 1000")
+	p.key(fyne.KeyEscape, fyne.KeyRight)
+	p.until("the guest to have the changes", func() bool {
+		sim := &guest.view().Sim
+		return sim.Flags() == game.Hard && sim.Tunables().Enemy.SpeedPercent == 110 && sim.DroneBay(0).Loadout[2] != before[2]
+	})
+	require.NoError(t, guest.Request(session.Command{Kind: session.KindResume}))
+	p.await("run")
+
+	first := p.room.view.RunID
+	p.key(fyne.KeyEscape)
+	p.choose("End the run")
+	p.choose("End the run")
+	p.see("Ended by the host")
+	p.see("Bo")
+	p.pass(choiceGrace)
+	p.key(fyne.KeyReturn)
+	p.await("lobby")
+	p.key(fyne.KeyReturn)
+	p.await("run")
+	assert.NotEqual(t, first, p.room.view.RunID)
+
+	p.key(fyne.KeyEscape)
+	p.choose("Leave")
+	p.choose("Leave, and let them fly on")
+	p.await("home")
+	p.until("the guest to host", func() bool { return guest.view().Hosting })
+}
+
+func TestResultsOutliveAHostThatLeaves(t *testing.T) {
+	host := hostPeer(t, "Den", netplay.HostOptions{StartWith: 2, Ticks: 30})
+	p := start(t, t.TempDir(), "--join", host.address)
+	p.see("Time is up")
+	host.Leave(false)
+	p.see("Home")
+	p.see("Time is up")
+}
+
+func TestSavingResumingAndReplaying(t *testing.T) {
+	dir := t.TempDir()
+	p := fly(t, dir, calm...)
+	joinPeer(t, "Bo", p.address(), netplay.GuestOptions{})
+	p.down(fyne.KeyUp)
+	p.until("some flight", func() bool { return p.room.view.Sim.Status().Tick > 90 && p.room.view.Sim.Pilot(1).Present })
+	p.up(fyne.KeyUp)
+	p.key(fyne.KeyEscape)
+	p.until("a pause", func() bool { return p.room.view.Pause != 0 })
+	saved, tick := p.ship().At, p.room.view.Sim.Status().Tick
+	p.choose("Save the run")
+	p.see("Saved.")
+	p.choose("Leave")
+	p.choose("Close the room")
+	p.await("home")
+
+	files, err := recordings.List(recordings.Dir(dir))
+	require.NoError(t, err)
+	require.NoError(t, os.WriteFile(filepath.Join(recordings.Dir(dir), "junk"+filepath.Ext(files[0].Path)), []byte("junk"), 0o600))
+	p.choose("Replays")
+	p.see("not a Dark Cosmos replay")
+	p.choose(files[0].Path)
+	p.await("replay")
+	r := p.replay
+	p.until("playing", func() bool { return r.tick() > 5 })
+	p.choose("play")
+	p.choose("seek")
+	p.key(fyne.KeyReturn, fyne.KeyRight)
+	assert.Equal(t, tick, r.tick())
+	assert.Equal(t, saved, r.sim.Pilot(0).At)
+	p.choose("follow")
+	p.see("Following Bo")
+	p.choose("speed")
+	p.choose("play")
+	p.frame(p.now.Add(time.Second / 4))
+	assert.InDelta(t, 30, r.tick(), 1, "a quarter of a second at double speed, from the start")
+	p.key(fyne.KeyEscape, fyne.KeyEscape)
+
+	p.choose("Saved runs")
+	p.key(fyne.KeyReturn)
+	p.see("Resume")
+	p.choose("go")
+	p.await("run")
+	assert.GreaterOrEqual(t, p.room.view.Sim.Status().Tick, tick)
+	assert.True(t, p.ship().At.Near(saved, 40*fixed.Unit), "the ship is where it was saved")
+}
+
+func TestTheOverlayAndTheWarningNameTheBadLink(t *testing.T) {
+	p := fly(t, t.TempDir(), calm...)
+	view := &p.room.view
+	view.Hosting, view.Ping, view.Stats = false, 148*time.Millisecond, session.Stats{Frames: 1000, Stalls: 5, Loss: 0.02, Reserve: 3}
+	view.Roster.Seats[1] = lobby.Member{Taken: true, Pilot: session.Pilot{Name: "Bo"}}
+	view.Health[1] = lobby.Health{Ping: 90 * time.Millisecond, Behind: 400 * time.Millisecond}
+	lines := strings.Join(networkLines(view), "\n")
+	for _, want := range []string{"Round trip 148 ms", "Loss 2.0%", "Reserve 3 rows", "Stalls 5 (0.50%)", "Bo: 90 ms, LAGGING by 400 ms"} {
+		assert.Contains(t, lines, want)
+	}
+	for quiet, warned := range map[time.Duration]bool{499 * time.Millisecond: false, 500 * time.Millisecond: true} {
+		view.Quiet = quiet
+		p.stage.Update()
+		assert.Equal(t, warned, strings.Contains(p.text(), "No word from the host"), quiet)
+	}
+}
