@@ -38,6 +38,13 @@ func (u *ui) openControls(label string, then func()) {
 		}
 		rows = append(rows, kit.Row(kit.Fixed(64, kit.Strong(cells[0]).Sized(16).In(kit.Accent)), style(cells[1]), style(cells[2]), style(cells[3])))
 	}
+	keys := fmt.Sprintf("%s chats, %s mutes and %s shows the network.", keyLabel(k.Chat), keyLabel(k.Mute), keyLabel(k.Overlay))
+	if byTouch() {
+		rows, keys = nil, ""
+		for hint := range strings.SplitSeq(touchHints, " · ") {
+			rows = append(rows, kit.Strong(hint).In(kit.Accent))
+		}
+	}
 	if then == nil {
 		label, then = "Got it", func() {}
 	}
@@ -48,7 +55,7 @@ func (u *ui) openControls(label string, then func()) {
 	})
 	u.open(func() kit.Page {
 		page := dialog("controls", "How to fly", "Your guns fire by themselves. Collect gems, stay by a downed friend to revive them, and beat the boss.",
-			kit.Column(rows...), kit.Note(fmt.Sprintf("%s chats, %s mutes and %s shows the network.", keyLabel(k.Chat), keyLabel(k.Mute), keyLabel(k.Overlay))), done)
+			kit.Column(rows...), kit.Note(keys), done)
 		page.Width = listWidth
 		return page
 	})
@@ -61,6 +68,8 @@ func (u *ui) controlHints() kit.Element {
 		u.moveKeys(), keyLabel(k.Dash), keyLabel(k.Decoy), keyLabel(k.Drones))
 	if u.pad.used {
 		text = "Left stick moves · A dashes · X drops a decoy · Y sends drones · Start pauses"
+	} else if byTouch() {
+		text = touchHints
 	}
 	return kit.Panel{Child: kit.Lines(kit.Strong("Your guns fire by themselves").Centred(), kit.Note(text).Centred())}
 }

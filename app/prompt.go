@@ -4,8 +4,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"fyne.io/fyne/v2"
-
 	"darkcosmos/app/internal/kit"
 )
 
@@ -42,7 +40,7 @@ type promptScreen struct {
 
 // couch reports whether there may be no keyboard within reach.
 func (u *ui) couch() bool {
-	return u.stage.TV || u.pad.used || inBrowser && fyne.CurrentDevice().IsMobile()
+	return u.stage.TV || u.pad.used || byTouch()
 }
 
 func (u *ui) openPrompt(p prompt) {

@@ -55,6 +55,10 @@ func (s *scene) show(sim *game.Sim, l look, overlay []string) {
 
 func (s *scene) draw(w, h int) image.Image {
 	shrink := max(1, math.Sqrt(float64(w)*float64(h)/maxScenePixels))
+	if inBrowser {
+		// One thread draws and simulates there, and a phone's screen is very fine.
+		shrink = max(1, math.Sqrt(float64(w)*float64(h)/(maxScenePixels/3)))
+	}
 	if bounds := image.Rect(0, 0, int(float64(w)/shrink), int(float64(h)/shrink)); bounds != s.buffer.Rect {
 		s.buffer = image.NewRGBA(bounds)
 	}

@@ -31,7 +31,7 @@ web:
 	GOOS=js GOARCH=wasm go build -trimpath -ldflags='-s -w' -o relay/dist/app.wasm .
 	cp relay/web/* assets/icon.svg relay/dist/web/
 	cat "$$(go env GOROOT)/lib/wasm/wasm_exec.js" >relay/dist/web/wasm_exec.js
-	test relay/dist/web/app.wasm.gz -nt relay/dist/app.wasm || gzip -n <relay/dist/app.wasm >relay/dist/web/app.wasm.gz
+	gzip -n <relay/dist/app.wasm >relay/dist/web/app.wasm.gz
 	@size=$$(($$(wc -c <relay/dist/web/app.wasm.gz))); echo "{\"size\": $$size}" >relay/dist/web/app.json; \
 		echo "app.wasm.gz has $$size of at most $(MAX_ASSET) bytes"; test $$size -le $(MAX_ASSET)
 

@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"unicode/utf8"
 
@@ -77,7 +78,9 @@ type ContentError struct{ error }
 
 // CheckName cleans a pilot's name. An empty one becomes the machine's.
 func CheckName(name string) (string, error) {
-	if name = plaintext.Clean(name); name == "" {
+	if name = plaintext.Clean(name); name == "" && runtime.GOOS == "js" {
+		return "Guest", nil // a page is not told the machine's name
+	} else if name == "" {
 		machine, _ := os.Hostname()
 		machine, _, _ = strings.Cut(machine, ".")
 		return cmp.Or(plaintext.Clip(machine, plaintext.MaxName), "Pilot"), nil

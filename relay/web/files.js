@@ -133,7 +133,7 @@ for (const [name, call] of Object.entries(calls)) {
     const callback = args.pop();
     let result;
     try {
-      result = call(...args);
+      result = call(...args.map((arg) => (typeof arg === "string" ? arg.replace(/(.)\/+$/, "$1") : arg)));
     } catch (error) {
       return callback(error);
     }
