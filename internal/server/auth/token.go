@@ -52,7 +52,7 @@ type Claim struct {
 type claims struct {
 	jwt.RegisteredClaims
 	// Pilot may be a JSON number or a string of digits.
-	Pilot json.Number `json:"character_id"`
+	Pilot json.RawMessage `json:"character_id"`
 }
 
 // Issue returns a token that is good from now for life.
@@ -76,7 +76,7 @@ func (k *Keys) Verify(text string, now time.Time) (Claim, *lobby.Refusal) {
 	token, err := jwt.ParseWithClaims(text, &c, func(*jwt.Token) (any, error) { return k.secret, nil },
 		jwt.WithValidMethods([]string{jwt.SigningMethodHS256.Alg()}), jwt.WithIssuer(k.issuer), jwt.WithAudience(k.audience),
 		jwt.WithExpirationRequired(), jwt.WithIssuedAt(), jwt.WithLeeway(skew), jwt.WithTimeFunc(func() time.Time { return now }))
-	pilot, badPilot := strconv.ParseUint(c.Pilot.String(), 10, 63)
+	pilot, badPilot := strconv.ParseUint(strings.Trim(string(c.Pilot), `"`), 10, 63)
 	const minute = "2006-01-02 15:04 UTC"
 	switch {
 	case errors.Is(err, jwt.ErrTokenMalformed):
