@@ -71,6 +71,9 @@ func (u *ui) refused(e errand, err error, warning string) {
 		u.ask("failure", "Can't join", err.Error(), choice{"Try again", again}, choice{"Find out why", func() { u.openDoctor(e.address) }}, cancel)
 		return
 	}
+	if rejection.SignedIn {
+		e.Token = "" // it is remembered now, and an invite code works only once
+	}
 	switch {
 	case len(rejection.Differences) > 0:
 		e.Adopt = true
@@ -81,7 +84,7 @@ func (u *ui) refused(e errand, err error, warning string) {
 			again()
 		})
 	case rejection.Reason == lobby.BadToken:
-		u.askSecret("Sign-in token", rejection.Message, warning, func(token string) {
+		u.askToSignIn(rejection.Message, warning, func(token string) {
 			e.Token = token
 			again()
 		})

@@ -53,7 +53,7 @@ func (u *ui) lobbyMenu() kit.Element {
 	own := kit.Setting("Hull", hullOf(view, view.Seat).String(), u.opener(u.hullPage))
 	shop := kit.Button("Shop", u.opener(u.shopPage))
 	if !view.Hosting {
-		return kit.Column(first, status, own, kit.Row(shop, leave))
+		return kit.Column(first, status, own, u.serverButtons(), kit.Row(shop, leave))
 	}
 	arena := kit.Setting("Arena", view.Content.Arenas[view.Roster.Arena].Name, u.opener(u.firstArenaPage))
 	return kit.Column(first, status, kit.If(!view.Resuming, own), kit.If(!view.Resuming, arena),

@@ -46,7 +46,7 @@ func (u *ui) pausePage() kit.Page {
 		kit.Button("Settings", u.opener(u.settingsPage)), kit.Button("Controls", func() { u.openControls("", nil) }),
 		kit.If(view.Hosting, kit.Button("Change the run", u.opener(u.tuningPage))), kit.If(view.Hosting, kit.Button("Room options", u.opener(u.roomOptionsPage))),
 		kit.If(view.Hosting && game.Cheats, kit.Button("Cheats", u.opener(u.cheatsPage))),
-		kit.If(pilot, kit.Button("Save the run", u.saveRun)), kit.If(view.Hosting, kit.Button("End the run", endRun)),
+		kit.If(pilot && !signedIn(view), kit.Button("Save the run", u.saveRun)), kit.If(view.Hosting, kit.Button("End the run", endRun)),
 		kit.Button("Leave", func() { u.askToLeave(false) }),
 	))
 	// Another pilot's pause comes without warning, and a dash must not undo it.

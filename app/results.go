@@ -16,16 +16,17 @@ import (
 // results are a run as it ended. They can outlive the room.
 type results struct {
 	netplay.Ended
-	sim     game.Sim
-	seat    uint8
-	hosting bool
-	shown   time.Time
+	sim      game.Sim
+	seat     uint8
+	hosting  bool
+	signedIn bool
+	shown    time.Time
 	// departure says why the room is gone, if it is.
 	departure string
 }
 
 func newResults(view *netplay.View) *results {
-	r := &results{Ended: *view.Result, seat: view.Seat, hosting: view.Hosting, shown: time.Now()}
+	r := &results{Ended: *view.Result, seat: view.Seat, hosting: view.Hosting, signedIn: signedIn(view), shown: time.Now()}
 	r.sim.CopyFrom(&view.Sim)
 	return r
 }
@@ -68,7 +69,7 @@ func (u *ui) resultsPage() kit.Page {
 	}
 	link := fmt.Sprintf("Round trip %s · input delay %s · %d of %d frames stalled", millis(r.Ping), millis(r.Stats.InputDelay()), r.Stats.Stalls, r.Stats.Frames)
 	parts = append(parts, kit.Grid(250, crew...),
-		kit.If(r.seat != session.NoSeat, kit.Body(fmt.Sprintf("You now have %d gold to spend in the shop.", u.profile.Gold)).In(kit.Gold).Centred()),
+		kit.If(r.seat != session.NoSeat && (u.room != nil || !r.signedIn), kit.Body(fmt.Sprintf("You now have %d gold%s to spend in the shop.", u.profile.Gold, u.goldPlace())).In(kit.Gold).Centred()),
 		kit.If(!r.hosting, kit.Note(link).Centred()), kit.Primary(label, u.closeResults).As("go"))
 	return kit.Page{
 		ID: "results", Width: 620, Dim: true, Body: kit.Panel{Roomy: true, Child: kit.Column(parts...)}, Back: u.closeResults,

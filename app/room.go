@@ -22,8 +22,9 @@ type room struct {
 	// left is set once the player has chosen to go, and quit if the window is to close then.
 	left, quit bool
 
-	chat chat
-	run  run
+	server onServer
+	chat   chat
+	run    run
 	// summed is the run whose results have been shown.
 	summed uint64
 }
@@ -97,6 +98,7 @@ func (u *ui) follow() {
 	r := u.room
 	view := &r.view
 	r.node.Read(view)
+	u.followAccount()
 	if view.Result != nil && view.RunID != r.summed && !r.left {
 		r.summed, u.results = view.RunID, newResults(view)
 	}
@@ -159,6 +161,8 @@ func (u *ui) depart() {
 	switch {
 	case r.quit:
 		u.app.Quit()
+	case r.server.next != nil:
+		u.join(*r.server.next)
 	case r.left || err == nil:
 	case admitted || r.errand == nil:
 		u.ask("failure", "Out of the room", err.Error(), understood)
@@ -192,7 +196,7 @@ func (u *ui) askToLeave(quit bool) {
 	case view.Hosting && others > 0:
 		u.ask("leave", "Close the room?", people+" in it, and will be sent home.", stay, closeRoom)
 	case view.Roster.Running && view.Seat != session.NoSeat && !quit:
-		u.ask("leave", "Leave the run?", "You keep your gold, but this ship is gone unless you save first.", stay, choice{"Leave", closeRoom.then})
+		u.ask("leave", "Leave the run?", "You keep your gold, but this ship is gone"+when(!signedIn(view), " unless you save first")+".", stay, choice{"Leave", closeRoom.then})
 	default:
 		closeRoom.then()
 	}

@@ -34,7 +34,7 @@ func (u *ui) hullPage() kit.Page {
 }
 
 func (u *ui) purse() kit.Element {
-	return card(kit.Picture{Name: "gold", Size: 24, Draw: render.GoldPicture}, kit.Strong(fmt.Sprintf("%d gold", u.profile.Gold)).In(kit.Gold))
+	return card(kit.Picture{Name: "gold", Size: 24, Draw: render.GoldPicture}, kit.Strong(fmt.Sprintf("%d gold%s", u.profile.Gold, u.goldPlace())).In(kit.Gold))
 }
 
 // itemCards shows items to buy. chosen hears of a hull that was put to use.
@@ -57,6 +57,9 @@ func (u *ui) itemCards(items []profile.Item, chosen func()) kit.Element {
 			ID: "item " + item.ID, Edge: chosenEdge(item.Chosen),
 			Child: card(itemPicture(item), kit.Strong(item.Name), kit.Note(item.Description), kit.Strong(dotted(state, level)).Sized(14).In(shade)),
 			Press: func() {
+				if u.orderFromServer(item, chosen) {
+					return
+				}
 				isHull := item.Kind == profile.HullItem
 				if !isHull || !owned {
 					if !u.setProfile(store.Buy(item.ID)) {

@@ -114,6 +114,8 @@ type Rejection struct {
 	Message string
 	// Differences has the host's values as A, if the reason is lobby.WrongContent.
 	Differences []content.Difference
+	// SignedIn means that a server took the token or invite code before the refusal.
+	SignedIn bool
 }
 
 func (r *Rejection) Error() string { return r.Message }

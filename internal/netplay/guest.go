@@ -355,5 +355,6 @@ func (g *Guest) adopt(l *link, encoded []byte) error {
 }
 
 func (l *link) rejection(reason lobby.Reason, text string) *Rejection {
-	return &Rejection{Reason: reason, Message: fmt.Sprintf("Can't join %s: %s", l.Name, text)}
+	account := l.lobby.Account()
+	return &Rejection{Reason: reason, Message: fmt.Sprintf("Can't join %s: %s", l.Name, text), SignedIn: account != nil && account.ID != 0}
 }

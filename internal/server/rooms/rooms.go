@@ -211,7 +211,11 @@ func (s *Set) Listing() []discovery.Room {
 	listing := []discovery.Room{open.Status()}
 	s.each(func(r *room) {
 		if r != open {
-			listing = append(listing, r.Status())
+			status := r.Status()
+			if r.waitUntil != 0 {
+				status.Phase = discovery.Running // which is what its pilots look for to rejoin
+			}
+			listing = append(listing, status)
 		}
 	})
 	return listing
