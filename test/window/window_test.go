@@ -1,0 +1,173 @@
+// Package window_test drives the real app under Xvfb with xdotool, on an isolated LAN.
+package window_test
+
+import (
+	"flag"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"darkcosmos/internal/datafile"
+	"darkcosmos/internal/fixed"
+	"darkcosmos/internal/lantest"
+	"darkcosmos/internal/recordings"
+	"darkcosmos/internal/settings"
+	"darkcosmos/session"
+)
+
+var shots = flag.String("shots", "", "write screenshots into this `folder`")
+
+// The windows are small, since their OpenGL runs on the CPU.
+const width, height = "720", "440"
+
+// desk is one machine with a screen of its own.
+type desk struct {
+	*lantest.Process
+	t             *testing.T
+	node          *lantest.Node
+	name, display string
+}
+
+func newDesk(t *testing.T, node *lantest.Node, name string) *desk {
+	lantest.Need(t, "Xvfb", "xdotool")
+	x := lantest.Start(t, exec.Command("Xvfb", "-displayfd", "1", "-screen", "0", width+"x"+height+"x24", "-nolisten", "tcp", "-noreset"))
+	require.Eventually(t, func() bool { return strings.HasSuffix(x.Stdout(), "\n") }, lantest.Patience, 20*time.Millisecond)
+	t.Cleanup(func() { x.Stop() }) // so that it removes its socket
+	d := &desk{t: t, node: node, name: name, display: "DISPLAY=:" + strings.TrimSpace(x.Stdout())}
+	node.Env = []string{d.display, "WAYLAND_DISPLAY=", "XDG_CONFIG_HOME=" + t.TempDir(), "LP_NUM_THREADS=1"}
+	return d
+}
+
+// open starts the app, with no enemies to bring up a level-up between two presses.
+func (d *desk) open(args ...string) *desk {
+	d.Process = d.node.Start(lantest.Build(d.t, "."), append(args, "--json", "--name", d.name, "--data-dir", d.node.DataDir,
+		"--set", "wave.first_per_minute=0", "--set", "wave.more_per_minute=0", "--set", "wave.rush=0")...)
+	d.do("search", "--sync", "--onlyvisible", "--name", "Dark Cosmos", "windowmove", "0", "0", "windowsize", "--sync", width, height, "windowfocus")
+	return d
+}
+
+func (d *desk) run(program string, args ...string) {
+	d.t.Helper()
+	cmd := exec.Command("timeout", append([]string{lantest.Patience.String(), program}, args...)...)
+	cmd.Env = append(cmd.Environ(), d.display)
+	out, err := cmd.CombinedOutput()
+	require.NoError(d.t, err, "%s %s: %s", program, args, out)
+}
+
+func (d *desk) do(args ...string) { d.run("xdotool", args...) }
+
+// press presses keys, and waits for the screen that they lead to.
+func (d *desk) press(keys, screen string) {
+	d.t.Helper()
+	d.do(append([]string{"key", "--delay", "60"}, strings.Fields(keys)...)...)
+	d.at(screen)
+}
+
+func (d *desk) at(screen string) {
+	d.t.Helper()
+	d.Await("screen", "name="+screen)
+	if *shots != "" {
+		time.Sleep(700 * time.Millisecond)
+		d.run("import", "-window", "root", filepath.Join(*shots, time.Now().Format("0405.0-")+screen+".png"))
+	}
+}
+
+// travel returns how far a seat's ship went in the machine's latest recording.
+func (d *desk) travel(seat uint8) fixed.Vec {
+	files, err := recordings.List(recordings.Dir(d.node.DataDir))
+	require.NoError(d.t, err)
+	recording, err := recordings.Open(files[0].Path)
+	require.NoError(d.t, err)
+	sim, err := recordings.NewGame(recording.Header)
+	require.NoError(d.t, err)
+	from := sim.Pilot(seat).At
+	_, err = recording.Verify(sim, nil)
+	require.NoError(d.t, err)
+	require.Equal(d.t, session.Stopped, recording.End)
+	return sim.Pilot(seat).At.Sub(from)
+}
+
+func TestTwoWindowsHostFindJoinAndFly(t *testing.T) {
+	lan := lantest.New(t, 2)
+	host, guest := newDesk(t, lan.Node(1), "客厅🎮").open(), newDesk(t, lan.Node(2), "Ada").open()
+	host.at("home")
+	host.press("Return", "lobby")
+	guest.Await("listed", "name=客厅🎮", "address=10.77.0.1:7777", "reachable=true")
+	guest.press("Right Return", "lobby")
+	guest.press("Return", "controls")
+	guest.press("Return", "lobby")
+	host.press("Return", "controls")
+	host.press("Return", "run")
+	guest.at("run")
+
+	guest.do("keydown", "d", "sleep", "1", "keyup", "d")
+	guest.press("t", "say")
+	guest.do("type", "hi there")
+	guest.press("Return", "run")
+	host.Await("chat", "from=Ada", "text=hi there")
+
+	host.press("Escape", "pause")
+	host.press("Down Down Down Down Right Return", "end-run")
+	host.press("Right Return", "results")
+	guest.at("results")
+	assert.Zero(t, guest.Stop())
+	assert.Zero(t, host.Stop())
+	assert.Equal(t, host.Events("ended")[0].Text("checksum"), guest.Events("ended")[0].Text("checksum"))
+	assert.Greater(t, host.travel(1).X, int32(40*fixed.Unit), "the host saw the guest fly to the right")
+	assert.Zero(t, host.travel(0))
+}
+
+func TestARunSurvivesInRealWindows(t *testing.T) {
+	lan := lantest.New(t, 2)
+	host, guest := newDesk(t, lan.Node(1), "Den"), newDesk(t, lan.Node(2), "Ada")
+	for _, d := range []*desk{host, guest} {
+		require.NoError(t, datafile.Replace(settings.File(d.node.DataDir).Path, []byte("format = 1\ncontrols_seen = true")))
+	}
+	host.open("--host").at("lobby")
+	host.press("Return", "run")
+
+	// Watching, and then joining late.
+	guest.open().Await("listed", "reachable=true")
+	guest.press("Right Right Return", "run")
+	assert.Len(t, guest.Events("joined", "pilot=-1"), 1)
+	guest.press("Escape", "pause")
+	guest.do("key", "Down", "Down", "Right", "Return")
+	guest.Await("listed", "reachable=true")
+	guest.press("Left Return", "run")
+	assert.Len(t, guest.Events("joined", "pilot=1"), 1)
+
+	// A link that goes and comes back.
+	lan.Node(2).Sh("ip link set eth0 down")
+	guest.at("reconnecting")
+	lan.Node(2).Sh("ip link set eth0 up")
+	guest.Await("reconnected")
+
+	// A crash, and one press to get the seat back.
+	guest.Kill()
+	guest.open().Await("listed", "reachable=true")
+	guest.press("Return", "run")
+	assert.Len(t, guest.Events("joined", "pilot=1"), 1)
+
+	// The host dies, and the guest goes on.
+	host.Kill()
+	guest.at("reconnecting")
+	time.Sleep(time.Second) // the panel ignores an Enter that may be a late dash
+	guest.press("Return", "run")
+	require.Eventually(t, func() bool { return len(guest.Events("host_changed")) == 1 }, lantest.Patience, 20*time.Millisecond)
+
+	// Saved, and resumed after a restart, with the first host as a guest in its own ship.
+	guest.press("Escape", "pause")
+	guest.press("Down Down Down Down Return Escape", "run")
+	assert.Zero(t, guest.Stop())
+	guest.open().at("home")
+	guest.press("Down Right Return", "saves")
+	guest.press("Return", "lobby")
+	host.open("darkcosmos://10.77.0.2").Await("joined", "pilot=0")
+	guest.press("Return", "run")
+	assert.NotEqual(t, "0", host.Await("started").Text("tick"))
+}
