@@ -89,6 +89,9 @@ func (u *ui) previewTyped(typed string) kit.Element {
 	if err := j.Aim(&u.options, typed); err != nil {
 		return kit.Note(err.Error()).In(kit.Gold).Clipped(3)
 	}
+	if doubt := j.NotACode(); doubt != nil && u.options.Relay() != "" {
+		return kit.Note(doubt.Error() + " Or join the device named " + j.Where() + ".").In(kit.Gold).Clipped(3)
+	}
 	return kit.Note("Connects to " + j.Where()).In(kit.Good)
 }
 
@@ -101,7 +104,7 @@ func (u *ui) hostHeading(facts string) kit.Element {
 	if view.Relay == (netplay.RoomCode{}) && !inBrowser {
 		return captioned(dotted(when(len(view.Addresses) > 0, "Others pick this game from their list, or type this address"), facts), addressBanner(view.Addresses))
 	}
-	code := kit.Banner{Words: view.Relay.Code, Color: kit.Gold, Largest: 110}
+	code := kit.Banner{Words: view.Relay.Code, Color: kit.Gold, Largest: 96}
 	if code.Words == "" || view.Relay.Problem != "" {
 		code.Words, code.Color = code.Words+when(code.Words == "", "- - - - -"), kit.Muted
 	}

@@ -8,13 +8,15 @@ MAX_ASSET := 26214400
 
 relay-build: relay/dist/worker.js web
 
-# Builds only what is missing, so it needs no network once built.
+# Builds only what is missing, so it needs no network once built. On SIGTERM workerd would wait
+# for every room to end, so it is killed instead. Its storage survives that.
 relay: relay/dist/worker.js
 	@test -f relay/dist/web/app.wasm.gz || $(MAKE) web
 	@mkdir -p $(RELAY_STATE)
 	@echo "The relay is at ws://127.0.0.1:$(RELAY_PORT), and the browser app at http://127.0.0.1:$(RELAY_PORT)" >&2
-	cd relay && exec "$$(node -p 'require("workerd").default')" serve workerd.capnp --experimental \
-		--socket-addr http=127.0.0.1:$(RELAY_PORT) --directory-path state=$(abspath $(RELAY_STATE))
+	@cd relay; "$$(node -p 'require("workerd").default')" serve workerd.capnp --experimental \
+		--socket-addr http=127.0.0.1:$(RELAY_PORT) --directory-path "state=$(abspath $(RELAY_STATE))" & \
+		trap 'kill -KILL $$!; wait; exit' INT TERM HUP; wait $$!
 
 relay-lint: relay/node_modules/.package-lock.json
 	cd relay && npm run --silent lint

@@ -31,6 +31,9 @@ func (c *cli) serveCommand() *cobra.Command {
 			settings.Seed = &seed
 		}
 		o := c.options
+		if o.Relay() != "" {
+			o.Log.Warn("a dedicated server does not use --relay; pilots join it by its address")
+		}
 		if o.Name = "main"; strings.TrimSpace(c.flags.Name) != "" {
 			if o.Name, err = options.CheckName(c.flags.Name); err != nil {
 				return usageError{err}

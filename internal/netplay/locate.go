@@ -83,6 +83,9 @@ func (j *JoinOptions) Where() string {
 	return j.Address.String()
 }
 
+// NotACode says why Aim took text of a code's shape for a machine's name, if it did.
+func (j *JoinOptions) NotACode() error { return j.ifCode }
+
 // ViaRelay reports whether the join may go through a relay.
 func (j *JoinOptions) ViaRelay() bool { return j.code != "" }
 

@@ -90,6 +90,13 @@ func TestABrowserFliesWithNativePilots(t *testing.T) {
 	page.AwaitWithin(browserPatience, "joined", "pilot=1")
 	page.awaitScreen("run")
 	assert.Len(t, host.Events("pilot_joined"), 1)
+
+	// A page can host as well.
+	page.call(nil, "Page.navigate", object{"url": "http://" + relay.address})
+	page.awaitScreen("home")
+	page.enter()
+	m.cli("join", "--code", page.Await("room").Text("code"), "--relay", relay.url(), "--set", builtIn).Await("joined", "name=Guest")
+	page.screenshot("hosting")
 }
 
 const phoneScale = 1.5

@@ -85,13 +85,17 @@ func (m machine) relay(env ...string) *workerd {
 
 func (w *workerd) start() {
 	w.machine.t.Helper()
+	w.serve("workerd.capnp", "--experimental", "--directory-path", "state="+w.state)
+}
+
+func (w *workerd) serve(args ...string) {
+	w.machine.t.Helper()
 	t, dir := w.machine.t, filepath.Join(root, "relay")
 	find := exec.Command("node", "-p", `require("workerd").default`)
 	find.Dir = dir
 	program, err := find.Output()
 	require.NoError(t, err)
-	cmd := w.command(strings.TrimSpace(string(program)), "serve", "workerd.capnp", "--experimental",
-		"--socket-addr", "http="+w.address, "--directory-path", "state="+w.state, "--control-fd", "1")
+	cmd := w.command(strings.TrimSpace(string(program)), slices.Concat([]string{"serve"}, args, []string{"--socket-addr", "http=" + w.address, "--control-fd", "1"})...)
 	cmd.Dir, cmd.Env = dir, append(os.Environ(), w.env...)
 	w.Process = lantest.Start(t, cmd)
 	w.AwaitText(`"port"`)
