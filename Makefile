@@ -7,7 +7,7 @@ SOAK ?= 30m
 .PHONY: run build test lint cross chaos fuzz soak bench
 
 .DEFAULT_GOAL := build
-include packaging/packaging.mk
+include packaging/packaging.mk relay/relay.mk
 
 # make run ARGS="--host --name Den"
 run: build

@@ -185,8 +185,12 @@ func parsePort(text string) (uint16, error) {
 	return uint16(n), nil
 }
 
+func hasLookalikes(text string) bool {
+	return lookalikes.MatchString(text) && strings.ContainsAny(text, "0123456789")
+}
+
 func parseHost(text string) (string, error) {
-	if lookalikes.MatchString(text) && strings.ContainsAny(text, "0123456789") {
+	if hasLookalikes(text) {
 		text = strings.NewReplacer("o", "0", "O", "0", "l", "1", "I", "1").Replace(text)
 	}
 	var ip netip.Addr
@@ -264,7 +268,7 @@ func parseName(text string) (string, error) {
 			digits++
 		}
 	}
-	if numbersOnly.MatchString(labels[len(labels)-1]) || len(labels) == 4 && digits == 3 {
+	if numbersOnly.MatchString(labels[len(labels)-1]) || len(labels) == 4 && digits == 3 || hasLookalikes(name) {
 		return "", fmt.Errorf("%q is not an address: it mixes numbers and letters, and four numbers are needed.", text)
 	}
 	return name, nil
