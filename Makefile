@@ -4,7 +4,7 @@ SEEDS ?= 10000
 FUZZTIME ?= 5m
 SOAK ?= 30m
 
-.PHONY: run build test lint cross chaos fuzz soak bench
+.PHONY: run build test lint race chaos fuzz soak bench
 
 .DEFAULT_GOAL := build
 include packaging/packaging.mk relay/relay.mk
@@ -21,22 +21,23 @@ build:
 # The ci tag gives Fyne a driver without a display. Tests of real windows build the real app.
 test: $(FYNE)
 	@scripts/deps.sh test
+	$(MAKE) relay-build relay-test
 	go test -tags ci -timeout 15m ./...
 	go test -tags dev ./internal/game
 
 lint: $(GOLANGCI)
-	@scripts/deps.sh build
+	@scripts/deps.sh test
 	go vet ./...
 	$(GOLANGCI) run
+	$(MAKE) relay-lint
 
 $(GOLANGCI):
 	GOBIN=$(CURDIR)/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)
 	mv bin/golangci-lint $@
 
-# Compiles the app for the browser, and the CLI without cgo.
-cross:
-	GOOS=js GOARCH=wasm go build -o /dev/null .
-	CGO_ENABLED=0 go build -o /dev/null ./cmd/darkcosmos-cli
+# The race detector, over the tests that run our code in their own process.
+race:
+	go test -race -tags ci -timeout 30m ./app/... ./cmd/... ./discovery ./lobby ./session/... ./internal/...
 
 # Seeded mishaps in virtual time. make test runs the first 100.
 chaos:
@@ -50,4 +51,5 @@ soak:
 
 # Bad links beside ENet. docs/performance.md lists the other benchmarks.
 bench:
+	@scripts/deps.sh bench
 	go run ./bench/link

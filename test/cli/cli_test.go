@@ -38,15 +38,25 @@ func host(t *testing.T, args ...string) (p *lantest.Process, address string) {
 }
 
 func TestFlagsStay(t *testing.T) {
-	const common = "name data-dir config set discovery interface json "
+	const common = "name data-dir config set discovery interface json relay relay-list "
 	for command, flags := range map[string]string{
 		"host":          "port seed pilots ticks record password resume save link-every",
-		"join":          "find adopt password token spectate rejoin on-host-loss nudge-at record save link-every",
+		"join":          "find code room open adopt password token spectate rejoin on-host-loss nudge-at record save link-every",
 		"discover":      "for",
 		"doctor":        "",
 		"probe":         "seed ticks pilots record",
 		"replay verify": "",
 		"replay info":   "",
+		"serve":         "port pilots ticks seed max-clients host db record-inputs default-spawn audit-spawns http jwt-secret jwt-issuer jwt-audience",
+		"token issue":   "user pilot valid-for db",
+		"invite":        "user pilot valid-for db",
+		"admin status":  "db",
+		"admin say":     "db",
+		"admin kick":    "db",
+		"admin ban":     "db",
+		"admin unban":   "db",
+		"audit":         "db",
+		"backup":        "db",
 	} {
 		help := run(t, append(strings.Fields(command), "--help")...)
 		require.Zero(t, help.Wait())
