@@ -61,3 +61,9 @@ func TestStateMachinesHaveNoGoroutineClockOrRandomSource(t *testing.T) {
 		}
 	}
 }
+
+func TestWindowLinksNoServer(t *testing.T) {
+	for _, pkg := range list(t, "-deps", ".") {
+		assert.NotRegexp(t, `internal/server|sqlite|pgx|goose|prometheus`, pkg)
+	}
+}

@@ -1,0 +1,84 @@
+package server
+
+import (
+	"crypto/rand"
+	"log/slog"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"darkcosmos/internal/content"
+	"darkcosmos/internal/netplay"
+	"darkcosmos/internal/profile"
+	"darkcosmos/internal/server/auth"
+	"darkcosmos/internal/server/rooms"
+	"darkcosmos/internal/server/store"
+	"darkcosmos/internal/transport"
+	"darkcosmos/lobby"
+	"darkcosmos/session"
+)
+
+func TestALateSignInReachesNoOtherConnection(t *testing.T) {
+	network, log, c := transport.NewNetwork(1, transport.Link{Delay: time.Millisecond}), slog.New(slog.DiscardHandler), content.Default()
+	s := &server{log: log, clock: netplay.NewClock(), signingIn: map[*netplay.Arrival]time.Duration{}, users: map[uint64]string{}}
+	s.rooms = rooms.New(rooms.Config{Name: "main", Pilots: 4, MaxClients: 9, Content: c, Log: log, Emit: func(string, netplay.Event) {}})
+	var arrivals []*netplay.Arrival
+	s.router = netplay.Router{Listeners: []transport.Listener{network.Endpoint("server", lobby.Fingerprint{1})}, Hold: func(a *netplay.Arrival) {
+		arrivals, s.signingIn[a] = append(arrivals, a), giveUpAfter
+	}}
+	var player *netplay.Player
+	var view netplay.View
+	run := func() {
+		for range 20 {
+			network.Now += session.Interval
+			s.router.Poll(network.Now)
+			s.rooms.Poll(network.Now)
+			player.Beat(network.Now, 0, session.Input{})
+		}
+		player.Fill(&view)
+	}
+	// Every connection comes from the same address and port.
+	device := network.Endpoint("device", lobby.Fingerprint{2})
+	connect := func() {
+		player = netplay.NewJoiner(network.Now, &netplay.Device{Content: c, Random: rand.Reader, Emit: func(netplay.Event) {}}, device, netplay.Target{Address: "server"}, netplay.GuestOptions{})
+		run()
+	}
+	pass := func(id uint64, name string) auth.Pass {
+		return auth.Pass{Pilot: store.Pilot{ID: id, User: name, Name: name, Profile: profile.New()}}
+	}
+
+	connect()
+	player.Leave(false)
+	connect()
+	require.Len(t, arrivals, 2)
+	s.signedIn(arrivals[0], pass(1, "Ann"), nil)
+	clients, _ := s.rooms.Count()
+	assert.Zero(t, clients)
+	run()
+	assert.Equal(t, netplay.Connecting, view.Phase)
+
+	s.expireSignIns(giveUpAfter)
+	s.signedIn(arrivals[1], pass(2, "Bob"), nil)
+	clients, _ = s.rooms.Count()
+	assert.Zero(t, clients)
+	run()
+	assert.ErrorContains(t, view.Err, "database did not answer")
+
+	connect()
+	s.signedIn(arrivals[2], pass(3, "Cy"), nil)
+	run()
+	assert.Equal(t, "Cy", view.Roster.Seats[0].Name)
+}
+
+func TestAStuckLogNeverBlocks(t *testing.T) {
+	c, stuck := newChores(), make(chan struct{})
+	c.later(func() { <-stuck })
+	for range 2 * maxChores {
+		c.later(func() {})
+	}
+	assert.GreaterOrEqual(t, c.lost.Load(), int64(maxChores))
+	close(stuck)
+	c.close()
+}
