@@ -43,11 +43,11 @@ func (u *ui) portalPage() kit.Page {
 	view := &u.room.view
 	portal := view.Sim.Portal()
 	if !view.Hosting {
-		return u.playPage(fmt.Sprintf("The host is choosing the next arena · %d", portal.SecondsLeft))
+		return u.playPage(fmt.Sprintf("The host has %d s to choose the next arena", portal.SecondsLeft))
 	}
 	return kit.Page{ID: "portal", Width: listWidth, Focus: arenaID(portal.Next), Key: u.choiceKeys(nil), Back: u.pause, Body: kit.Column(
 		kit.Title("Through the portal").Sized(36).Centred(),
-		kit.Body(fmt.Sprintf("Choose the next arena · %d", portal.SecondsLeft)).In(kit.Muted).Centred(),
+		kit.Body(fmt.Sprintf("%d s to choose the next arena", portal.SecondsLeft)).In(kit.Muted).Centred(),
 		arenaCards(view.Content, portal.Next, func(index uint8) { u.request(game.PickArena(index)) }),
 	)}
 }

@@ -86,7 +86,7 @@ func (u *ui) openRunChat() {
 		for _, line := range last(u.room.view.Chat, 2*recentLines) {
 			lines = append(lines, chatLine(line).Clipped(2))
 		}
-		return kit.Page{ID: "say", Width: dialogWidth, Anchor: kit.Bottom, Body: kit.Column(kit.Panel{Child: kit.Lines(lines...)}, u.room.chat.field)}
+		return kit.Page{ID: "say", Width: 440, Anchor: kit.Bottom, Body: kit.Column(kit.Panel{Child: kit.Lines(lines...)}, u.room.chat.field)}
 	})
 }
 

@@ -38,7 +38,7 @@ func (u *ui) openControls(label string, then func()) {
 		}
 		rows = append(rows, kit.Row(kit.Fixed(64, kit.Strong(cells[0]).Sized(16).In(kit.Accent)), style(cells[1]), style(cells[2]), style(cells[3])))
 	}
-	keys := fmt.Sprintf("%s chats, %s mutes and %s shows the network.", keyLabel(k.Chat), keyLabel(k.Mute), keyLabel(k.Overlay))
+	keys := fmt.Sprintf("Chat: %s    Mute: %s    Network overlay: %s", keyLabel(k.Chat), keyLabel(k.Mute), keyLabel(k.Overlay))
 	if byTouch() {
 		rows, keys = nil, ""
 		for hint := range strings.SplitSeq(touchHints, " · ") {

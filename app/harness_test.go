@@ -49,7 +49,7 @@ type player struct {
 	t *testing.T
 }
 
-func freePort(t *testing.T) int {
+func freePort(t testing.TB) int {
 	socket, err := net.ListenPacket("udp4", "127.0.0.1:0")
 	require.NoError(t, err)
 	defer func() { _ = socket.Close() }()
@@ -58,13 +58,17 @@ func freePort(t *testing.T) int {
 
 // start opens the app on a data folder.
 func start(t *testing.T, dataDir string, args ...string) *player {
+	return &player{launched(t, dataDir, args...), t}
+}
+
+func launched(t testing.TB, dataDir string, args ...string) *ui {
 	l, err := parse(append([]string{"--interface", loopback.Interfaces[0], "--discovery", "none", "--port", fmt.Sprint(freePort(t)), "--data-dir", dataDir}, args...))
 	require.NoError(t, err)
 	l.options.Log = quiet
-	p := &player{newUI(test.NewApp(), l, &report.Printer{Out: io.Discard, Log: quiet}), t}
-	t.Cleanup(p.shutDown)
-	p.frame(time.Now())
-	return p
+	u := newUI(test.NewApp(), l, &report.Printer{Out: io.Discard, Log: quiet})
+	t.Cleanup(u.shutDown)
+	u.frame(time.Now())
+	return u
 }
 
 // until runs frames until something holds.

@@ -67,7 +67,9 @@ func (u *ui) addressEntry() kit.Element {
 	if u.couch() {
 		return kit.Button("Join by "+u.joinWords(), u.promptForAddress).As("address")
 	}
-	return kit.Column(kit.Row(u.home.address, kit.Fixed(84, kit.Button("Join", u.joinAddress))), u.previewTyped(u.home.address.Text()))
+	typed := u.home.address.Text()
+	watch := kit.If(strings.TrimSpace(typed) != "", kit.Fixed(84, kit.Button("Watch", u.watchAddress)))
+	return kit.Column(kit.Row(u.home.address, kit.Fixed(72, kit.Button("Join", u.joinAddress)), watch), u.previewTyped(typed))
 }
 
 // previewAddress shows the cleaned address, or what is wrong with it so far.
@@ -90,16 +92,15 @@ func (u *ui) joinAddress() {
 	}
 }
 
+func (u *ui) watchAddress() { u.joinTyped(u.home.address.Text(), netplay.GuestOptions{Spectate: true}) }
+
 func (u *ui) promptForAddress() {
 	u.openPrompt(prompt{
 		id: "address", title: "Join by " + u.joinWords(), action: "Join", initial: u.home.address.Text(), numeric: u.options.Relay() == "", keys: true, preview: u.previewTyped,
 		done: func(typed string) error {
 			u.home.address.SetText(typed)
-			err := new(netplay.JoinOptions).Aim(&u.options, typed)
-			if err == nil {
-				u.post(u.joinAddress)
-			}
-			return err
+			return new(netplay.JoinOptions).Aim(&u.options, typed)
 		},
+		then: u.joinAddress, other: choice{"Watch", u.watchAddress},
 	})
 }

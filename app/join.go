@@ -24,7 +24,7 @@ func (u *ui) joinTyped(typed string, guest netplay.GuestOptions) {
 		u.ask("failure", "Can't join", err.Error(), understood)
 		return
 	}
-	j.Rejoin = u.home.lostSeat != 0
+	j.Rejoin = u.home.lostSeat != 0 && !j.Spectate
 	u.join(errand{JoinOptions: j, address: j.Where()})
 }
 
@@ -90,7 +90,9 @@ func (u *ui) refused(e errand, err error, warning string) {
 		})
 	case rejection.Reason == lobby.SeatGone && e.Rejoin:
 		u.seat.Leave()
-		u.tell("No seat was kept for you here, so you join as a new pilot.")
+		if e.Room != 0 {
+			u.tell("Your seat is no longer kept, so you join as a new pilot.")
+		}
 		e.Rejoin = false
 		again()
 	case rejection.Reason == lobby.Full && !e.Spectate:

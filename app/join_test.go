@@ -113,6 +113,14 @@ func TestTypedAddresses(t *testing.T) {
 	assert.Nil(t, p.room)
 }
 
+func TestATypedAddressCanBeWatched(t *testing.T) {
+	host := hostPeer(t, "Den", netplay.HostOptions{})
+	p := start(t, t.TempDir())
+	p.write(host.address)
+	p.choose("Watch")
+	p.see("You are watching")
+}
+
 func TestALostSeatIsOnePressAway(t *testing.T) {
 	host := hostPeer(t, "Den", netplay.HostOptions{StartWith: 2})
 	dir := t.TempDir()

@@ -156,7 +156,7 @@ func TestHomeAndItsScreensFitEveryWindow(t *testing.T) {
 	p.tour("Can't see the game?", "doctor")
 	p.tour("Settings", "settings", func() {
 		p.tour("Name", "name", func() {
-			p.choose("Show keys")
+			p.choose("Keyboard")
 			p.inspect("letters")
 		})
 		p.tour("Internet play", "relay")

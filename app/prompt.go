@@ -17,8 +17,11 @@ type prompt struct {
 	numeric, keys bool
 	// preview, if set, says what the text so far would mean.
 	preview func(text string) kit.Element
-	// done takes the text. With an error the prompt stays open. It must not open or close a screen.
+	// done takes the text. With an error the prompt stays open.
 	done func(text string) error
+	// then, if set, runs once the prompt has closed. other is a second button with its own then.
+	then  func()
+	other choice
 }
 
 // The on-screen keyboards, row by row.
@@ -48,17 +51,19 @@ func (u *ui) openPrompt(p prompt) {
 	if p.numeric {
 		s.rows = numberKeys
 	}
-	s.field = kit.NewField("text", "", p.secret, s.submit)
+	s.field = kit.NewField("text", "", p.secret, func() { s.submit(p.then) })
 	s.field.SetText(p.initial)
 	u.open(s.page)
 }
 
-func (s *promptScreen) submit() {
+func (s *promptScreen) submit(then func()) {
 	if err := s.done(s.field.Text()); err != nil {
 		s.fault, s.faulty = sentence(err.Error()), s.field.Text()
 		return
 	}
-	s.u.back()
+	if s.u.back(); then != nil {
+		then()
+	}
 }
 
 func (s *promptScreen) page() kit.Page {
@@ -68,19 +73,22 @@ func (s *promptScreen) page() kit.Page {
 	} else if s.preview != nil {
 		status = s.preview(text)
 	}
-	buttons := []kit.Element{kit.Button(s.action, s.submit).As("submit"), kit.Button("Cancel", s.u.back)}
+	buttons := []kit.Element{
+		kit.Button(s.action, func() { s.submit(s.then) }).As("submit"),
+		kit.If(s.other.label != "", kit.Button(s.other.label, func() { s.submit(s.other.then) })), kit.Button("Cancel", s.u.back),
+	}
 	var keys kit.Element
 	if s.keys || s.u.couch() {
 		keys = s.keyboard()
 	} else {
-		buttons = append(buttons, kit.Button("Show keys", func() {
+		buttons = append(buttons, kit.Button("Keyboard", func() {
 			s.keys = true
 			s.u.stage.SetFocus(s.firstKey())
 		}))
 	}
 	page := kit.Page{ID: s.id, Width: 600, Body: kit.Panel{Roomy: true, Child: kit.Column(
 		kit.Title(s.title), kit.If(s.text != "", kit.Body(s.text)), kit.If(s.warning != "", kit.Body(s.warning).In(kit.Gold)),
-		s.field, status, keys, kit.Grid(120, buttons...),
+		s.field, status, keys, kit.Grid(96, buttons...),
 	)}}
 	if keys != nil {
 		page.Focus = s.firstKey()

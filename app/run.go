@@ -21,6 +21,7 @@ type run struct {
 	watched uint8
 	// menu is true while this player has the pause menu open, and paused while the rows say so.
 	menu, paused bool
+	searching    bool
 	// hints shows the controls to a pilot who got here without the card.
 	hints bool
 	// choice is the level-up or portal that waits for this pilot, and since is when it came up.
@@ -47,7 +48,10 @@ func (u *ui) followRun() {
 		r.menu = false
 		u.closeAll()
 	}
-	r.paused = paused
+	if view.Searching && !r.searching {
+		u.closeAll()
+	}
+	r.paused, r.searching = paused, view.Searching
 
 	choice := ""
 	if offer, ok := view.Sim.Offer(view.Seat); ok {
@@ -176,9 +180,9 @@ func (u *ui) loadingPage() kit.Page {
 
 func (u *ui) reconnectingPage() kit.Page {
 	view, node := &u.room.view, u.room.node
-	text := "Trying to reach it again. This goes on for two minutes."
+	text := "Looking for it" + when(view.Roster.Running, ", or for a pilot who takes over,") + " for up to two minutes."
 	if view.CanTakeOver {
-		text += " Or go on without it: a pilot's device becomes the host, and the others follow."
+		text += " If you go on without it, this device becomes the host and the others follow."
 	}
 	leave := func() { u.askToLeave(false) }
 	page := dialog("reconnecting", "Host disconnected", text, u.busyBar(),

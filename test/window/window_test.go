@@ -111,6 +111,12 @@ func TestTwoWindowsHostFindJoinAndFly(t *testing.T) {
 	guest.press("Return", "run")
 	host.Await("chat", "from=Ada", "text=hi there")
 
+	// The run goes on while the host's window is hidden.
+	host.do("search", "--name", "Dark Cosmos", "windowunmap", "--sync")
+	before := len(guest.Events("checkpoint"))
+	require.Eventually(t, func() bool { return len(guest.Events("checkpoint")) >= before+2 }, lantest.Patience, 20*time.Millisecond)
+	host.do("search", "--name", "Dark Cosmos", "windowmap", "--sync", "windowfocus")
+
 	host.press("Escape", "pause")
 	host.press("Down Down Down Down Right Return", "end-run")
 	host.press("Right Return", "results")

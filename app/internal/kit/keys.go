@@ -68,7 +68,7 @@ func (s *Stage) TypedKey(event *fyne.KeyEvent) {
 
 // TypedRune implements fyne.Focusable.
 func (s *Stage) TypedRune(r rune) {
-	if s.spent {
+	if s.spent || r == ' ' && s.focusedField() == nil {
 		return
 	}
 	if f := s.typingField(); f != nil {
