@@ -141,7 +141,7 @@ func (u *ui) hostRow(row hostRow) kit.Element {
 		action = "Full"
 	}
 	facts := dotted(fmt.Sprintf("%d/%d pilots", h.Pilots, h.MaxPilots), phase, when(h.Addr.IsValid(), millis(h.Ping)), h.Where(),
-		when(h.Password, "🔒 Password"), when(h.Token, "🔒 Sign-in"), when(h.Remembered, "Played here before"))
+		when(h.Password, "🔒\u00a0Password"), when(h.Token, "🔒\u00a0Sign-in"), when(h.Remembered, "Played here before"))
 	lines := []kit.Element{
 		name, kit.Note(facts), kit.Note(when(mine, "You were in this run. Rejoin to get your ship back.")).In(kit.Good),
 		kit.Note(when(u.home.changed(h) != "", "Its certificate has changed since you last joined.")).In(kit.Alarm),

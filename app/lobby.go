@@ -17,7 +17,7 @@ func (u *ui) lobbyPage() kit.Page {
 		return u.reconnectingPage()
 	}
 	roster := &view.Roster
-	facts := dotted(when(roster.HasPassword(), "🔒 Password"), when(roster.Closed, "Closed to newcomers"),
+	facts := dotted(when(roster.HasPassword(), "🔒\u00a0Password"), when(roster.Closed, "Closed to newcomers"),
 		when(roster.Spectators > 0, fmt.Sprintf("%d watching", roster.Spectators)), when(roster.Flags&uint32(game.Hard) != 0, "Hard mode"))
 	var heading, side kit.Element
 	if view.Hosting {

@@ -88,7 +88,7 @@ func (s *promptScreen) page() kit.Page {
 	}
 	page := kit.Page{ID: s.id, Width: 600, Body: kit.Panel{Roomy: true, Child: kit.Column(
 		kit.Title(s.title), kit.If(s.text != "", kit.Body(s.text)), kit.If(s.warning != "", kit.Body(s.warning).In(kit.Gold)),
-		s.field, status, keys, kit.Grid(96, buttons...),
+		kit.Row(s.field, kit.If(keys != nil, kit.Fixed(72, kit.Button("Clear", func() { s.field.SetText("") })))), status, keys, kit.Grid(96, buttons...),
 	)}}
 	if keys != nil {
 		page.Focus = s.firstKey()

@@ -130,7 +130,9 @@ func (l *layout) arrange(page Page, scroll float32) {
 		if page.Playing {
 			// A run has its clock at the top, and its crew and overlay at the sides.
 			notices = l.narrowed(400)
-			notices.y += 84
+			if notices.y += 84; l.safe.w < 700 {
+				notices.y += 100
+			}
 		}
 		notices.h = page.Notices.height(l, notices.w)
 		page.Notices.place(l, notices)

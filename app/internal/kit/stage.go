@@ -171,6 +171,7 @@ func (s *Stage) show() {
 			object = r
 		case fieldShape:
 			e := &sh.field.entry
+			e.Resize(fyne.NewSize(sh.w*scale, sh.h*scale)) // first, so that a refresh scrolls to the cursor
 			if e.stage, e.id = s, sh.field.id; scale != s.shownScale || !slices.Contains(spare[fieldShape], fyne.CanvasObject(e)) {
 				e.Refresh()
 			}
