@@ -46,7 +46,10 @@ func loadReplay(path string, progress func(share float32) error) (*replayer, err
 	if err != nil {
 		return nil, err
 	}
-	r := &replayer{Replay: recording, seat: recording.Seat % session.Seats}
+	r := &replayer{Replay: recording}
+	if recording.Seat != session.NoSeat {
+		r.seat = recording.Seat
+	}
 	if r.sim, err = recordings.NewGame(r.Header); err != nil {
 		return nil, err
 	}
