@@ -80,9 +80,7 @@ func (u *ui) goButton() (_, status kit.Element) {
 	case ready < pilots:
 		label = "Start anyway"
 	}
-	if roster.Countdown > 0 {
-		note = fmt.Sprintf("Starting in %d s", roster.Countdown)
-	} else if int(roster.Needed) > pilots {
+	if int(roster.Needed) > pilots {
 		note = fmt.Sprintf("Starts when %d pilots are ready", roster.Needed)
 	}
 	button := kit.Primary(label, press)
@@ -90,6 +88,9 @@ func (u *ui) goButton() (_, status kit.Element) {
 		button = kit.Switch("Ready", true, func(bool) { u.try(node.Wish(false, u.profile.Setup())) })
 	} else if !u.settings.ControlsSeen {
 		button.Press = func() { u.openControls(label, press) }
+	}
+	if roster.Countdown > 0 {
+		return button.As("go"), kit.Strong(fmt.Sprintf("Starting in %d s", roster.Countdown)).In(kit.Good).Centred()
 	}
 	return button.As("go"), kit.Note(note).Centred()
 }

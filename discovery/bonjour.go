@@ -97,6 +97,9 @@ func keepTo(server *zeroconf.Server, interfaces []net.Interface) {
 // spelledOut is nil where zeroconf can give each link its own addresses. On Windows it cannot,
 // and with chosen interfaces it must never give those of another.
 func (a *Announcer) spelledOut(links []netif.Link) []string {
+	if a.cfg.Advertise.IsValid() {
+		return []string{a.cfg.Advertise.String()}
+	}
 	var addrs []string
 	for _, l := range links {
 		if l.Shareable() && (runtime.GOOS == "windows" || len(a.cfg.Interfaces) > 0) {

@@ -28,6 +28,8 @@ type Config struct {
 	// Relay is a further source for Browse, unless it is nil. It reports all of a relay's listings
 	// whenever they change, until ctx ends.
 	Relay func(ctx context.Context, report func([]Listing))
+	// Advertise, if valid, is the one address that a host gives Bonjour. A beacon has none: it leads to its sender.
+	Advertise netip.Addr
 	// Log may be nil.
 	Log *slog.Logger
 }

@@ -9,6 +9,7 @@ import (
 	"io"
 	"log/slog"
 	"math"
+	"net/netip"
 	"os"
 	"path/filepath"
 	"sync"
@@ -156,6 +157,9 @@ func (s *server) serve(ctx context.Context, identity transport.Identity) error {
 	}
 	defer s.socket.Close()
 	s.advertised, _ = advertised(s.settings.Host, s.socket.Port()) // checked with the settings
+	if addr, err := netip.ParseAddrPort(s.advertised); err == nil && int(addr.Port()) == s.socket.Port() {
+		s.options.Discovery.Advertise = addr.Addr()
+	}
 	s.board = web.NewBoard()
 	if s.settings.HTTP != "" {
 		stop, err := s.board.Serve(s.settings.HTTP, s.options.Discovery.Interfaces, s.log)

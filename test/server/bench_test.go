@@ -14,6 +14,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
 	"time"
 
@@ -87,7 +88,7 @@ func crowd(b *testing.B, source string) *served {
 
 // measure reports the server's own figures for a span in which everyone plays.
 func measure(b *testing.B, s *served, prefix string, span time.Duration) {
-	before, start := s.metrics(), time.Now()
+	before, start, own := s.metrics(), time.Now(), ownCPU()
 	time.Sleep(span)
 	after, seconds := s.metrics(), time.Since(start).Seconds()
 	require.EqualValues(b, *benchClients, after["darkcosmos_players"])
@@ -106,7 +107,15 @@ func measure(b *testing.B, s *served, prefix string, span time.Duration) {
 	b.ReportMetric(1000*grew("darkcosmos_beat_seconds_sum")/grew("darkcosmos_beat_seconds_count"), prefix+"beat-ms")
 	b.ReportMetric(100*grew("process_cpu_seconds_total")/seconds, prefix+"%core")
 	b.ReportMetric(after["process_resident_memory_bytes"]/1e6, prefix+"MB")
+	// Near 100 it is the clients that cannot keep up.
+	b.ReportMetric(100*(ownCPU()-own).Seconds()/seconds, prefix+"clients-%core")
 	b.ReportMetric(0, "ns/op")
+}
+
+func ownCPU() time.Duration {
+	var usage syscall.Rusage
+	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // it fails only for a wrong argument
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }
 
 func BenchmarkServer(b *testing.B) {

@@ -170,3 +170,11 @@ func TestStartsBeforeTheNetwork(t *testing.T) {
 	pilot.Await("ended", "reason=finished")
 	assert.Zero(t, s.Stop())
 }
+
+func TestAdvertisesItsHostWithBonjour(t *testing.T) {
+	t.Parallel()
+	lan := lantest.New(t, 2)
+	lan.Node(1).Sh("ip addr add 10.77.0.50/24 dev eth0")
+	lan.Node(1).CLI("serve", "--host", "10.77.0.50", "--discovery", "bonjour").Await("listening", "address=10.77.0.50:7777")
+	lan.Node(2).CLI("discover", "--for", "0", "--discovery", "bonjour").Await("found", "name=main", "address=10.77.0.50:7777")
+}
