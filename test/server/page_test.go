@@ -36,7 +36,7 @@ type tab struct {
 func openTab(t *testing.T, url string) *tab {
 	lantest.Need(t, "chromium")
 	// Chromium's helpers may still write after it has ended, which would fail a test's own folder.
-	dir, err := os.MkdirTemp("", "darkcosmos-chromium-")
+	dir, err := os.MkdirTemp("", "darkcosmos-chromium-") //nolint:usetesting // see above
 	require.NoError(t, err)
 	t.Cleanup(func() { _ = os.RemoveAll(dir) })
 	args := []string{"--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking", "--disable-component-update",

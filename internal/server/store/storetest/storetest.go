@@ -42,7 +42,7 @@ func NewPostgres(t testing.TB) *Postgres {
 		lantest.Lack(t, "PostgreSQL is not installed")
 	}
 	// A test's own folder is closed to other users, and too long for a socket.
-	dir, err := os.MkdirTemp("/tmp", "darkcosmos-pg-")
+	dir, err := os.MkdirTemp("/tmp", "darkcosmos-pg-") //nolint:usetesting // see above
 	require.NoError(t, err)
 	t.Cleanup(func() { _ = os.RemoveAll(dir) })
 	p := &Postgres{t: t, bin: filepath.Dir(found[len(found)-1]), dir: dir}
