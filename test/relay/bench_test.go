@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"slices"
 	"sync"
 	"testing"
@@ -196,7 +197,15 @@ func flyMany(b *testing.B, relayURL string, rooms int, ticks uint32) {
 
 // BenchmarkRooms plays 50 runs at once, from one address. Each must finish on one checksum with no reconnect.
 func BenchmarkRooms(b *testing.B) {
-	flyMany(b, machine{t: b}.relay().url(), 50, 30*session.TickRate)
+	const seconds = 30
+	relay := machine{t: b}.relay()
+	flyMany(b, relay.url(), 50, seconds*session.TickRate)
+	// Linux gives the time that workerd's one busy thread has run, in nanoseconds.
+	var busy time.Duration
+	stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/schedstat", relay.Pid()))
+	if _, err := fmt.Sscan(string(stat), &busy); err == nil {
+		b.ReportMetric(busy.Seconds()/seconds, "relay-cores")
+	}
 }
 
 // BenchmarkDelay has 74 ms each way between guest and host, half on either side of the relay.
