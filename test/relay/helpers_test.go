@@ -84,13 +84,13 @@ func (m machine) relay(env ...string) *workerd {
 }
 
 func (w *workerd) start() {
-	w.machine.t.Helper()
+	w.t.Helper()
 	w.serve("workerd.capnp", "--experimental", "--directory-path", "state="+w.state)
 }
 
 func (w *workerd) serve(args ...string) {
-	w.machine.t.Helper()
-	t, dir := w.machine.t, filepath.Join(root, "relay")
+	w.t.Helper()
+	t, dir := w.t, filepath.Join(root, "relay")
 	find := exec.Command("node", "-p", `require("workerd").default`)
 	find.Dir = dir
 	program, err := find.Output()

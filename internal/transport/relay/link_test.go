@@ -144,7 +144,7 @@ func TestAGuestTakesOnlyTheHostsOwnProof(t *testing.T) {
 
 // FuzzFrames hands a host and a guest whatever a relay may send.
 func FuzzFrames(f *testing.F) {
-	f.Add([]byte(`{"type":"arrived","id":2}`), []byte(fromGuest(2, make([]byte, nonceSize)).data))
+	f.Add([]byte(`{"type":"arrived","id":2}`), fromGuest(2, make([]byte, nonceSize)).data)
 	f.Add([]byte(`{"type":"joined","ticks":-4,"listing":"AAAA"}`), []byte(wire.Buffer(nil).Bytes(prove(transport.Identity{}, testCode, make([]byte, nonceSize), testRoom))))
 	f.Add([]byte(`{"type":"hosting","code":"\u001b[2J"}`), []byte{1, 0, 0, 0, 0xff, 0xff, 0xff})
 	f.Add([]byte(`{"type":"closing","reason":"\u001b[2J"}`), []byte{})
