@@ -147,7 +147,7 @@ func TestBadInputIsNamed(t *testing.T) {
 		{"host --name " + strings.Repeat("é", 65), "the limit is 64", 2},
 		{"host --record " + broken + "/x/run", "there is no folder", 2},
 		{"host --resume " + broken, "not a saved run", 2},
-		{"join", "either an address or --find", 2},
+		{"join", "either an address, --find NAME or --code", 2},
 		{"join 127.0.0.300", "300", 2},
 		{"join 127.0.0.1 --on-host-loss panic", "end, retry or take-over", 2},
 		{"join --rejoin", "has not joined a host before", 2},
