@@ -207,11 +207,10 @@ func TestSavingResumingAndReplaying(t *testing.T) {
 	p.await("replay")
 	r := p.replay
 	p.until("playing", func() bool { return r.tick() > 5 })
-	p.choose("play")
-	p.choose("seek")
-	p.key(fyne.KeyReturn, fyne.KeyRight)
+	p.key(fyne.KeyUp, fyne.KeyRight)
 	assert.Equal(t, tick, r.tick())
 	assert.Equal(t, saved, r.sim.Pilot(0).At)
+	p.until("a pause at the end", func() bool { return r.paused })
 	p.choose("follow")
 	p.see("Following Bo")
 	p.choose("speed")
