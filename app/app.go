@@ -59,6 +59,9 @@ func parse(args []string) (l launch, err error) {
 	case l.port < 0 || l.port > 65535:
 		return l, fmt.Errorf("--port must be from 0 to 65535, not %d.", l.port)
 	}
+	if runtime.GOOS == "android" {
+		l.flags.DataDir = os.Getenv("FILESDIR") // the app's own folder; there is no home
+	}
 	l.options, err = l.flags.Resolve()
 	if _, ok := errors.AsType[*options.ContentError](err); ok {
 		l.problem, err = err, nil

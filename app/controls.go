@@ -79,3 +79,8 @@ func (u *ui) markControlsSeen() {
 		u.change(func(s *settings.Settings) { s.ControlsSeen = true })
 	}
 }
+
+// byTouch reports whether this is a phone or tablet. In a browser relay/web/touch.js does the work of kit's fingers.
+func byTouch() bool { return fyne.CurrentDevice().IsMobile() }
+
+const touchHints = "Hold a finger where you want to fly · Tap with a second to dash, and a third for a decoy · Menu has the drones"

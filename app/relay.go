@@ -6,8 +6,6 @@ import (
 	"runtime"
 	"strings"
 
-	"fyne.io/fyne/v2"
-
 	"darkcosmos/app/internal/kit"
 	"darkcosmos/internal/netplay"
 	"darkcosmos/internal/settings"
@@ -141,8 +139,3 @@ func (u *ui) hostInvitation() kit.Element {
 	}
 	return kit.Column(parts...)
 }
-
-// byTouch reports whether the page is on a phone or tablet, whose fingers relay/web/touch.js turns into a mouse.
-func byTouch() bool { return inBrowser && fyne.CurrentDevice().IsMobile() }
-
-const touchHints = "Hold a finger where you want to fly · Tap with a second to dash, and a third for a decoy · Menu has the drones"

@@ -11,6 +11,7 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
+	"fyne.io/fyne/v2/driver/mobile"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -78,6 +79,65 @@ func TestTheMouseAloneFlies(t *testing.T) {
 	label := p.objects()[len(p.objects())-1]
 	p.stage.Tapped(&fyne.PointEvent{Position: label.Position().AddXY(5, 5)})
 	p.await("pause")
+}
+
+func TestFingersAloneFly(t *testing.T) {
+	p := fly(t, t.TempDir(), calm...)
+	p.window.Canvas().Capture() // aiming refers to the latest picture
+	finger := func(id int, at fyne.Position) *mobile.TouchEvent {
+		return &mobile.TouchEvent{ID: id, PointEvent: fyne.PointEvent{Position: at}}
+	}
+	lift := func(e *mobile.TouchEvent) { // Fyne follows every short touch with a tap
+		p.stage.TouchUp(e)
+		p.stage.Tapped(&e.PointEvent)
+	}
+	size := p.stage.Size()
+	p.stage.TouchDown(finger(0, fyne.NewPos(size.Width/2, 40)))
+	p.until("flight upwards", func() bool { return p.ship().Velocity.Y < -fixed.Unit })
+	p.stage.TouchMoved(finger(0, fyne.NewPos(10, size.Height/2)))
+	p.until("flight to the left", func() bool { return p.ship().Velocity.X < -fixed.Unit })
+
+	p.see("Menu")
+	menu := p.objects()[len(p.objects())-1].Position().AddXY(5, 5)
+	p.stage.TouchDown(finger(1, menu))
+	p.until("a dash", func() bool { return p.ship().DashPercent < 100 })
+	p.stage.TouchDown(finger(2, menu))
+	p.until("a decoy", func() bool { return p.ship().DecoyTicks > 0 })
+	lift(finger(2, menu))
+	lift(finger(1, menu))
+	lift(finger(0, menu))
+	p.awaitRest()
+	require.Equal(t, "run", p.stage.Page().ID, "neither a further finger nor a drag presses a button")
+
+	p.stage.TouchDown(finger(0, menu))
+	lift(finger(0, menu))
+	p.await("pause")
+}
+
+type wakeful struct {
+	fyne.App
+	driver *wakefulDriver
+}
+
+type wakefulDriver struct {
+	fyne.Driver
+	asked []bool
+}
+
+func (a wakeful) Driver() fyne.Driver                        { return a.driver }
+func (d *wakefulDriver) SetDisableScreenBlanking(awake bool) { d.asked = append(d.asked, awake) }
+
+func TestTheScreenStaysAwakeDuringARun(t *testing.T) {
+	p := start(t, t.TempDir(), "--host")
+	driver := &wakefulDriver{Driver: p.app.Driver()}
+	p.app = wakeful{p.app, driver}
+	p.markControlsSeen()
+	p.await("lobby")
+	p.choose("go")
+	p.await("run")
+	require.NoError(t, p.room.node.Stop())
+	p.await("results")
+	require.Equal(t, []bool{true, false}, driver.asked)
 }
 
 func TestAGamepadAloneHostsAndFlies(t *testing.T) {

@@ -43,6 +43,7 @@ type ui struct {
 	results *results  // nil unless they wait to be read
 	replay  *replayer // nil unless one plays
 	notices notices
+	awake   bool
 
 	mu     sync.Mutex
 	posted []func()
@@ -119,6 +120,10 @@ func (u *ui) frame(now time.Time) {
 	}
 	if u.replay != nil {
 		u.replay.advance(elapsed)
+	}
+	if awake := u.base == flying || u.replay != nil; awake != u.awake {
+		u.awake = awake
+		u.keepAwake(awake)
 	}
 	u.home.refresh(u)
 	u.readPad()

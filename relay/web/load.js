@@ -34,6 +34,21 @@ async function download(imports) {
   return WebAssembly.instantiateStreaming(new Response(wasm, { headers: { "Content-Type": "application/wasm" } }), imports);
 }
 
+/** Browsers offer a wake lock only on a secure page, and drop it whenever the page is hidden. */
+function keepAwakeOnRequest() {
+  let wanted = false;
+  let lock;
+  const apply = () => {
+    lock?.then((held) => held?.release());
+    lock = wanted && !document.hidden ? navigator.wakeLock?.request("screen").catch(() => {}) : undefined;
+  };
+  document.addEventListener("visibilitychange", apply);
+  document.addEventListener("keepawake", (event) => {
+    wanted = event.detail;
+    apply();
+  });
+}
+
 async function start() {
   if (!globalThis.WebAssembly || !globalThis.DecompressionStream || !document.createElement("canvas").getContext("webgl")) {
     return say("This browser lacks WebAssembly, WebGL or compression streams. Update it, or use another.");
@@ -51,6 +66,7 @@ async function start() {
   // Fyne would swallow the keys that reload the page and fill the screen.
   addEventListener("keydown", (event) => /^F\d/.test(event.key) && event.stopPropagation(), true);
   touchAsMouse();
+  keepAwakeOnRequest();
   files.onLine = (line) => {
     if (line.includes('"event":"screen"')) cover.hidden = true;
   };

@@ -30,7 +30,7 @@ func (s *Stage) targetAt(at fyne.Position) *target {
 // Tapped implements fyne.Tappable.
 func (s *Stage) Tapped(event *fyne.PointEvent) {
 	switch t := s.targetAt(event.Position); {
-	case t == nil, t.field != nil:
+	case t == nil, t.field != nil, s.fingers.noTap:
 	case t.Point != nil:
 		s.SetFocus(t.ID)
 		t.Point(max(0, min(1, (event.Position.X/s.layout.scale-t.x-padX)/(t.w-2*padX))))

@@ -21,6 +21,7 @@ type Stage struct {
 	Rename func(*fyne.KeyEvent) fyne.KeyName
 	// Pointer is the mouse.
 	Pointer Pointer
+	fingers fingers
 
 	canvas   fyne.Canvas
 	describe func() Page
