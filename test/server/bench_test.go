@@ -91,7 +91,7 @@ func measure(b *testing.B, s *served, prefix string, span time.Duration) {
 	before, start, own := s.metrics(), time.Now(), ownCPU()
 	time.Sleep(span)
 	after, seconds := s.metrics(), time.Since(start).Seconds()
-	require.EqualValues(b, *benchClients, after["darkcosmos_players"])
+	require.EqualValues(b, *benchClients, after["darkcosmos_players"], regexp.MustCompile(`.*connection ended.*`).FindString(s.Stderr()))
 	require.Empty(b, s.Events("desync"))
 	grew := func(name string) float64 { return after[name] - before[name] }
 	// The figure is the upper bound of the histogram's bucket that holds the 99th percentile.

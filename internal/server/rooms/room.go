@@ -22,6 +22,8 @@ type room struct {
 	name    string
 	content *content.Content
 	log     *slog.Logger
+	// names are those of the admitted connections.
+	names map[session.Peer]string
 	// public marks a room that the server opened, used one that somebody has been in, and gone
 	// one that must not be touched again.
 	public, used, gone bool
@@ -111,7 +113,7 @@ func (r *room) expel(why string, match func(account uint64, name string) bool) i
 func (r *room) onLobby(event lobby.Event) {
 	switch e := event.(type) {
 	case lobby.Admitted:
-		r.used = true
+		r.used, r.names[e.Peer] = true, e.Pilot.Name
 		r.log.Info("joined", "pilot", e.Pilot.Name, "character_id", e.Account, "spectator", e.Seat == session.NoSeat, "returning", e.Returning)
 		if e.Seat == session.NoSeat {
 			return
@@ -124,6 +126,11 @@ func (r *room) onLobby(event lobby.Event) {
 				}
 			})
 		}
+	case lobby.Released:
+		if e.Why.Reason != lobby.Left {
+			r.log.Info("connection ended", "pilot", r.names[e.Peer], "reason", e.Why.Reason.String(), "detail", e.Why.Text)
+		}
+		delete(r.names, e.Peer)
 	case lobby.Freed:
 		r.bank()
 		r.saveSoon()

@@ -95,7 +95,7 @@ func (s *Set) Restore(saved []*saves.Run) {
 }
 
 func (s *Set) open(options netplay.RoomOptions, c *content.Content) *room {
-	r := &room{set: s, id: options.ID, name: options.Name, content: c, log: s.Log.With("room", options.Name)}
+	r := &room{set: s, id: options.ID, name: options.Name, content: c, log: s.Log.With("room", options.Name), names: map[session.Peer]string{}}
 	options.StartWith, options.Countdown, options.Ticks, options.Seed, options.OnLobby = s.Pilots, Countdown, s.Ticks, s.Seed, r.onLobby
 	device := &netplay.Device{Content: c, Fingerprint: s.Fingerprint, Random: rand.Reader, Emit: r.onEvent}
 	if s.Record != nil {
