@@ -56,7 +56,7 @@ func NewQUIC(socket net.PacketConn, id Identity, wake func()) (*QUIC, error) {
 	// Past this rate a stranger must prove its address before it costs a handshake.
 	unproven := rate.NewLimiter(100, 200)
 	q := &QUIC{socket: socket, wake: wake, accepted: make(chan *quicConn, maxUnaccepted), transport: &quic.Transport{
-		Conn: socket, VerifySourceAddress: func(net.Addr) bool { return !unproven.Allow() },
+		Conn: forgiving(socket), VerifySourceAddress: func(net.Addr) bool { return !unproven.Allow() },
 	}}
 	listener, err := q.transport.Listen(&tls.Config{
 		Certificates: []tls.Certificate{certificate}, NextProtos: []string{alpn}, SessionTicketsDisabled: true,

@@ -152,6 +152,15 @@ func TestAddressChanges(t *testing.T) {
 	}
 }
 
+// Sending fails meanwhile, which must count as loss and not end the link.
+func TestShortLossOfTheNetworkEndsNothing(t *testing.T) {
+	r := fly(t, 2, 480)
+	for node := 1; node <= 2; node++ {
+		r.Node(node).Sh("ip link set eth0 down; sleep 1; ip link set eth0 up; sleep 1")
+	}
+	agree(t, r.procs...)
+}
+
 func TestDesyncIsReportedAndHealed(t *testing.T) {
 	r := fly(t, 2, 300, "--nudge-at", "100")
 	desync := r.procs[1].Await("desync", "field=nudges", "host_value=0", "local_value=1")

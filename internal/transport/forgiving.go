@@ -1,0 +1,43 @@
+package transport
+
+import (
+	"errors"
+	"net"
+	"syscall"
+)
+
+// forgiving makes a packet that cannot be sent a lost one. The library would end the connection,
+// though the cause, such as Wi-Fi roaming or a renewed address, may pass within a second.
+func forgiving(socket net.PacketConn) net.PacketConn {
+	// Only a UDP socket tells the library which of its addresses to answer from.
+	if udp, ok := socket.(*net.UDPConn); ok {
+		return forgivingUDP{udp}
+	}
+	return forgivingConn{socket}
+}
+
+// forgive keeps EIO, by which Linux tells the library to stop batching packets.
+func forgive(err error) error {
+	if errors.Is(err, net.ErrClosed) || errors.Is(err, syscall.EIO) {
+		return err
+	}
+	return nil
+}
+
+type forgivingConn struct{ net.PacketConn }
+
+func (c forgivingConn) WriteTo(b []byte, to net.Addr) (int, error) {
+	_, err := c.PacketConn.WriteTo(b, to)
+	return len(b), forgive(err)
+}
+
+type forgivingUDP struct{ *net.UDPConn }
+
+func (c forgivingUDP) WriteTo(b []byte, to net.Addr) (int, error) {
+	return forgivingConn{c.UDPConn}.WriteTo(b, to)
+}
+
+func (c forgivingUDP) WriteMsgUDP(b, oob []byte, to *net.UDPAddr) (int, int, error) {
+	_, _, err := c.UDPConn.WriteMsgUDP(b, oob, to)
+	return len(b), len(oob), forgive(err)
+}
