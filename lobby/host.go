@@ -1,6 +1,7 @@
 package lobby
 
 import (
+	"errors"
 	"io"
 	"slices"
 	"time"
@@ -32,6 +33,8 @@ type Host struct {
 	run       session.Run // the one in progress, while the roster says Running
 	chatLimit *rate.Limiter
 	guessers  map[string]*rate.Limiter // by address
+	// savedKeys are those of a saved run's pilots, until it goes on.
+	savedKeys []TicketKey
 	// stale marks a roster that the guests have not been sent; rosterAt is when they last were.
 	stale    bool
 	rosterAt time.Duration
@@ -87,8 +90,10 @@ func (h *Host) Sit(p session.Pilot) Ticket {
 func ResumeHost(config HostConfig, saved Roster, seat uint8) *Host {
 	h := inherit(config, saved, seat, 0)
 	h.roster.Running = false
-	for i := range h.roster.Seats {
-		h.roster.Seats[i].Saved = h.roster.Seats[i].Away
+	for i, m := range h.roster.Seats {
+		if h.roster.Seats[i].Saved = m.Away; m.Away {
+			h.savedKeys = append(h.savedKeys, m.Key)
+		}
 	}
 	return h
 }
@@ -213,7 +218,12 @@ func (h *Host) wish(seat uint8, ready bool, setup []byte) error {
 }
 
 // SetSetup changes the host's own pilot for the next run.
-func (h *Host) SetSetup(setup []byte) error { return h.wish(h.own, true, setup) }
+func (h *Host) SetSetup(setup []byte) error {
+	if h.own == session.NoSeat {
+		return errors.New("The host has no seat in this room.")
+	}
+	return h.wish(h.own, true, setup)
+}
 
 // SetClosed closes the room to newcomers, or opens it.
 func (h *Host) SetClosed(closed bool) { h.roster.Closed, h.stale = closed, true }
@@ -239,7 +249,7 @@ func (h *Host) NextStart(seed uint64) session.Start {
 
 // StartRun tells everyone of a run. needsState is true unless it begins at tick 0.
 func (h *Host) StartRun(now time.Duration, run session.Run, needsState bool) {
-	h.run, h.roster.Running = run, true
+	h.run, h.roster.Running, h.savedKeys = run, true, nil
 	for seat := range h.awaySince {
 		h.awaySince[seat] = now
 	}

@@ -304,3 +304,27 @@ func FuzzReceive(f *testing.F) {
 		require.Equal(t, d.Roster(), honest.Roster())
 	})
 }
+
+func TestHostWithoutASeatHasNoSetup(t *testing.T) {
+	assert.ErrorContains(t, NewHost(newDen().config, 7, "Den").SetSetup(nil), "no seat")
+}
+
+func TestSavedSeatOutlastsALostLinkInTheLobby(t *testing.T) {
+	saved := newDen()
+	tickets := Credentials{Tickets: []Ticket{saved.enter("a", Credentials{}).welcomed(t).Ticket}}
+	key := saved.roster.Seats[1].Key
+
+	d := &den{Host: ResumeHost(saved.config, saved.Roster(), 0)}
+	d.enter("a", tickets).welcomed(t)
+	d.Disconnect(d.now, 1)
+	assert.EqualValues(t, 2, d.enter("newcomer", Credentials{}).welcomed(t).Seat)
+	assert.EqualValues(t, 1, d.enter("a", tickets).welcomed(t).Seat)
+	assert.Equal(t, key, d.roster.Seats[1].Key)
+
+	d.Disconnect(d.now, 2)
+	assert.False(t, d.roster.Seats[2].Taken, "a newcomer has no saved ship")
+	d.StartRun(d.now, session.Run{}, true)
+	d.EndRun()
+	d.Disconnect(d.now, 3)
+	assert.False(t, d.roster.Seats[1].Taken, "the saved run is over")
+}

@@ -9,7 +9,7 @@ import (
 )
 
 // Disconnect is told that a peer's link has ended without a goodbye.
-// During a run its seat is kept for SeatHold.
+// During a run its seat is kept for SeatHold, and one in a saved run waits for it again.
 func (h *Host) Disconnect(now time.Duration, id session.Peer) {
 	if g := h.guest(id); g != nil {
 		h.remove(now, g, &Refusal{Reason: Silent})
@@ -76,15 +76,20 @@ func (h *Host) release(now time.Duration, g *guest, why *Refusal) {
 func (h *Host) remove(now time.Duration, g *guest, why *Refusal) {
 	h.guests = slices.DeleteFunc(h.guests, func(other *guest) bool { return other == g })
 	h.emit(Released{Peer: g.id, Why: why})
+	mayReturn := why.Reason != Left && why.Reason != Kicked
 	switch {
 	case !g.admitted || why.Reason == Replaced:
 	case g.seat == session.NoSeat:
 		h.roster.Spectators--
 		h.stale = true
-	case h.roster.Running && why.Reason != Left && why.Reason != Kicked:
+	case h.roster.Running && mayReturn:
 		h.roster.Seats[g.seat].Away, h.awaySince[g.seat] = true, now
 		h.sendRoster(now) // the order of succession has changed
 		h.emit(Parked{Seat: g.seat})
+	case slices.Contains(h.savedKeys, h.roster.Seats[g.seat].Key) && mayReturn:
+		m := &h.roster.Seats[g.seat]
+		m.Away, m.Saved, m.Ready = true, true, false
+		h.sendRoster(now)
 	default:
 		h.free(g.seat)
 		h.sendRoster(now)
