@@ -261,6 +261,8 @@ func (g *Guest) failed(c *candidate, err error) {
 		// Longer than the next try takes, so this lasts for as long as the answer stays the same.
 		s.notBefore = g.now + retryAfter + hostGrace + 4*g.lobby.Ping()
 	case rejection.Reason == lobby.HostSoon:
+	case rejection.Reason == lobby.Banned:
+		g.quit(&Departure{Kicked, rejection.Message})
 	default:
 		g.quit(&Departure{HostLost, rejection.Message})
 	}

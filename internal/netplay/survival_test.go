@@ -213,3 +213,15 @@ func TestSuccessorAddressAsOthersSeeIt(t *testing.T) {
 	assert.Equal(t, "10.0.0.1:5000", seenFrom("10.0.0.1:7777", "127.0.0.1:5000"))
 	assert.Equal(t, "[fe80::3%en0]:5000", seenFrom("[fe80::1%en0]:7777", "[fe80::3%eth0]:5000"))
 }
+
+func TestKickedWhileAwayIsAKick(t *testing.T) {
+	w := newWorld(t, 1, lan)
+	crew := w.crew(1, RoomOptions{}, GuestOptions{OnHostLoss: RetryOnLoss})
+	host, guest := crew[0], crew[1]
+	guest.isolate(true)
+	w.run(6 * time.Second)
+	require.NoError(t, host.room.lobby.Kick(w.net.Now, 1))
+	guest.isolate(false)
+	w.until(3*time.Second, "it is out", gone(guest))
+	assert.Equal(t, Kicked, last[Ended](guest).Reason)
+}
