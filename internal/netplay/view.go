@@ -78,7 +78,7 @@ type View struct {
 func (v *View) copyFrom(from *View) {
 	sim := v.Sim
 	*v = *from
-	if v.Sim = sim; from.RunID != 0 {
+	if v.Sim = sim; from.Sim.Content() != nil {
 		v.Sim.CopyFrom(&from.Sim)
 	}
 }
@@ -90,6 +90,10 @@ func (p *Player) Fill(v *View) {
 		p.room.Fill(v)
 	} else {
 		p.guest.fill(v)
+	}
+	// Screens index with it, and it may come from another device or a file.
+	if int(v.Roster.Arena) >= len(v.Content.Arenas) {
+		v.Roster.Arena = 0
 	}
 	if done, err := p.Done(); done {
 		v.Phase, v.Err = Gone, err
