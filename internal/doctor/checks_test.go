@@ -65,3 +65,12 @@ func TestAnInterruptedRunBlamesNothing(t *testing.T) {
 	report := Run(ctx, discovery.Config{Interfaces: []string{"lo"}}, silent.LocalAddr().String(), compatible)
 	assert.Equal(t, Unknown, results(report)["port"])
 }
+
+func TestRoomBehindTheRelayIsNotJudged(t *testing.T) {
+	relay := func(_ context.Context, report func([]discovery.Listing)) {
+		report([]discovery.Listing{{Room: discovery.Room{ID: 7, Name: "Den"}, Code: "ABCDE"}})
+	}
+	report := Run(t.Context(), discovery.Config{Interfaces: []string{"lo"}, Relay: relay}, "", compatible)
+	assert.Equal(t, Unknown, results(report)["subnet"])
+	assert.Equal(t, Unknown, results(report)["port"])
+}

@@ -107,7 +107,9 @@ func observe(ctx context.Context, cfg discovery.Config, address string) *facts {
 	}
 	f.listen(ctx)
 	asking.Wait()
-	f.hosts, f.cut = browser.Hosts(), ctx.Err() != nil
+	// A room that only the relay leads to has no address, and says nothing about the LAN.
+	f.hosts = slices.DeleteFunc(slices.Clone(browser.Hosts()), func(h discovery.Host) bool { return !h.Addr.IsValid() })
+	f.cut = ctx.Err() != nil
 	f.findRoute()
 	return f
 }
