@@ -94,7 +94,10 @@ func Prune(dir string, limit int64) error {
 			continue
 		}
 		if limit -= f.Size; limit < 0 {
-			err = errors.Join(err, os.Remove(f.Path))
+			// Another copy of the app may have been quicker.
+			if failed := os.Remove(f.Path); !errors.Is(failed, fs.ErrNotExist) {
+				err = errors.Join(err, failed)
+			}
 		}
 	}
 	return err

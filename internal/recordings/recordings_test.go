@@ -94,3 +94,17 @@ func BenchmarkSeek(b *testing.B) {
 	b.ReportMetric(indexing.Seconds()*1000, "index-ms")
 	b.ReportMetric(float64(len(file))/1000, "file-kB")
 }
+
+func TestCopiesThatShareAFolderPruneTogether(t *testing.T) {
+	dir := t.TempDir()
+	for i := range 500 {
+		require.NoError(t, os.WriteFile(AutomaticPath(dir, time.Unix(int64(i), 0)), []byte{0}, 0o600))
+	}
+	errs := make(chan error, 8)
+	for range cap(errs) {
+		go func() { errs <- Prune(dir, 0) }()
+	}
+	for range cap(errs) {
+		assert.NoError(t, <-errs)
+	}
+}
