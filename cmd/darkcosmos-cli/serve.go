@@ -30,9 +30,6 @@ func (c *cli) serveCommand() *cobra.Command {
 		if cmd.Flags().Changed("seed") {
 			settings.Seed = &seed
 		}
-		if c.flags.Relay != "" {
-			c.options.Log.Warn("a dedicated server does not use --relay: players reach it by its address")
-		}
 		o := c.options
 		if o.Relay() != "" {
 			o.Log.Warn("a dedicated server does not use --relay; pilots join it by its address")
