@@ -1,6 +1,7 @@
 package netplay
 
 import (
+	"fmt"
 	"time"
 
 	"darkcosmos/discovery"
@@ -103,6 +104,13 @@ type Ended struct {
 	LevelUps int
 	Stats    session.Stats
 	Ping     time.Duration
+}
+
+// Summary is the run in one line.
+func (e Ended) Summary() string {
+	s := e.Stats
+	return fmt.Sprintf("reason=%s tick=%d checksum=%016x level_ups=%d frames=%d stalls=%d pause_waits=%d cushion_waits=%d rtt_ms=%.1f input_delay_ms=%.1f",
+		e.Reason, e.Tick, e.Checksum, e.LevelUps, s.Frames, s.Stalls, s.PauseWaits, s.CushionWaits, e.Ping.Seconds()*1000, s.InputDelay().Seconds()*1000)
 }
 
 // Notice is something that the player should know, though play goes on.

@@ -1,7 +1,6 @@
 package netplay
 
 import (
-	"fmt"
 	"path/filepath"
 	"time"
 
@@ -148,11 +147,4 @@ func (k *keeper) logPacing(report pacing.Report) {
 
 func (k *keeper) log(name, line string) {
 	k.notice(datafile.AppendLine(filepath.Join(k.options.DataDir, "logs", name), time.Now().Format(time.RFC3339)+" "+line))
-}
-
-// Summary is the run in one line.
-func (e Ended) Summary() string {
-	s := e.Stats
-	return fmt.Sprintf("reason=%s tick=%d checksum=%016x level_ups=%d frames=%d stalls=%d pause_waits=%d cushion_waits=%d rtt_ms=%.1f input_delay_ms=%.1f",
-		e.Reason, e.Tick, e.Checksum, e.LevelUps, s.Frames, s.Stalls, s.PauseWaits, s.CushionWaits, e.Ping.Seconds()*1000, s.InputDelay().Seconds()*1000)
 }

@@ -6,7 +6,6 @@ import (
 	"darkcosmos/discovery"
 	"darkcosmos/internal/content"
 	"darkcosmos/internal/game"
-	"darkcosmos/internal/predict"
 	"darkcosmos/lobby"
 	"darkcosmos/session"
 )
@@ -138,17 +137,4 @@ func (f *flight) fill(v *View) {
 	if v.Sim.CopyFrom(f.sim); f.active() {
 		v.Phase = Flying
 	}
-}
-
-// predict moves the picture of the guest's own ship on by this frame's input.
-func (g *Guest) predict() {
-	if g.predicting = g.session.Flying(g.flight.seat); !g.predicting {
-		g.ship = predict.Ship{}
-		return
-	}
-	g.unconfirmed = g.unconfirmed[:0]
-	if g.session.Last().Pause == 0 && g.attached {
-		g.unconfirmed = g.session.Unconfirmed(g.unconfirmed)
-	}
-	g.predicted = g.ship.Frame(g.flight.sim, g.flight.seat, g.unconfirmed)
 }
