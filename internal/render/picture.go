@@ -37,11 +37,6 @@ func BoostPicture(b game.Boost, size int) *image.RGBA {
 	return UpgradePicture([game.BoostCount]game.Upgrade{game.Plating, game.Power, game.Thrusters, game.Magnet}[b], size)
 }
 
-// EnemyPicture shows an enemy.
-func EnemyPicture(kind game.EnemyKind, size int) *image.RGBA {
-	return enemyFigure(kind).picture(size, right)
-}
-
 // GoldPicture shows a coin.
 func GoldPicture(size int) *image.RGBA { return coinFigure().picture(size, right) }
 
