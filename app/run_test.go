@@ -166,6 +166,15 @@ func TestAGamepadAloneHostsAndFlies(t *testing.T) {
 	p.await("run")
 }
 
+func TestAGamepadPressAsTheRoomEndsGoesToTheNextScreen(t *testing.T) {
+	p := fly(t, t.TempDir())
+	p.room.node.Leave(false)
+	<-p.room.node.Done()
+	p.pad.read = func() device.Pad { return device.Pad{Buttons: device.Start} }
+	require.NotPanics(t, func() { p.frame(time.Now()) })
+	assert.Equal(t, "quit", p.stage.Page().ID)
+}
+
 func TestLevelUpAndPortal(t *testing.T) {
 	p := fly(t, t.TempDir(), "--set", "level.first_experience=1", "--set", "level.more_experience=10000", "--set", "pilot.magnet_range=2000",
 		"--set", "spawn.enemy_distance=150", "--set", "wave.first_per_minute=600", "--set", "enemy.chaser.health=1")

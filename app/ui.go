@@ -126,8 +126,8 @@ func (u *ui) frame(now time.Time) {
 		u.keepAwake(awake)
 	}
 	u.home.refresh(u)
+	u.stage.Update() // first, since the last frame's page may be that of a room which has gone
 	u.readPad()
-	u.stage.Update()
 	u.steer()
 	u.drawScene()
 }
