@@ -9,6 +9,7 @@ import (
 
 	"darkcosmos/app/internal/kit"
 	"darkcosmos/discovery"
+	"darkcosmos/internal/netplay"
 )
 
 // addressBanner is a host's best address, as wide as the page.
@@ -21,23 +22,56 @@ func addressBanner(addresses []discovery.OwnAddress) kit.Element {
 	return kit.Banner{Words: addresses[0].Addr.String(), Color: kit.Accent, Largest: 150}
 }
 
-// invitation is the other ways to pass a host's address on.
-func (u *ui) invitation(addresses []discovery.OwnAddress) kit.Element {
-	if len(addresses) == 0 {
-		return kit.Space(0)
+// hostHeading is how to reach a hosted room: its address, and its code if there is a relay.
+func (u *ui) hostHeading(facts string) kit.Element {
+	view := &u.room.view
+	captioned := func(caption string, large kit.Element) kit.Element {
+		return kit.Lines(kit.Note(caption).Centred(), large)
 	}
-	best := addresses[0].Addr.String()
-	copyAddress := kit.Button("Copy", func() {
-		u.app.Clipboard().SetContent(best)
-		u.tell("Copied " + best)
-	})
-	others := []kit.Element{kit.Note(when(len(addresses) > 1, "Also at"))}
-	for _, own := range addresses[1:] {
-		others = append(others, kit.Note(own.Addr.String()+" ("+own.Interface+")").Sized(13))
+	if view.Relay == (netplay.RoomCode{}) && !inBrowser {
+		return captioned(dotted(when(len(view.Addresses) > 0, "Others pick this game from their list, or type this address"), facts), addressBanner(view.Addresses))
 	}
-	link := (&url.URL{Scheme: "darkcosmos", Host: best}).String()
-	code := kit.Picture{Name: link, Size: 160, Draw: func(pixels int) *image.RGBA { return drawQR(link, pixels) }}
-	return kit.Column(code, copyAddress, kit.Lines(others...))
+	code := kit.Banner{Words: view.Relay.Code, Color: kit.Gold, Largest: 96}
+	if code.Words == "" || view.Relay.Problem != "" {
+		code.Words, code.Color = code.Words+when(code.Words == "", "- - - - -"), kit.Muted
+	}
+	ways := captioned("From anywhere, type this room code", code)
+	if !inBrowser {
+		ways = kit.Split(780, captioned("On this network, pick this game or type this address", addressBanner(view.Addresses)), kit.Fixed(340, ways))
+	}
+	return kit.Lines(ways, kit.Note(view.Relay.Problem).In(kit.Gold).Centred(), kit.Note(facts).Centred())
+}
+
+// hostInvitation is the other ways to pass a room on. Its QR code holds the browser app's link
+// while there is one, since that needs nothing installed.
+func (u *ui) hostInvitation() kit.Element {
+	view := &u.room.view
+	copier := func(label, text string) kit.Element {
+		return kit.If(text != "", kit.Button(label, func() {
+			u.app.Clipboard().SetContent(text)
+			u.tell("Copied " + text)
+		}))
+	}
+	var best string
+	var others []kit.Element
+	for i, own := range view.Addresses {
+		if i == 0 {
+			best = own.Addr.String()
+		} else {
+			others = append(others, kit.Note(when(i == 1, "Also at ")+own.Addr.String()+" ("+own.Interface+")").Sized(13))
+		}
+	}
+	link, caption := view.Relay.Link, "Scan to play in a browser"
+	if link == "" {
+		if best == "" {
+			return kit.Space(0)
+		}
+		link, caption = (&url.URL{Scheme: "darkcosmos", Host: best}).String(), "Scan to join in the app"
+	}
+	return kit.Column(
+		kit.Picture{Name: link, Size: 160, Draw: func(pixels int) *image.RGBA { return drawQR(link, pixels) }},
+		kit.Note(caption).Sized(13).Centred(), copier("Copy link", view.Relay.Link), copier("Copy address", best), kit.Lines(others...),
+	)
 }
 
 // qrModules takes a code from the encoder.

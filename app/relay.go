@@ -2,7 +2,6 @@ package app
 
 import (
 	"fmt"
-	"image"
 	"runtime"
 	"strings"
 
@@ -91,51 +90,4 @@ func (u *ui) previewTyped(typed string) kit.Element {
 		return kit.Note(doubt.Error() + " Or join the device named " + j.Where() + ".").In(kit.Gold).Clipped(3)
 	}
 	return kit.Note("Connects to " + j.Where()).In(kit.Good)
-}
-
-// hostHeading is how to reach a hosted room: its address, and its code if there is a relay.
-func (u *ui) hostHeading(facts string) kit.Element {
-	view := &u.room.view
-	captioned := func(caption string, large kit.Element) kit.Element {
-		return kit.Lines(kit.Note(caption).Centred(), large)
-	}
-	if view.Relay == (netplay.RoomCode{}) && !inBrowser {
-		return captioned(dotted(when(len(view.Addresses) > 0, "Others pick this game from their list, or type this address"), facts), addressBanner(view.Addresses))
-	}
-	code := kit.Banner{Words: view.Relay.Code, Color: kit.Gold, Largest: 96}
-	if code.Words == "" || view.Relay.Problem != "" {
-		code.Words, code.Color = code.Words+when(code.Words == "", "- - - - -"), kit.Muted
-	}
-	ways := captioned("From anywhere, type this room code", code)
-	if !inBrowser {
-		ways = kit.Split(780, captioned("On this network, pick this game or type this address", addressBanner(view.Addresses)), kit.Fixed(340, ways))
-	}
-	return kit.Lines(ways, kit.Note(view.Relay.Problem).In(kit.Gold).Centred(), kit.Note(facts).Centred())
-}
-
-// hostInvitation holds the browser app's link while there is one, since that needs nothing installed.
-func (u *ui) hostInvitation() kit.Element {
-	view := &u.room.view
-	link := view.Relay.Link
-	if link == "" {
-		return u.invitation(view.Addresses)
-	}
-	copier := func(label, text string) kit.Element {
-		return kit.Button(label, func() {
-			u.app.Clipboard().SetContent(text)
-			u.tell("Copied " + text)
-		})
-	}
-	parts := []kit.Element{
-		kit.Picture{Name: link, Size: 160, Draw: func(pixels int) *image.RGBA { return drawQR(link, pixels) }},
-		kit.Note("Scan to play in a browser").Sized(13).Centred(), copier("Copy link", link),
-	}
-	for i, own := range view.Addresses {
-		if i == 0 {
-			parts = append(parts, copier("Copy address", own.Addr.String()))
-		} else {
-			parts = append(parts, kit.Note("Also at "+own.Addr.String()+" ("+own.Interface+")").Sized(13))
-		}
-	}
-	return kit.Column(parts...)
 }

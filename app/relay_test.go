@@ -62,6 +62,15 @@ func TestTheRelayIsSetKeptAndShown(t *testing.T) {
 	assert.Equal(t, relay.URL+"/#K7QXM", p.app.Clipboard().Content())
 }
 
+func TestTheCodeCanBePassedOnDuringARun(t *testing.T) {
+	relay, _ := stubRelay(t)
+	p := fly(t, t.TempDir(), "--relay", relay.URL)
+	p.open(p.roomOptionsPage)
+	p.see("K7QXM")
+	p.choose("Copy link")
+	assert.Equal(t, relay.URL+"/#K7QXM", p.app.Clipboard().Content())
+}
+
 func TestOneFieldTakesACodeOrAnAddress(t *testing.T) {
 	relay, _ := stubRelay(t)
 	p := start(t, t.TempDir(), "--relay", relay.URL)

@@ -37,7 +37,7 @@ func (u *ui) roomOptionsPage() kit.Page {
 		})
 	}
 	if roster.Running {
-		parts = append(parts, addressBanner(view.Addresses), u.invitation(view.Addresses))
+		parts = append(parts, u.hostHeading(""), u.hostInvitation())
 	} else if !view.Resuming {
 		parts = append(parts, kit.Note("The next run"), flagSwitches(game.Flags(roster.Flags), func(flags game.Flags) { u.try(node.Choose(roster.Arena, flags)) }))
 	}
