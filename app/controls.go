@@ -36,7 +36,8 @@ func (u *ui) openControls(label string, then func()) {
 		if i == 0 {
 			style = kit.Note
 		}
-		rows = append(rows, kit.Row(kit.Fixed(64, kit.Strong(cells[0]).Sized(16).In(kit.Accent)), style(cells[1]), style(cells[2]), style(cells[3])))
+		gamepad := kit.If(!inBrowser, style(cells[3]))
+		rows = append(rows, kit.Row(kit.Fixed(64, kit.Strong(cells[0]).Sized(16).In(kit.Accent)), style(cells[1]), style(cells[2]), gamepad))
 	}
 	keys := fmt.Sprintf("Chat: %s    Mute: %s    Network overlay: %s", keyLabel(k.Chat), keyLabel(k.Mute), keyLabel(k.Overlay))
 	if byTouch() {

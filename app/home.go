@@ -37,7 +37,7 @@ func (u *ui) homePage() kit.Page {
 	menu := kit.Grid(130,
 		kit.Button("Shop", u.opener(u.shopPage)), kit.Button("Saved runs", u.openSaves),
 		kit.Button("Replays", u.openReplays), kit.Button("Controls", func() { u.openControls("", nil) }),
-		kit.Button("Settings", u.opener(u.settingsPage)), kit.Button("Quit", u.askToQuit),
+		kit.Button("Settings", u.opener(u.settingsPage)), kit.If(!inBrowser, kit.Button("Quit", u.askToQuit)),
 	)
 	join := kit.Column(
 		kit.Body("Games nearby").In(kit.Muted), u.hostRows(), kit.Space(0), u.addressEntry(),
@@ -48,8 +48,8 @@ func (u *ui) homePage() kit.Page {
 	if h, ok := u.home.withLostSeat(); ok {
 		page.Focus = hostID(h)
 	}
-	page.Back = func() {
-		u.ask("quit", "Quit Dark Cosmos?", "", choice{label: "Stay"}, choice{"Quit", u.app.Quit})
+	if !inBrowser {
+		page.Back = func() { u.ask("quit", "Quit Dark Cosmos?", "", choice{label: "Stay"}, choice{"Quit", u.app.Quit}) }
 	}
 	return page
 }

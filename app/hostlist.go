@@ -96,6 +96,10 @@ func (u *ui) hostRows() kit.Element {
 	switch {
 	case l.fault != nil:
 		rows = append(rows, kit.Panel{Edge: kit.Alarm, Child: kit.Body(fmt.Sprintf("Can't look for games: %v. Typing an address may still work.", l.fault))})
+	case len(rows) == 0 && inBrowser:
+		rows = append(rows, kit.Panel{Roomy: true, Child: kit.Lines(
+			kit.Body("Ask the host for the room code."), kit.Note("A game shows here only if its host lists it, under Internet play in the settings."),
+		)})
 	case len(rows) == 0:
 		rows = append(rows, kit.Panel{Roomy: true, Child: kit.Lines(
 			kit.Body("Looking for games…"), kit.Note("One shows here as soon as someone presses Host. If it doesn't, type its "+u.joinWords()+"."),

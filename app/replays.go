@@ -17,7 +17,8 @@ func (u *ui) openReplays() {
 		rows[i] = u.replayRow(f.Path, date(f.Modified), "Reading…")
 	}
 	ctx := u.open(func() kit.Page {
-		page := u.sheet("replays", "Replays", listWidth, listOrNote(rows, err, "Every run is recorded, and shows here once you have flown one."))
+		page := u.sheet("replays", "Replays", listWidth, listOrNote(rows, err, "Every run is recorded, and shows here once you have flown one."),
+			kit.If(inBrowser, kit.Note("A browser keeps replays only until the page is closed or reloaded.")))
 		if len(files) > 0 {
 			page.Focus = files[0].Path
 		}
