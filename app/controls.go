@@ -23,12 +23,12 @@ func (u *ui) openControls(label string, then func()) {
 	k := &u.settings.Keys
 	table := [][4]string{
 		{"", "Keyboard", "Mouse", "Gamepad"},
-		{"Move", u.moveKeys() + " or arrows", "Hold left", "Left stick"},
+		{"Move", u.moveKeys() + " or arrows", "Hold left button", "Left stick"},
 		{"Aim", "Automatic", "Point", "Right stick"},
-		{"Dash", keyLabel(k.Dash) + " or Enter", "Right", "A or RB"},
-		{"Decoy", keyLabel(k.Decoy) + " or hold Enter", "Middle", "X or LB"},
-		{"Drones", keyLabel(k.Drones) + ", bay on " + keyLabel(k.Bay), "Menu", "Y, bay on Back"},
-		{"Pause", "Escape", "Menu", "Start"},
+		{"Dash", keyLabel(k.Dash) + " or Enter", "Right click", "A or RB"},
+		{"Decoy", keyLabel(k.Decoy) + " or hold Enter", "Middle click", "X or LB"},
+		{"Drones", keyLabel(k.Drones) + ", bay on " + keyLabel(k.Bay), "In the menu", "Y, bay on Back"},
+		{"Pause", "Escape", "Menu button", "Start"},
 	}
 	var rows []kit.Element
 	for i, cells := range table {

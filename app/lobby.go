@@ -114,7 +114,7 @@ func seatCard(view *netplay.View, seat uint8) kit.Element {
 	case m.Ready:
 		state, shade = "Ready", kit.Good
 	}
-	facts := dotted(state, when(!m.Host && !m.Away, millis(view.Health[seat].Ping)), when(seat == view.Seat, "you"))
+	facts := dotted(state, when(!m.Host && !m.Away && seat != view.Seat, millis(view.Health[seat].Ping)), when(seat == view.Seat, "you"))
 	return kit.Panel{Edge: tint(seat), Child: card(hullPicture(hullOf(view, seat), seat, 42),
 		kit.Strong(m.Name).In(tint(seat)).Clipped(1), kit.Note(facts).Sized(13).In(shade),
 	)}
