@@ -13,13 +13,13 @@ import (
 	"darkcosmos/session"
 )
 
-func (w *world) refused(d *device, reason lobby.Reason) *Rejection {
+func (w *world) refused(d *device, reason lobby.Reason) Rejection {
 	w.t.Helper()
 	w.until(10*time.Second, "the refusal", gone(d))
 	var rejection *Rejection
 	require.ErrorAs(w.t, d.err(), &rejection)
 	require.Equal(w.t, reason, rejection.Reason, rejection.Message)
-	return rejection
+	return *rejection
 }
 
 func TestDifferentSettingsAreNamedAndCanBeAdopted(t *testing.T) {

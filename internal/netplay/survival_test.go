@@ -80,7 +80,7 @@ func TestHostThatQuitsHandsOver(t *testing.T) {
 		watcher := w.join("watcher", crew[0], GuestOptions{Spectate: true, Password: "open"})
 		w.run(5 * time.Second)
 		crew[0].Leave(true)
-		rest := append(crew[1:], watcher)
+		rest := []*device{crew[1], crew[2], crew[3], watcher}
 		w.until(time.Second, "all follow", has[HostChanged](rest...))
 		assert.Equal(t, Left, last[Ended](crew[0]).Reason)
 		assert.Equal(t, last[Ended](crew[0]).Tick, last[HostChanged](crew[1]).Tick, "no tick is lost")
