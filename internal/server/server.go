@@ -94,6 +94,7 @@ func Run(ctx context.Context, settings Settings, options netplay.Options, output
 		settings: settings, options: options, output: output, chores: newChores(), wake: netplay.NewWaker(), calls: make(chan func(), 256),
 		signingIn: map[*netplay.Arrival]time.Duration{}, users: map[uint64]string{},
 	}
+	outliveReaders()
 	defer s.chores.close()
 	s.log = slog.New(slog.NewTextHandler(s.chores.writer(output.Log), nil))
 	s.options.Discovery.Log = s.log

@@ -3,6 +3,9 @@
 package server
 
 import (
+	"bufio"
+	"errors"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -153,4 +156,30 @@ func TestServersShareAPostgreSQLThatComesLate(t *testing.T) {
 	until(t, "the room to be listed", func() bool { return strings.Contains(den.get("/snapshot"), `"saved"`) })
 	assert.Positive(t, number(den.joinFrom(device, "Ann").Await("started"), "tick"))
 	assert.NotContains(t, hall.Stderr(), "saved run restored")
+}
+
+func TestStoppingWithoutTheDatabaseSaysWhatIsLost(t *testing.T) {
+	t.Parallel()
+	pg := storetest.NewPostgres(t)
+	s := newMachine(t, "GAMESERVER_DB="+pg.NewDatabase(t)).serve()
+	pg.Freeze()
+	assert.Equal(t, 1, s.Stop())
+	assert.Contains(t, s.Await("error").Text("message"), "did not reach the database")
+}
+
+func TestOutlivesTheReaderOfItsLog(t *testing.T) {
+	t.Parallel()
+	port := freePort(t)
+	cmd := newMachine(t).command("serve", "--port", port, "--ticks", "30")
+	log, err := cmd.StderrPipe()
+	require.NoError(t, err)
+	require.NoError(t, cmd.Start())
+	t.Cleanup(func() {
+		assert.NoError(t, errors.Join(cmd.Process.Signal(os.Interrupt), cmd.Wait()))
+	})
+	for lines := bufio.NewScanner(log); !strings.Contains(lines.Text(), "listening"); {
+		require.True(t, lines.Scan())
+	}
+	require.NoError(t, log.Close())
+	newMachine(t).run("join", "127.0.0.1:"+port).Await("ended", "reason=finished")
 }
