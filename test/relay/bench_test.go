@@ -8,13 +8,13 @@ import (
 	"net/http/httptest"
 	"os"
 	"slices"
-	"sync"
 	"testing"
 	"time"
 
 	"github.com/coder/websocket"
 	"github.com/stretchr/testify/require"
 
+	"darkcosmos/internal/lantest"
 	"darkcosmos/internal/netplay"
 	"darkcosmos/internal/options"
 	"darkcosmos/internal/transport"
@@ -108,60 +108,34 @@ func echoHost(b *testing.B, server relay.Server) relay.Code {
 	return <-codes
 }
 
-// fly plays a run of two autopilots in this process, and returns how it ended for the guest.
-func fly(b *testing.B, relayURL string, ticks uint32) (netplay.Ended, error) {
-	open := func(onEvent func(netplay.Event)) (netplay.Options, error) {
-		flags := options.Flags{
-			DataDir: b.TempDir(), Discovery: "none", Interfaces: []string{"lo"}, Relay: relayURL,
-			Sets: []string{"pilot.invulnerable=true", "run.boss_second=1500"}, // so that nothing ends the run early
-		}
-		o, err := flags.Resolve()
-		o.Autopilot, o.OnEvent = true, onEvent
-		return o, err
-	}
-	codes, hostEnd, guestEnd := make(chan string, 1), make(chan netplay.Ended, 1), make(chan netplay.Ended, 1)
-	hear := func(end chan netplay.Ended) func(netplay.Event) {
-		return func(event netplay.Event) {
-			switch e := event.(type) {
-			case netplay.RoomCode:
-				codes <- e.Code
-			case netplay.Ended:
-				end <- e
-			case netplay.Reconnected, netplay.Notice:
-				b.Errorf("%#v", e)
-			}
-		}
-	}
-	o, err := open(hear(hostEnd))
-	if err != nil {
-		return netplay.Ended{}, err
-	}
-	seed := uint64(1234)
-	host, err := netplay.Host(o, netplay.HostOptions{Seed: &seed, Ticks: ticks, StartWith: 2})
-	if err != nil {
-		return netplay.Ended{}, err
-	}
-	defer func() { host.Leave(false); <-host.Done() }()
+// pilot is an autopilot in this process.
+type pilot struct {
+	*netplay.Node
+	codes chan string
+	ended chan netplay.Ended
+}
 
-	o, _ = open(hear(guestEnd)) // as for the host
-	j := netplay.JoinOptions{GuestOptions: netplay.GuestOptions{Ready: true}}
-	if err := j.AimCode(&o, <-codes); err != nil {
-		return netplay.Ended{}, err
+func newPilot(b *testing.B, relayURL string, open func(netplay.Options) (*netplay.Node, error)) pilot {
+	flags := options.Flags{
+		DataDir: b.TempDir(), Discovery: "none", Interfaces: []string{"lo"}, Relay: relayURL,
+		Sets: []string{"pilot.invulnerable=true", "run.boss_second=1500"}, // so that nothing ends the run early
 	}
-	guest, err := netplay.Join(o, j)
-	if err != nil {
-		return netplay.Ended{}, err
-	}
-	defer func() { guest.Leave(false); <-guest.Done() }()
-	select {
-	case <-guest.Done():
-		return netplay.Ended{}, guest.Wait()
-	case ended := <-guestEnd:
-		if ended.Tick != ticks || (<-hostEnd).Checksum != ended.Checksum {
-			return ended, fmt.Errorf("the run did not finish on one checksum: %s", ended.Summary())
+	o, err := flags.Resolve()
+	require.NoError(b, err)
+	p := pilot{codes: make(chan string, 1), ended: make(chan netplay.Ended, 1)}
+	o.Autopilot, o.OnEvent = true, func(event netplay.Event) {
+		switch e := event.(type) {
+		case netplay.RoomCode:
+			p.codes <- e.Code
+		case netplay.Ended:
+			p.ended <- e
+		case netplay.Reconnected, netplay.Notice:
+			b.Errorf("%#v", e)
 		}
-		return ended, nil
 	}
+	p.Node, err = open(o)
+	require.NoError(b, err)
+	return p
 }
 
 func reportGuests(b *testing.B, guests ...netplay.Ended) {
@@ -178,21 +152,42 @@ func reportGuests(b *testing.B, guests ...netplay.Ended) {
 	b.ReportMetric(ping.Seconds()*1000/float64(len(guests)), "rtt-ms")
 }
 
-// flyMany plays runs side by side. Their starts are spread over a tick, as those of strangers would be.
+// flyMany opens rooms of two pilots, and then plays their runs side by side.
 func flyMany(b *testing.B, relayURL string, rooms int, ticks uint32) {
-	guests := make([]netplay.Ended, rooms)
-	var running sync.WaitGroup
-	for i := range guests {
-		running.Go(func() {
-			var err error
-			if guests[i], err = fly(b, relayURL, ticks); err != nil {
-				b.Error(err)
-			}
+	seed := uint64(1234)
+	var hosts, guests []pilot
+	for range rooms {
+		host := newPilot(b, relayURL, func(o netplay.Options) (*netplay.Node, error) {
+			return netplay.Host(o, netplay.HostOptions{Seed: &seed, Ticks: ticks})
 		})
-		time.Sleep(2*session.Interval + session.Interval/time.Duration(rooms))
+		guest := newPilot(b, relayURL, func(o netplay.Options) (*netplay.Node, error) {
+			var j netplay.JoinOptions
+			require.NoError(b, j.AimCode(&o, <-host.codes))
+			return netplay.Join(o, j)
+		})
+		require.Eventually(b, func() bool {
+			var v netplay.View
+			guest.Read(&v)
+			return v.Phase == netplay.InLobby
+		}, lantest.Patience, time.Millisecond)
+		hosts, guests = append(hosts, host), append(guests, guest)
 	}
-	running.Wait()
-	reportGuests(b, guests...)
+	for _, host := range hosts {
+		require.NoError(b, host.Start())
+		time.Sleep(session.Interval)
+	}
+	var results []netplay.Ended
+	for i, guest := range guests {
+		ended := <-guest.ended
+		require.Equal(b, ticks, ended.Tick)
+		require.Equal(b, (<-hosts[i].ended).Checksum, ended.Checksum)
+		results = append(results, ended)
+	}
+	for _, p := range slices.Concat(guests, hosts) {
+		p.Leave(false)
+		<-p.Done()
+	}
+	reportGuests(b, results...)
 }
 
 // BenchmarkRooms plays 50 runs at once, from one address. Each must finish on one checksum with no reconnect.
