@@ -1,6 +1,7 @@
 package netplay
 
 import (
+	"os"
 	"strings"
 	"testing"
 
@@ -24,7 +25,9 @@ func TestTokensAreRememberedByCertificate(t *testing.T) {
 }
 
 func TestTokensOfFormat1StillOpen(t *testing.T) {
-	held, err := tokensFile("testdata/format1").Load()
+	dir := t.TempDir() // reading leaves a lock file
+	require.NoError(t, os.CopyFS(dir, os.DirFS("testdata/format1")))
+	held, err := tokensFile(dir).Load()
 	require.NoError(t, err)
 	assert.Equal(t, "a.b.c", (&GuestOptions{remembered: held}).tokenFor(lobby.Fingerprint{1}))
 }

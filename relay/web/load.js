@@ -59,7 +59,7 @@ async function start() {
   globalThis.process.cwd = () => "/";
   const go = new globalThis.Go();
   go.argv = ["darkcosmos", "--json", "--data-dir", "/data", "--discovery", "none", "--relay", location.origin];
-  if (location.hash.length > 1) go.argv.push(`${location.origin}/#${decodeURIComponent(location.hash.slice(1, 100))}`);
+  if (location.hash.length > 1) go.argv.push(`${location.origin}/#${new URLSearchParams(`code=${location.hash.slice(1, 100)}`).get("code")}`);
   const { instance } = await download(go.importObject);
 
   addEventListener("hashchange", () => location.reload());
