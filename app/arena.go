@@ -31,7 +31,7 @@ func arenaCards(c *content.Content, chosen uint8, pick func(index uint8)) kit.El
 func (u *ui) firstArenaPage() kit.Page {
 	view := &u.room.view
 	page := u.sheet("arena", "First arena", listWidth, arenaCards(view.Content, view.Roster.Arena, func(index uint8) {
-		u.try(u.room.node.Choose(index, game.Flags(view.Roster.Flags)))
+		u.try(u.room.node.ChooseArena(index))
 		u.back()
 	}), kit.Note("Halfway through the run, a portal leads to the next."))
 	page.Focus = arenaID(view.Roster.Arena)

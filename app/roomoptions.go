@@ -39,7 +39,7 @@ func (u *ui) roomOptionsPage() kit.Page {
 	if roster.Running {
 		parts = append(parts, u.hostHeading(""), u.hostInvitation())
 	} else if !view.Resuming {
-		parts = append(parts, kit.Note("The next run"), flagSwitches(game.Flags(roster.Flags), func(flags game.Flags) { u.try(node.Choose(roster.Arena, flags)) }))
+		parts = append(parts, kit.Note("The next run"), flagSwitches(game.Flags(roster.Flags), func(flags game.Flags) { u.try(node.ChooseFlags(flags)) }))
 	}
 	page := u.sheet("room", "Room options", listWidth, parts...)
 	page.Focus = "Closed to newcomers"

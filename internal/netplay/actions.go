@@ -105,7 +105,12 @@ func (n *Node) SetPassword(password string) error {
 	return n.changeRoom(func(r *Room) { r.lobby.SetPassword(key) })
 }
 
-// Choose sets the first arena and the flags of the next run.
-func (n *Node) Choose(arena uint8, flags game.Flags) error {
-	return n.changeRoom(func(r *Room) { r.lobby.Choose(game.Survival, arena, uint32(flags)) })
+// ChooseArena sets the first arena of the next run.
+func (n *Node) ChooseArena(arena uint8) error {
+	return n.changeRoom(func(r *Room) { r.lobby.Choose(game.Survival, arena, r.lobby.Roster().Flags) })
+}
+
+// ChooseFlags sets the flags of the next run.
+func (n *Node) ChooseFlags(flags game.Flags) error {
+	return n.changeRoom(func(r *Room) { r.lobby.Choose(game.Survival, r.lobby.Roster().Arena, uint32(flags)) })
 }
