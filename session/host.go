@@ -21,7 +21,7 @@ type Host struct {
 	presses     Input    // the host's own, made during hold rows
 	recent      [][]byte // the newest coded rows
 	endRepeats  int
-	packed      []byte   // the packed snapshot of the last row, once somebody needed it
+	packed      []byte // the packed snapshot of the last row, once somebody needed it
 }
 
 type request struct {

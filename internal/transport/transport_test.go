@@ -41,10 +41,10 @@ type rig struct {
 	pass         func()
 }
 
-func quicRig(t *testing.T, profile impair.Profile, seed uint64) (rig, *impair.Proxy) {
+func quicRig(t *testing.T, profile impair.Profile) (rig, *impair.Proxy) {
 	id := NewIdentity()
 	host := newEndpoint(t, id)
-	proxy, err := impair.New(profile, seed, host.Port())
+	proxy, err := impair.New(profile, 1, host.Port())
 	require.NoError(t, err)
 	t.Cleanup(proxy.Close)
 	return rig{t, host, newEndpoint(t, NewIdentity()), proxy.Addr().String(), id.Fingerprint(), func() { time.Sleep(time.Millisecond) }}, proxy
@@ -59,7 +59,7 @@ func memoryRig(t *testing.T, link Link, seed uint64) rig {
 func eachKind(t *testing.T, test func(rig)) {
 	t.Run("memory", func(t *testing.T) { test(memoryRig(t, Link{Delay: 5 * time.Millisecond, Loss: 0.1, Reorder: 0.1}, 1)) })
 	t.Run("quic", func(t *testing.T) {
-		r, _ := quicRig(t, impair.Profile{Delay: 2 * time.Millisecond, Loss: 0.1}, 1)
+		r, _ := quicRig(t, impair.Profile{Delay: 2 * time.Millisecond, Loss: 0.1})
 		test(r)
 	})
 }
@@ -147,14 +147,14 @@ func TestOtherCertificateIsRefused(t *testing.T) {
 
 func TestNoAnswer(t *testing.T) {
 	t.Parallel()
-	r, proxy := quicRig(t, impair.Profile{}, 1)
+	r, proxy := quicRig(t, impair.Profile{})
 	proxy.Cut.Store(true)
 	_, err := r.next(r.client.Dial(r.address, Fingerprint{}))
 	assert.ErrorIs(t, err, ErrNoAnswer)
 }
 
 func TestMessageLimit(t *testing.T) {
-	r, _ := quicRig(t, impair.Profile{}, 1)
+	r, _ := quicRig(t, impair.Profile{})
 	host, client := r.connect()
 	client.Send(session.Reliable, make([]byte, MaxMessage))
 	client.Send(session.Reliable, make([]byte, MaxMessage+1))
@@ -166,7 +166,7 @@ func TestMessageLimit(t *testing.T) {
 }
 
 func TestPeerThatNeverReadsCostsBoundedMemory(t *testing.T) {
-	r, _ := quicRig(t, impair.Profile{}, 1)
+	r, _ := quicRig(t, impair.Profile{})
 	host, _ := r.connect()
 	for sent := 0; ; sent += 8 << 10 {
 		require.Less(t, sent, 32<<20)
@@ -182,7 +182,7 @@ func TestPeerThatNeverReadsCostsBoundedMemory(t *testing.T) {
 }
 
 func TestOutageIsProbedQuietlyAndNothingReliableIsLost(t *testing.T) {
-	r, proxy := quicRig(t, impair.Profile{}, 1)
+	r, proxy := quicRig(t, impair.Profile{})
 	host, client := r.connect()
 	proxy.Cut.Store(true)
 	for i := range 100 {

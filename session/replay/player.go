@@ -97,7 +97,7 @@ func (r *Replay) Verify(game session.Game, progress func(tick uint32) error) (*V
 				}
 			}
 		}
-		if err := p.Step(); err == io.EOF {
+		if err := p.Step(); err == io.EOF { //nolint:errorlint // a wrapped EOF is a damaged state, not the end
 			v.Checksum = p.checksum()
 			return &v, nil
 		} else if err != nil {
@@ -118,7 +118,7 @@ func (p *Player) Seek(index *Verified, tick uint32) error {
 		}
 	}
 	for p.game.Status().Tick < tick {
-		if err := p.Step(); err == io.EOF {
+		if err := p.Step(); err == io.EOF { //nolint:errorlint // a wrapped EOF is a damaged state, not the end
 			break
 		} else if err != nil {
 			return err
