@@ -34,7 +34,7 @@ function store(path) {
     if (node) localStorage.setItem(PREFIX + path, Array.from(node.bytes.subarray(0, node.size), (b) => String.fromCharCode(b)).join(""));
     else localStorage.removeItem(PREFIX + path);
   } catch {
-    // Storage is full or switched off. The file lasts for this visit.
+    files.onUnkept();
   }
 }
 
@@ -50,7 +50,7 @@ try {
   for (const [key, text] of Object.entries(localStorage)) restore(key, text);
   addEventListener("storage", (event) => restore(event.key, event.newValue)); // another tab's
 } catch {
-  // Storage is switched off.
+  // Storage is switched off. The first file that is not kept says so.
 }
 
 function describe({ bytes, size, modified }) {
@@ -125,8 +125,11 @@ const calls = {
   },
 };
 
-/** onLine hears each line of standard output, and lastError is the latest of standard error. */
-export const files = { constants, writeSync: print, onLine() {}, lastError: "" };
+/**
+ * onLine hears each line of standard output, and lastError is the latest of standard error.
+ * onUnkept hears that storage is full or switched off, so that a file lasts only for this visit.
+ */
+export const files = { constants, writeSync: print, onLine() {}, onUnkept() {}, lastError: "" };
 
 for (const [name, call] of Object.entries(calls)) {
   files[name] = (...args) => {

@@ -49,6 +49,17 @@ function keepAwakeOnRequest() {
   });
 }
 
+/** The warning takes no taps, so it goes by itself. */
+function warnOfUnkeptFiles() {
+  const warning = document.querySelector("aside");
+  let timer;
+  files.onUnkept = () => {
+    warning.hidden = false;
+    clearTimeout(timer);
+    timer = setTimeout(() => (warning.hidden = true), 10_000);
+  };
+}
+
 async function start() {
   if (!globalThis.WebAssembly || !globalThis.DecompressionStream || !document.createElement("canvas").getContext("webgl")) {
     return say("This browser lacks WebAssembly, WebGL or compression streams. Update it, or use another.");
@@ -67,6 +78,7 @@ async function start() {
   addEventListener("keydown", (event) => /^F\d/.test(event.key) && event.stopPropagation(), true);
   touchAsMouse();
   keepAwakeOnRequest();
+  warnOfUnkeptFiles();
   files.onLine = (line) => {
     if (line.includes('"event":"screen"')) cover.hidden = true;
   };

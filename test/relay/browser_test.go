@@ -97,6 +97,18 @@ func TestABrowserFliesWithNativePilots(t *testing.T) {
 	page.enter()
 	m.cli("join", "--code", page.Await("room").Text("code"), "--relay", relay.url(), "--set", builtIn).Await("joined", "name=Guest")
 	page.screenshot("hosting")
+
+	// With its storage full, the page plays on and says what it cannot keep.
+	const warning = `document.querySelector("[role=alert]:not([hidden])")?.textContent`
+	assert.Empty(t, page.evaluate(warning))
+	page.evaluate(`for (let n = 1 << 23; n > 0; n >>= 1) try { localStorage.filler = (localStorage.filler ?? "") + "x".repeat(n) } catch {}; ""`)
+	host, _ = m.host(relay.url(), "--set", builtIn)
+	page.call(nil, "Page.navigate", object{"url": host.Events("room")[0].Text("link")})
+	require.Eventually(t, func() bool {
+		return strings.Contains(page.evaluate(warning), "storage is full")
+	}, browserPatience, 100*time.Millisecond)
+	page.awaitScreen("lobby")
+	page.screenshot("storage-full")
 }
 
 const phoneScale = 1.5
