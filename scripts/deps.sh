@@ -28,7 +28,7 @@ if [[ $(uname) == Darwin ]]; then
 		exit 1
 	fi
 	if [[ $1 != build ]] && ! command -v npm >/dev/null; then
-		echo "The relay needs Node.js 20 or later. With Homebrew: brew install node" >&2
+		echo "The relay needs Node.js 18 or later. With Homebrew: brew install node" >&2
 		exit 1
 	fi
 	[[ $1 != test ]] || echo "Tests that need Linux network namespaces, Xvfb or Avahi are skipped on macOS." >&2

@@ -1,7 +1,10 @@
 import assert from "node:assert/strict";
+import { webcrypto } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { transformSync } from "esbuild";
+
+globalThis.crypto ??= webcrypto; // Debian 12 has Node 18
 
 const read = (path) => readFileSync(new URL(path, import.meta.url), "utf8");
 const script = transformSync(read("../src/code.ts"), { loader: "ts" }).code;
@@ -16,6 +19,6 @@ test("codes are read as the app reads them", () => {
 
 test("new codes use the whole alphabet and no look-alike", () => {
   const codes = Array.from({ length: 1000 }, randomCode);
-  assert.equal([...new Set(codes.join(""))].toSorted().join(""), "3479ABCDEFGHJKMNPQRSTVWXYZ");
+  assert.equal([...new Set(codes.join(""))].sort().join(""), "3479ABCDEFGHJKMNPQRSTVWXYZ");
   for (const code of codes) assert.equal(parseCode(code), code);
 });
