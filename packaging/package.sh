@@ -6,14 +6,17 @@ fyne=$1
 version=$(sed -n 's/^Version = "\(.*\)"/\1/p' FyneApp.toml)
 dist=$PWD/dist
 stage=$(mktemp -d)
-trap 'rm -rf "$stage" icon_windows_amd64.syso' EXIT
+# The linker takes the Windows icon from beside main.go.
+icon=$PWD/icon_windows_amd64.syso
+trap 'rm -rf "$stage" "$icon"' EXIT
 rm -rf "$dist" && mkdir "$dist"
+packaging/notices.sh >"$stage/NOTICES.txt"
 
 # folder NAME starts a package, and sets $dir.
 folder() {
 	dir=$stage/$1
 	mkdir "$dir"
-	cp -R LICENSE README.md docs "$dir"
+	cp -R LICENSE "$stage/NOTICES.txt" README.md docs "$dir"
 }
 
 # pack tar.gz|zip finishes the package in $dir.
@@ -53,7 +56,7 @@ else
 
 	folder "darkcosmos-$version-windows-amd64"
 	convert assets/icon.png -define icon:auto-resize=256,48,32,16 "$stage/icon.ico"
-	echo "GLFW_ICON ICON \"$stage/icon.ico\"" | x86_64-w64-mingw32-windres -O coff -o icon_windows_amd64.syso
+	echo "GLFW_ICON ICON \"$stage/icon.ico\"" | x86_64-w64-mingw32-windres -O coff -o "$icon"
 	CGO_ENABLED=1 GOOS=windows GOARCH=amd64 CC=x86_64-w64-mingw32-gcc \
 		go build -trimpath -ldflags='-s -w -H windowsgui' -o "$dir/darkcosmos.exe" .
 	cli windows amd64
@@ -63,6 +66,7 @@ fi
 
 folder "darkcosmos-$version-browser"
 cp -R relay/dist/web relay/dist/worker.js "$dir"
+sed 's#"src/worker.ts"#"worker.js", "no_bundle": true#; s#dist/web#web#' relay/wrangler.json >"$dir/wrangler.json"
 pack tar.gz
 
 cd "$dist"
