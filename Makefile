@@ -9,6 +9,13 @@ SOAK ?= 30m
 .DEFAULT_GOAL := build
 include packaging/packaging.mk relay/relay.mk
 
+# cgo reads the OpenGL binding in seconds with clang, and in minutes with gcc. On Debian, deps.sh installs clang.
+ifeq ($(origin CC),default)
+ifneq ($(shell command -v clang || command -v dpkg-query),)
+build test lint package: export CC = clang
+endif
+endif
+
 # make run ARGS="--host --name Den"
 run: build
 	bin/darkcosmos $(ARGS)
@@ -32,6 +39,7 @@ lint: $(GOLANGCI)
 	$(MAKE) relay-lint
 
 $(GOLANGCI):
+	@scripts/deps.sh build
 	GOBIN=$(CURDIR)/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)
 	mv bin/golangci-lint $@
 

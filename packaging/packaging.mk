@@ -29,5 +29,6 @@ ios: $(FYNE)
 	packaging/apple-app.sh "$(CURDIR)/$(FYNE)" dist/ios ios "$(IOS_CERTIFICATE)" "$(IOS_PROFILE)"
 
 $(FYNE):
+	@scripts/deps.sh build
 	GOBIN="$(CURDIR)/bin" go install fyne.io/tools/cmd/fyne@$(FYNE_VERSION)
 	mv bin/fyne $@
