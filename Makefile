@@ -4,7 +4,7 @@ SEEDS ?= 10000
 FUZZTIME ?= 5m
 SOAK ?= 30m
 
-.PHONY: run build test lint race chaos fuzz soak bench
+.PHONY: run build test lint linter race chaos fuzz soak bench
 
 .DEFAULT_GOAL := build
 include packaging/packaging.mk relay/relay.mk
@@ -12,7 +12,7 @@ include packaging/packaging.mk relay/relay.mk
 # cgo reads the OpenGL binding in seconds with clang, and in minutes with gcc. On Debian, deps.sh installs clang.
 ifeq ($(origin CC),default)
 ifneq ($(shell command -v clang || command -v dpkg-query),)
-build test lint package: export CC = clang
+build test lint linter package: export CC = clang
 endif
 endif
 
@@ -32,11 +32,13 @@ test: $(FYNE)
 	go test -tags ci -timeout 15m ./...
 	go test -tags dev ./internal/game
 
-lint: $(GOLANGCI)
+lint: linter
 	@scripts/deps.sh test
 	go vet ./...
 	$(GOLANGCI) run
 	$(MAKE) relay-lint
+
+linter: $(GOLANGCI)
 
 $(GOLANGCI):
 	@scripts/deps.sh build
