@@ -104,6 +104,7 @@ func TestABrowserFliesWithNativePilots(t *testing.T) {
 	page.evaluate(`for (let n = 1 << 23; n > 0; n >>= 1) try { localStorage.filler = (localStorage.filler ?? "") + "x".repeat(n) } catch {}; ""`)
 	host, _ = m.host(relay.url(), "--set", builtIn)
 	page.call(nil, "Page.navigate", object{"url": host.Events("room")[0].Text("link")})
+	host.AwaitWithin(browserPatience, "pilot_joined") // the link reloads the page, and a script fails meanwhile
 	require.Eventually(t, func() bool {
 		return strings.Contains(page.evaluate(warning), "storage is full")
 	}, browserPatience, 100*time.Millisecond)
