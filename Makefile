@@ -47,17 +47,17 @@ $(GOLANGCI):
 
 # The race detector, over the tests that run our code in their own process.
 race:
-	go test -race -tags ci -timeout 30m ./app/... ./cmd/... ./discovery ./lobby ./session/... ./internal/...
+	go test -race -tags ci -timeout 30m ./app/... ./cmd/... ./discovery ./lobby ./transport ./session/... ./internal/...
 
 # Seeded mishaps in virtual time. make test runs the first 100.
 chaos:
-	go test ./internal/netplay -run 'TestChaos$$' -timeout 2h -chaos.seeds $(SEEDS)
+	go test ./internal/station -run 'TestChaos$$' -timeout 2h -chaos.seeds $(SEEDS)
 
 fuzz:
 	scripts/fuzz.sh $(FUZZTIME)
 
 soak:
-	go test ./internal/netplay -run TestSoak -v -timeout 0 -soak $(SOAK)
+	go test ./internal/station -run TestSoak -v -timeout 0 -soak $(SOAK)
 
 # Bad links beside ENet. docs/performance.md lists the other benchmarks.
 bench:

@@ -16,9 +16,9 @@ import (
 	"github.com/spf13/pflag"
 
 	"darkcosmos/assets"
-	"darkcosmos/internal/netplay"
-	"darkcosmos/internal/options"
-	"darkcosmos/internal/report"
+	"darkcosmos/internal/command/options"
+	"darkcosmos/internal/command/report"
+	"darkcosmos/internal/station"
 	"darkcosmos/internal/version"
 )
 
@@ -36,7 +36,7 @@ type launch struct {
 	// join is the address of --join, and link the one given as an argument.
 	join, link string
 
-	options netplay.Options
+	options station.Options
 	// problem is a fault in the content, which the window shows.
 	problem error
 }

@@ -5,9 +5,9 @@ import (
 	"image"
 
 	"darkcosmos/app/internal/kit"
-	"darkcosmos/internal/content"
 	"darkcosmos/internal/game"
-	"darkcosmos/internal/render"
+	"darkcosmos/internal/game/content"
+	"darkcosmos/internal/game/render"
 )
 
 func arenaPicture(a *content.Arena, size float32) kit.Picture {

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"darkcosmos/app/internal/kit"
-	"darkcosmos/internal/netplay"
+	"darkcosmos/internal/station"
 	"darkcosmos/lobby"
 )
 
@@ -28,7 +28,7 @@ const (
 	freshFor    = 10 * time.Second
 )
 
-func (c *chat) hear(line netplay.Chat, now time.Time) {
+func (c *chat) hear(line station.Chat, now time.Time) {
 	if !line.Earlier {
 		c.fresh = last(append(c.fresh, freshLine{lobby.Line(line), now.Add(freshFor)}), recentLines)
 	}

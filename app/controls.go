@@ -8,7 +8,7 @@ import (
 
 	"darkcosmos/app/internal/device"
 	"darkcosmos/app/internal/kit"
-	"darkcosmos/internal/settings"
+	"darkcosmos/internal/datadir/settings"
 )
 
 func keyLabel(key string) string { return device.Label(fyne.KeyName(key)) }

@@ -6,8 +6,8 @@ import (
 
 	"darkcosmos/app/internal/kit"
 	"darkcosmos/discovery"
-	"darkcosmos/internal/doctor"
-	"darkcosmos/internal/netplay"
+	"darkcosmos/internal/lan/doctor"
+	"darkcosmos/internal/station"
 )
 
 var verdicts = map[doctor.Result]struct {
@@ -46,7 +46,7 @@ func (u *ui) openDoctor(address string) {
 	o := u.options
 	u.closing.Go(func() {
 		found := doctor.Run(ctx, o.Discovery, address, func(room discovery.Room) string {
-			if refusal := netplay.Mismatch(room, o.Content); refusal != nil {
+			if refusal := station.Mismatch(room, o.Content); refusal != nil {
 				return refusal.Text
 			}
 			return ""

@@ -6,7 +6,7 @@ import (
 
 	"darkcosmos/app/internal/kit"
 	"darkcosmos/internal/game"
-	"darkcosmos/internal/render"
+	"darkcosmos/internal/game/render"
 )
 
 func (u *ui) droneBayPage() kit.Page {

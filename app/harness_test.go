@@ -19,10 +19,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"darkcosmos/discovery"
-	"darkcosmos/internal/content"
-	"darkcosmos/internal/known"
-	"darkcosmos/internal/netplay"
-	"darkcosmos/internal/report"
+	"darkcosmos/internal/command/report"
+	"darkcosmos/internal/datadir/known"
+	"darkcosmos/internal/game/content"
+	"darkcosmos/internal/station"
 )
 
 const patience = 20 * time.Second
@@ -202,15 +202,15 @@ func (p *player) address() string { return fmt.Sprint("127.0.0.1:", p.launch.por
 
 // peer is another device, flown by the autopilot.
 type peer struct {
-	*netplay.Node
+	*station.Station
 	address string
 }
 
-func peerOptions(t *testing.T, name string, c *content.Content) netplay.Options {
-	return netplay.Options{Name: name, DataDir: t.TempDir(), Content: c, Discovery: loopback, Autopilot: true}
+func peerOptions(t *testing.T, name string, c *content.Content) station.Options {
+	return station.Options{Name: name, DataDir: t.TempDir(), Content: c, Discovery: loopback, Autopilot: true}
 }
 
-func keep(t *testing.T, node *netplay.Node, err error, address string) peer {
+func keep(t *testing.T, node *station.Station, err error, address string) peer {
 	require.NoError(t, err)
 	t.Cleanup(func() {
 		node.Leave(false)
@@ -219,24 +219,24 @@ func keep(t *testing.T, node *netplay.Node, err error, address string) peer {
 	return peer{node, address}
 }
 
-func hostPeer(t *testing.T, name string, h netplay.HostOptions, sets ...string) peer {
+func hostPeer(t *testing.T, name string, h station.HostOptions, sets ...string) peer {
 	c, err := content.Load("", sets)
 	require.NoError(t, err)
 	h.Port = freePort(t)
-	node, err := netplay.Host(peerOptions(t, name, c), h)
+	node, err := station.Host(peerOptions(t, name, c), h)
 	return keep(t, node, err, fmt.Sprint("127.0.0.1:", h.Port))
 }
 
-func joinPeer(t *testing.T, name, address string, guest netplay.GuestOptions) peer {
+func joinPeer(t *testing.T, name, address string, guest station.GuestOptions) peer {
 	parsed, err := discovery.ParseAddress(address)
 	require.NoError(t, err)
 	guest.Adopt, guest.Ready = true, true
-	node, err := netplay.Join(peerOptions(t, name, content.Default()), netplay.JoinOptions{Address: parsed, GuestOptions: guest})
+	node, err := station.Join(peerOptions(t, name, content.Default()), station.JoinOptions{Address: parsed, GuestOptions: guest})
 	return keep(t, node, err, address)
 }
 
-func (p peer) view() *netplay.View {
-	var v netplay.View
+func (p peer) view() *station.View {
+	var v station.View
 	p.Read(&v)
 	return &v
 }

@@ -6,9 +6,9 @@ import (
 
 	"darkcosmos/app/internal/kit"
 	"darkcosmos/discovery"
+	"darkcosmos/internal/datadir/known"
 	"darkcosmos/internal/game"
-	"darkcosmos/internal/known"
-	"darkcosmos/internal/netplay"
+	"darkcosmos/internal/station"
 	"darkcosmos/session"
 )
 
@@ -33,7 +33,7 @@ func (u *ui) enterHome() {
 
 func (u *ui) homePage() kit.Page {
 	pilot := kit.Body("Flying as " + u.options.Name).In(kit.Muted).Clipped(1)
-	hostButton := kit.Primary("Host a game", func() { u.host(netplay.HostOptions{}) })
+	hostButton := kit.Primary("Host a game", func() { u.host(station.HostOptions{}) })
 	menu := kit.Grid(130,
 		kit.Button("Shop", u.opener(u.shopPage)), kit.Button("Saved runs", u.openSaves),
 		kit.Button("Replays", u.openReplays), kit.Button("Controls", func() { u.openControls("", nil) }),
@@ -86,20 +86,20 @@ func previewAddress(typed string) kit.Element {
 
 func (u *ui) joinAddress() {
 	if typed := u.home.address.Text(); strings.TrimSpace(typed) != "" {
-		u.joinTyped(typed, netplay.GuestOptions{})
+		u.joinTyped(typed, station.GuestOptions{})
 	} else {
 		u.promptForAddress()
 	}
 }
 
-func (u *ui) watchAddress() { u.joinTyped(u.home.address.Text(), netplay.GuestOptions{Spectate: true}) }
+func (u *ui) watchAddress() { u.joinTyped(u.home.address.Text(), station.GuestOptions{Spectate: true}) }
 
 func (u *ui) promptForAddress() {
 	u.openPrompt(prompt{
 		id: "address", title: "Join by " + u.joinWords(), action: "Join", initial: u.home.address.Text(), numeric: u.options.Relay() == "", keys: true, preview: u.previewTyped,
 		done: func(typed string) error {
 			u.home.address.SetText(typed)
-			return new(netplay.JoinOptions).Aim(&u.options, typed)
+			return new(station.JoinOptions).Aim(&u.options, typed)
 		},
 		then: u.joinAddress, other: choice{"Watch", u.watchAddress},
 	})

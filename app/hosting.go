@@ -9,7 +9,7 @@ import (
 
 	"darkcosmos/app/internal/kit"
 	"darkcosmos/discovery"
-	"darkcosmos/internal/netplay"
+	"darkcosmos/internal/station"
 )
 
 // addressBanner is a host's best address, as wide as the page.
@@ -28,7 +28,7 @@ func (u *ui) hostHeading(facts string) kit.Element {
 	captioned := func(caption string, large kit.Element) kit.Element {
 		return kit.Lines(kit.Note(caption).Centred(), large)
 	}
-	if view.Relay == (netplay.RoomCode{}) && !inBrowser {
+	if view.Relay == (station.RoomCode{}) && !inBrowser {
 		return captioned(dotted(when(len(view.Addresses) > 0, "Others pick this game from their list, or type this address"), facts), addressBanner(view.Addresses))
 	}
 	code := kit.Banner{Words: view.Relay.Code, Color: kit.Gold, Largest: 96}

@@ -7,8 +7,8 @@ import (
 
 	"darkcosmos/app/internal/kit"
 	"darkcosmos/discovery"
-	"darkcosmos/internal/known"
-	"darkcosmos/internal/netplay"
+	"darkcosmos/internal/datadir/known"
+	"darkcosmos/internal/station"
 	"darkcosmos/lobby"
 )
 
@@ -63,7 +63,7 @@ func (l *hostList) refresh(u *ui) {
 	for _, h := range l.browser.Hosts() {
 		row := hostRow{Host: h}
 		if h.Reachable {
-			row.mismatch = netplay.Mismatch(h.Room, u.options.Content)
+			row.mismatch = station.Mismatch(h.Room, u.options.Content)
 		}
 		if l.rows = append(l.rows, row); !slices.ContainsFunc(before, func(old hostRow) bool { return old.Room == h.Room }) {
 			u.printer.Print("listed", "", "name", h.Name, "address", h.Where(), "reachable", h.Reachable)
@@ -113,7 +113,7 @@ func (u *ui) hostRows() kit.Element {
 		if silent < maxSilentHosts && !slices.ContainsFunc(l.rows, listed) {
 			silent++
 			rows = append(rows, kit.Control{
-				ID: "remembered " + old.Address, Press: func() { u.joinTyped(old.Address, netplay.GuestOptions{}) },
+				ID: "remembered " + old.Address, Press: func() { u.joinTyped(old.Address, station.GuestOptions{}) },
 				Child: kit.Lines(kit.Strong(old.Name).In(kit.Muted).Clipped(1), kit.Note(dotted("Played here before", "not answering now", old.Address))),
 			})
 		}

@@ -6,19 +6,19 @@ import (
 
 	"darkcosmos/app/internal/kit"
 	"darkcosmos/discovery"
-	"darkcosmos/internal/netplay"
+	"darkcosmos/internal/station"
 	"darkcosmos/lobby"
 )
 
 // errand is one way to ask a host to be let in. A refusal is answered by trying it again, changed.
 type errand struct {
-	netplay.JoinOptions
+	station.JoinOptions
 	// name is the room's if it is known, and address the cleaned one.
 	name, address string
 }
 
-func (u *ui) joinTyped(typed string, guest netplay.GuestOptions) {
-	j := netplay.JoinOptions{GuestOptions: guest}
+func (u *ui) joinTyped(typed string, guest station.GuestOptions) {
+	j := station.JoinOptions{GuestOptions: guest}
 	if err := j.Aim(&u.options, typed); err != nil {
 		u.printer.Print("error", "", "message", err.Error())
 		u.ask("failure", "Can't join", err.Error(), understood)
@@ -29,8 +29,8 @@ func (u *ui) joinTyped(typed string, guest netplay.GuestOptions) {
 }
 
 func (u *ui) joinListed(h discovery.Host, spectate bool) {
-	guest := netplay.GuestOptions{Room: h.ID, Spectate: spectate, Rejoin: h.ID == u.home.lostSeat && !spectate}
-	e := errand{JoinOptions: netplay.JoinOptions{GuestOptions: guest}, name: h.Name, address: h.Where()}
+	guest := station.GuestOptions{Room: h.ID, Spectate: spectate, Rejoin: h.ID == u.home.lostSeat && !spectate}
+	e := errand{JoinOptions: station.JoinOptions{GuestOptions: guest}, name: h.Name, address: h.Where()}
 	e.AimHost(h)
 	if warning := u.home.changed(h); warning != "" {
 		u.ask("certificate", "Is this the same host?", warning, cancel, choice{"Join anyway", func() { u.join(e) }})
@@ -40,8 +40,8 @@ func (u *ui) joinListed(h discovery.Host, spectate bool) {
 }
 
 func (u *ui) join(e errand) {
-	e.OnHostLoss = netplay.RetryOnLoss
-	if err := u.enter(&e, func(o netplay.Options) (*netplay.Node, error) { return netplay.Join(o, e.JoinOptions) }); err != nil {
+	e.OnHostLoss = station.RetryOnLoss
+	if err := u.enter(&e, func(o station.Options) (*station.Station, error) { return station.Join(o, e.JoinOptions) }); err != nil {
 		u.ask("failure", "Can't join", err.Error(), understood)
 	}
 }
@@ -62,7 +62,7 @@ func (u *ui) busyBar() kit.Element {
 // refused says why a join failed, and offers the way past that.
 func (u *ui) refused(e errand, err error, warning string) {
 	again := func() { u.join(e) }
-	rejection, ok := errors.AsType[*netplay.Rejection](err)
+	rejection, ok := errors.AsType[*station.Rejection](err)
 	if !ok && e.ViaRelay() {
 		u.ask("failure", "Can't join", err.Error(), choice{"Try again", again}, cancel)
 		return
@@ -115,7 +115,7 @@ func (u *ui) askSecret(title, why, warning string, use func(secret string)) {
 	}})
 }
 
-func (u *ui) openDifferences(rejection *netplay.Rejection, adopt func()) {
+func (u *ui) openDifferences(rejection *station.Rejection, adopt func()) {
 	// The message itself names the first few.
 	var all []kit.Element
 	if len(rejection.Differences) > 1 {

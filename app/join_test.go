@@ -15,14 +15,14 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"darkcosmos/internal/known"
-	"darkcosmos/internal/netplay"
-	"darkcosmos/internal/settings"
+	"darkcosmos/internal/datadir/known"
+	"darkcosmos/internal/datadir/settings"
+	"darkcosmos/internal/station"
 	"darkcosmos/session"
 )
 
 func TestArrowsAndEnterAloneLeadFromStartToARun(t *testing.T) {
-	host := hostPeer(t, "Den", netplay.HostOptions{StartWith: 2})
+	host := hostPeer(t, "Den", station.HostOptions{StartWith: 2})
 	p := start(t, t.TempDir(), "--tv")
 	p.choose("address")
 	for _, key := range host.address {
@@ -43,7 +43,7 @@ func TestArrowsAndEnterAloneLeadFromStartToARun(t *testing.T) {
 }
 
 func TestHostRowsSayWhatJoiningWouldMeet(t *testing.T) {
-	host := hostPeer(t, "Zoë’s Mac", netplay.HostOptions{Password: "open sesame"}, "enemy.speed_percent=120")
+	host := hostPeer(t, "Zoë’s Mac", station.HostOptions{Password: "open sesame"}, "enemy.speed_percent=120")
 	p := start(t, listing(t, host))
 	for _, fact := range []string{"1/4 pilots", "Zoë’s Mac", "In the lobby", " ms", "Password", "Its settings differ."} {
 		p.see(fact)
@@ -63,7 +63,7 @@ func TestHostRowsSayWhatJoiningWouldMeet(t *testing.T) {
 }
 
 func TestAChangedCertificateIsPointedOutBeforeJoining(t *testing.T) {
-	host, dir := hostPeer(t, "Den", netplay.HostOptions{}), t.TempDir()
+	host, dir := hostPeer(t, "Den", station.HostOptions{}), t.TempDir()
 	require.NoError(t, known.Remember(dir, known.Host{Name: "Den", Address: host.address, Fingerprint: [32]byte{1}}))
 	p := start(t, dir)
 	p.see("Its certificate has changed")
@@ -75,11 +75,11 @@ func TestAChangedCertificateIsPointedOutBeforeJoining(t *testing.T) {
 }
 
 func TestAFullRoomCanBeWatched(t *testing.T) {
-	host := hostPeer(t, "Den", netplay.HostOptions{StartWith: 4}, "pilot.invulnerable=true")
+	host := hostPeer(t, "Den", station.HostOptions{StartWith: 4}, "pilot.invulnerable=true")
 	for i := range 3 {
-		joinPeer(t, fmt.Sprint("Guest ", i), host.address, netplay.GuestOptions{})
+		joinPeer(t, fmt.Sprint("Guest ", i), host.address, station.GuestOptions{})
 	}
-	require.Eventually(t, func() bool { return host.view().Phase == netplay.Flying }, patience, 10*time.Millisecond)
+	require.Eventually(t, func() bool { return host.view().Phase == station.Flying }, patience, 10*time.Millisecond)
 	p := start(t, t.TempDir(), "--set", "pilot.invulnerable=true", "darkcosmos://"+host.address)
 	p.choose("Watch instead")
 	p.see("Watching Den")
@@ -113,7 +113,7 @@ func TestTypedAddresses(t *testing.T) {
 }
 
 func TestATypedAddressCanBeWatched(t *testing.T) {
-	host := hostPeer(t, "Den", netplay.HostOptions{})
+	host := hostPeer(t, "Den", station.HostOptions{})
 	p := start(t, t.TempDir())
 	p.write(host.address)
 	p.choose("Watch")
@@ -121,7 +121,7 @@ func TestATypedAddressCanBeWatched(t *testing.T) {
 }
 
 func TestALostSeatIsOnePressAway(t *testing.T) {
-	host := hostPeer(t, "Den", netplay.HostOptions{StartWith: 2})
+	host := hostPeer(t, "Den", station.HostOptions{StartWith: 2})
 	dir := t.TempDir()
 	first := start(t, dir, "--name", "Ada", "--join", host.address)
 	first.await("run")

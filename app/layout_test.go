@@ -22,12 +22,12 @@ import (
 
 	"darkcosmos/app/internal/kit"
 	"darkcosmos/discovery"
-	"darkcosmos/internal/content"
+	"darkcosmos/internal/datadir/known"
+	"darkcosmos/internal/datadir/profile"
+	"darkcosmos/internal/datadir/recordings"
 	"darkcosmos/internal/game"
-	"darkcosmos/internal/known"
-	"darkcosmos/internal/netplay"
-	"darkcosmos/internal/profile"
-	"darkcosmos/internal/recordings"
+	"darkcosmos/internal/game/content"
+	"darkcosmos/internal/station"
 	"darkcosmos/session"
 )
 
@@ -134,8 +134,8 @@ func TestHomeAndItsScreensFitEveryWindow(t *testing.T) {
 	empty := start(t, t.TempDir(), "--name", "Ada")
 	empty.inspect("first-start")
 
-	running := hostPeer(t, longestNames[1], netplay.HostOptions{Password: "secret", StartWith: 1}, "pilot.invulnerable=true", "enemy.speed_percent=120")
-	dir := listing(t, running, hostPeer(t, longestNames[0], netplay.HostOptions{}))
+	running := hostPeer(t, longestNames[1], station.HostOptions{Password: "secret", StartWith: 1}, "pilot.invulnerable=true", "enemy.speed_percent=120")
+	dir := listing(t, running, hostPeer(t, longestNames[0], station.HostOptions{}))
 	require.NoError(t, known.Remember(dir, known.Host{Name: longestNames[3], Address: fmt.Sprint("127.0.0.1:", freePort(t))}))
 	require.NoError(t, os.WriteFile(filepath.Join(dir, "settings.toml"), []byte("format = 1\ntv = maybe"), 0o600))
 	_, err := profile.Open(dir).Bank("run", 180)
@@ -164,7 +164,7 @@ func TestHomeAndItsScreensFitEveryWindow(t *testing.T) {
 	})
 	p.tour("address", "address")
 
-	p.joinTyped(running.address, netplay.GuestOptions{})
+	p.joinTyped(running.address, station.GuestOptions{})
 	p.stage.Update()
 	p.inspect("connecting")
 	for range 2 {
@@ -183,8 +183,8 @@ func TestLobbyAndItsScreensFitEveryWindow(t *testing.T) {
 	p.await("lobby")
 	p.inspect("hosting")
 	for _, name := range longestNames[1:] {
-		guest := joinPeer(t, name, p.address(), netplay.GuestOptions{})
-		p.until("a seat", func() bool { return guest.view().Phase == netplay.InLobby })
+		guest := joinPeer(t, name, p.address(), station.GuestOptions{})
+		p.until("a seat", func() bool { return guest.view().Phase == station.InLobby })
 		require.NoError(t, guest.Say(strings.Repeat("So long a line. ", 31)))
 		require.NoError(t, guest.Say("Hello"))
 	}
@@ -202,9 +202,9 @@ func TestLobbyAndItsScreensFitEveryWindow(t *testing.T) {
 		{Addr: netip.MustParseAddrPort("[fd12:3456:789a:bcde:1234:5678:9abc:def0]:7777"), Interface: "wlp0s20f3"},
 	}
 	p.inspect("lobby")
-	view.Relay = netplay.RoomCode{Code: "K7QXM", Link: "https://relay.example/#K7QXM"}
+	view.Relay = station.RoomCode{Code: "K7QXM", Link: "https://relay.example/#K7QXM"}
 	p.inspect("room-code")
-	view.Addresses, view.Relay = nil, netplay.RoomCode{}
+	view.Addresses, view.Relay = nil, station.RoomCode{}
 	p.inspect("no-network")
 	view.Hosting, view.Seat, view.HostAddress = false, 2, "192.168.178.123:7777"
 	p.inspect("guest")
@@ -235,8 +235,8 @@ func scripted(t *testing.T, names [session.Seats]string, moment func(*game.Sim) 
 func TestRunAndItsScreensFitEveryWindow(t *testing.T) {
 	dir := t.TempDir()
 	p := fly(t, dir, "--name", longestNames[0])
-	guest := joinPeer(t, longestNames[1], p.address(), netplay.GuestOptions{})
-	p.until("a late pilot", func() bool { return guest.view().Phase == netplay.Flying })
+	guest := joinPeer(t, longestNames[1], p.address(), station.GuestOptions{})
+	p.until("a late pilot", func() bool { return guest.view().Phase == station.Flying })
 	require.NoError(t, guest.Request(session.Command{Kind: session.KindPause}))
 	p.await("pause")
 	p.pass(choiceGrace)
@@ -256,7 +256,7 @@ func TestRunAndItsScreensFitEveryWindow(t *testing.T) {
 	p.room.run.paused, p.room.run.hints, p.settings.Overlay = false, true, true
 	view.Pause = 0
 	view.Sim.CopyFrom(scripted(t, longestNames, func(s *game.Sim) bool { return s.Clock() > 4000 && len(s.Choosing()) == 0 }))
-	p.room.chat.hear(netplay.Chat{Seat: 1, From: longestNames[1], Text: "Over here!"}, p.now)
+	p.room.chat.hear(station.Chat{Seat: 1, From: longestNames[1], Text: "Over here!"}, p.now)
 	view.Hosting, view.Quiet = false, time.Second
 	p.inspect("run")
 	p.openRunChat()
@@ -279,7 +279,7 @@ func TestRunAndItsScreensFitEveryWindow(t *testing.T) {
 	p.inspect("portal")
 	view.Syncing, view.Progress, p.base = true, 0.4, loading
 	p.inspect("loading")
-	view.Result = &netplay.Ended{End: session.GameOver}
+	view.Result = &station.Ended{End: session.GameOver}
 	p.results, p.base = newResults(view), atResults
 	p.inspect("results")
 

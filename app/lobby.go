@@ -6,7 +6,7 @@ import (
 
 	"darkcosmos/app/internal/kit"
 	"darkcosmos/internal/game"
-	"darkcosmos/internal/netplay"
+	"darkcosmos/internal/station"
 	"darkcosmos/session"
 )
 
@@ -95,12 +95,12 @@ func (u *ui) goButton() (_, status kit.Element) {
 	return button.As("go"), kit.Note(note).Centred()
 }
 
-func hullOf(view *netplay.View, seat uint8) game.Hull {
+func hullOf(view *station.View, seat uint8) game.Hull {
 	setup, _ := game.DecodeSetup(view.Roster.Seats[seat].Setup) // the host has checked it
 	return setup.Hull
 }
 
-func seatCard(view *netplay.View, seat uint8) kit.Element {
+func seatCard(view *station.View, seat uint8) kit.Element {
 	m := view.Roster.Seats[seat]
 	if !m.Taken {
 		return kit.Panel{Child: kit.Lines(kit.Space(11.5), kit.Note("Free seat").Centred(), kit.Space(11.5))}

@@ -12,11 +12,11 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"darkcosmos/internal/datadir/profile"
+	"darkcosmos/internal/datadir/settings"
 	"darkcosmos/internal/game"
-	"darkcosmos/internal/lantest"
-	"darkcosmos/internal/netplay"
-	"darkcosmos/internal/profile"
-	"darkcosmos/internal/settings"
+	"darkcosmos/internal/station"
+	"darkcosmos/internal/testkit/lantest"
 )
 
 func TestTheHostingScreenPassesItsAddressOn(t *testing.T) {
@@ -38,7 +38,7 @@ func TestTheHostRunsItsLobby(t *testing.T) {
 	_, err := profile.Open(dir).Bank("run", 160)
 	require.NoError(t, err)
 	p := start(t, dir, "--host")
-	guest := joinPeer(t, "Bo", p.address(), netplay.GuestOptions{})
+	guest := joinPeer(t, "Bo", p.address(), station.GuestOptions{})
 	p.see("2 of 2 ready")
 
 	p.write("hello")
@@ -69,13 +69,13 @@ func TestTheHostRunsItsLobby(t *testing.T) {
 	p.choose("Room options")
 	p.choose("kick 1")
 	p.choose("Kick")
-	var departure *netplay.Departure
+	var departure *station.Departure
 	require.ErrorAs(t, guest.Wait(), &departure)
-	assert.Equal(t, netplay.Kicked, departure.Reason)
+	assert.Equal(t, station.Kicked, departure.Reason)
 }
 
 func TestAGuestIsToldWhyItIsOut(t *testing.T) {
-	host := hostPeer(t, "Den", netplay.HostOptions{})
+	host := hostPeer(t, "Den", station.HostOptions{})
 	p := start(t, t.TempDir(), "--join", host.address)
 	p.see("2 of 2 ready")
 	p.choose("go")

@@ -6,8 +6,8 @@ import (
 	"time"
 	"unicode"
 
-	"darkcosmos/internal/netplay"
-	"darkcosmos/internal/plaintext"
+	"darkcosmos/internal/codec/plaintext"
+	"darkcosmos/internal/station"
 )
 
 // lagging is how far a pilot's picture must trail the run to be pointed out.
@@ -29,7 +29,7 @@ func overlayName(seat int, name string) string {
 	return name
 }
 
-func networkLines(view *netplay.View) []string {
+func networkLines(view *station.View) []string {
 	stats := view.Stats
 	lines := []string{"This device is the host"}
 	if !view.Hosting {
@@ -50,7 +50,7 @@ func networkLines(view *netplay.View) []string {
 		switch {
 		case m.Away:
 			state = "away"
-		case health.Quiet >= netplay.SilenceWarning:
+		case health.Quiet >= station.SilenceWarning:
 			state = "SILENT for " + seconds(health.Quiet)
 		case health.Behind >= lagging:
 			state += ", LAGGING by " + millis(health.Behind)

@@ -10,9 +10,9 @@ import (
 	"unicode/utf8"
 
 	"darkcosmos/app/internal/kit"
+	"darkcosmos/internal/codec/plaintext"
 	"darkcosmos/internal/game"
-	"darkcosmos/internal/plaintext"
-	"darkcosmos/internal/render"
+	"darkcosmos/internal/game/render"
 	"darkcosmos/session"
 )
 

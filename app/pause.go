@@ -5,7 +5,7 @@ import (
 
 	"darkcosmos/app/internal/kit"
 	"darkcosmos/internal/game"
-	"darkcosmos/internal/netplay"
+	"darkcosmos/internal/station"
 	"darkcosmos/session"
 )
 
@@ -22,7 +22,7 @@ func (u *ui) resume() {
 	}
 }
 
-func pausedBy(view *netplay.View) string {
+func pausedBy(view *station.View) string {
 	var names []string
 	for seat := range uint8(session.Seats) {
 		if view.Pause&session.PausedBy(seat) != 0 && seat != view.Seat {

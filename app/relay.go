@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"darkcosmos/app/internal/kit"
-	"darkcosmos/internal/netplay"
-	"darkcosmos/internal/settings"
+	"darkcosmos/internal/datadir/settings"
+	"darkcosmos/internal/station"
 )
 
 // inBrowser has no LAN: the page's own relay is the only way to others.
@@ -75,7 +75,7 @@ func (u *ui) joinWords() string {
 
 // previewTyped shows where the text so far leads, or what is wrong with it.
 func (u *ui) previewTyped(typed string) kit.Element {
-	var j netplay.JoinOptions
+	var j station.JoinOptions
 	switch {
 	case strings.TrimSpace(typed) != "":
 	case inBrowser:

@@ -10,8 +10,8 @@ import (
 	"fyne.io/fyne/v2"
 
 	"darkcosmos/app/internal/kit"
+	"darkcosmos/internal/datadir/recordings"
 	"darkcosmos/internal/game"
-	"darkcosmos/internal/recordings"
 	"darkcosmos/session"
 	"darkcosmos/session/replay"
 )

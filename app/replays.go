@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"darkcosmos/app/internal/kit"
-	"darkcosmos/internal/recordings"
+	"darkcosmos/internal/datadir/recordings"
 	"darkcosmos/session"
 	"darkcosmos/session/replay"
 )

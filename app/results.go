@@ -9,13 +9,13 @@ import (
 
 	"darkcosmos/app/internal/kit"
 	"darkcosmos/internal/game"
-	"darkcosmos/internal/netplay"
+	"darkcosmos/internal/station"
 	"darkcosmos/session"
 )
 
 // results are a run as it ended. They can outlive the room.
 type results struct {
-	netplay.Ended
+	station.Ended
 	sim      game.Sim
 	seat     uint8
 	hosting  bool
@@ -25,7 +25,7 @@ type results struct {
 	departure string
 }
 
-func newResults(view *netplay.View) *results {
+func newResults(view *station.View) *results {
 	r := &results{Ended: *view.Result, seat: view.Seat, hosting: view.Hosting, signedIn: signedIn(view), shown: time.Now()}
 	r.sim.CopyFrom(&view.Sim)
 	return r

@@ -7,14 +7,14 @@ import (
 	"time"
 
 	"darkcosmos/app/internal/kit"
-	"darkcosmos/internal/netplay"
+	"darkcosmos/internal/station"
 	"darkcosmos/session"
 )
 
 // room is this device's stay in one room, from the first attempt to connect.
 type room struct {
-	node *netplay.Node
-	view netplay.View
+	node *station.Station
+	view station.View
 	// errand is how it was joined, or nil for a room that this device opened.
 	errand *errand
 	// warning is the latest notice from before being admitted, such as of a changed certificate.
@@ -30,15 +30,15 @@ type room struct {
 }
 
 // enter opens a node, and follows it from now on.
-func (u *ui) enter(e *errand, open func(netplay.Options) (*netplay.Node, error)) error {
+func (u *ui) enter(e *errand, open func(station.Options) (*station.Station, error)) error {
 	r := &room{errand: e}
 	o := u.options
-	o.OnEvent = func(event netplay.Event) {
+	o.OnEvent = func(event station.Event) {
 		u.printer.Event(event)
 		switch event := event.(type) {
-		case netplay.Checkpoint:
+		case station.Checkpoint:
 			return
-		case netplay.Seated:
+		case station.Seated:
 			if event.Seat != session.NoSeat {
 				u.seat.Take(o.Name, event.RoomID)
 			}
@@ -57,38 +57,38 @@ func (u *ui) enter(e *errand, open func(netplay.Options) (*netplay.Node, error))
 	return nil
 }
 
-func (u *ui) host(h netplay.HostOptions) {
+func (u *ui) host(h station.HostOptions) {
 	h.Port = u.launch.port
-	if err := u.enter(nil, func(o netplay.Options) (*netplay.Node, error) { return netplay.Host(o, h) }); err != nil {
+	if err := u.enter(nil, func(o station.Options) (*station.Station, error) { return station.Host(o, h) }); err != nil {
 		u.ask("failure", "Can't host", err.Error(), understood)
 	}
 }
 
-func (u *ui) hear(r *room, event netplay.Event) {
+func (u *ui) hear(r *room, event station.Event) {
 	inRun := u.room == r && u.base == flying
 	switch e := event.(type) {
-	case netplay.Notice:
+	case station.Notice:
 		if r.view.Roster.ID == 0 {
 			r.warning = e.Text
 		}
 		u.tell(e.Text)
-	case netplay.Ended:
+	case station.Ended:
 		u.loadProfile()
-	case netplay.Chat:
+	case station.Chat:
 		r.chat.hear(e, u.now)
-	case netplay.PilotJoined:
+	case station.PilotJoined:
 		if inRun && u.now.Sub(r.run.began) > time.Second {
 			u.tell(shortName(e.Name) + " has joined.")
 		}
-	case netplay.PilotLeft:
+	case station.PilotLeft:
 		if inRun {
 			u.tell(shortName(e.Name) + " has left.")
 		}
-	case netplay.Desync:
+	case station.Desync:
 		u.tell("A device fell out of sync, and takes the host's state." + when(e.Report != "", " The report is "+e.Report))
-	case netplay.Reconnected:
+	case station.Reconnected:
 		u.tell("Connected again.")
-	case netplay.HostChanged:
+	case station.HostChanged:
 		u.tell("The run goes on under a new host.")
 	}
 }
@@ -103,20 +103,20 @@ func (u *ui) follow() {
 		r.summed, u.results = view.RunID, newResults(view)
 	}
 	switch {
-	case view.Phase == netplay.Gone && r.portFree():
+	case view.Phase == station.Gone && r.portFree():
 		u.depart()
 	case r.left:
 		u.show(leaving)
-	case view.Phase == netplay.Connecting:
+	case view.Phase == station.Connecting:
 		u.show(connecting)
-	case view.Phase == netplay.InLobby && u.results != nil:
+	case view.Phase == station.InLobby && u.results != nil:
 		u.show(atResults)
-	case view.Phase == netplay.InLobby:
+	case view.Phase == station.InLobby:
 		u.show(inLobby)
-	case view.Phase == netplay.Loading:
+	case view.Phase == station.Loading:
 		u.results = nil
 		u.show(loading)
-	case view.Phase == netplay.Flying:
+	case view.Phase == station.Flying:
 		u.results = nil
 		u.show(flying)
 		u.followRun()
@@ -139,10 +139,10 @@ func (u *ui) depart() {
 	err := r.view.Err
 	u.room = nil
 	u.closing.Go(func() { <-r.node.Done() })
-	departure, admitted := errors.AsType[*netplay.Departure](err)
+	departure, admitted := errors.AsType[*station.Departure](err)
 	switch {
 	case r.view.Roster.ID == 0 || r.view.Seat == session.NoSeat:
-	case admitted && departure.Reason != netplay.Kicked && r.view.Roster.Running:
+	case admitted && departure.Reason != station.Kicked && r.view.Roster.Running:
 		u.seat.Lose()
 	default:
 		u.seat.Leave()

@@ -9,7 +9,7 @@ import (
 
 	"darkcosmos/app/internal/kit"
 	"darkcosmos/internal/game"
-	"darkcosmos/internal/netplay"
+	"darkcosmos/internal/station"
 	"darkcosmos/session"
 )
 
@@ -140,18 +140,18 @@ func (u *ui) watchNext(step int) {
 }
 
 // linkWarning says that the host, or a pilot, has fallen silent.
-func linkWarning(view *netplay.View) kit.Element {
+func linkWarning(view *station.View) kit.Element {
 	warn := func(text string, more kit.Element) kit.Element {
 		return kit.Panel{Edge: kit.Alarm, Child: kit.Lines(kit.Strong(text).In(kit.Alarm).Centred().Clipped(3), more)}
 	}
 	switch {
-	case view.Quiet >= netplay.SilenceWarning:
+	case view.Quiet >= station.SilenceWarning:
 		return warn("No word from the host for "+seconds(view.Quiet), nil)
 	case view.Syncing:
 		return warn("Fetching the host's state…", kit.Bar{Share: float32(view.Progress), Color: kit.Accent})
 	}
 	for seat, m := range view.Roster.Seats {
-		if quiet := view.Health[seat].Quiet; m.Taken && !m.Away && uint8(seat) != view.Seat && quiet >= netplay.SilenceWarning {
+		if quiet := view.Health[seat].Quiet; m.Taken && !m.Away && uint8(seat) != view.Seat && quiet >= station.SilenceWarning {
 			return warn("No word from "+shortName(m.Name)+" for "+seconds(quiet), nil)
 		}
 	}

@@ -16,10 +16,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"darkcosmos/app/internal/device"
-	"darkcosmos/internal/fixed"
+	"darkcosmos/internal/datadir/recordings"
 	"darkcosmos/internal/game"
-	"darkcosmos/internal/netplay"
-	"darkcosmos/internal/recordings"
+	"darkcosmos/internal/game/fixed"
+	"darkcosmos/internal/station"
 	"darkcosmos/lobby"
 	"darkcosmos/session"
 )
@@ -200,8 +200,8 @@ func TestLevelUpAndPortal(t *testing.T) {
 
 func TestPauseMenuResultsAndAnotherRun(t *testing.T) {
 	p := fly(t, t.TempDir(), calm...)
-	guest := joinPeer(t, "Bo", p.address(), netplay.GuestOptions{})
-	p.until("a late pilot", func() bool { return guest.view().Phase == netplay.Flying })
+	guest := joinPeer(t, "Bo", p.address(), station.GuestOptions{})
+	p.until("a late pilot", func() bool { return guest.view().Phase == station.Flying })
 	p.key(fyne.KeyEscape)
 	p.choose("Drone Bay")
 	before := p.room.view.Sim.DroneBay(0).Loadout
@@ -243,7 +243,7 @@ func TestPauseMenuResultsAndAnotherRun(t *testing.T) {
 }
 
 func TestResultsOutliveAHostThatLeaves(t *testing.T) {
-	host := hostPeer(t, "Den", netplay.HostOptions{StartWith: 2, Ticks: 30})
+	host := hostPeer(t, "Den", station.HostOptions{StartWith: 2, Ticks: 30})
 	p := start(t, t.TempDir(), "--join", host.address)
 	p.see("Time is up")
 	host.Leave(false)
@@ -254,7 +254,7 @@ func TestResultsOutliveAHostThatLeaves(t *testing.T) {
 func TestSavingResumingAndReplaying(t *testing.T) {
 	dir := t.TempDir()
 	p := fly(t, dir, calm...)
-	joinPeer(t, "Bo", p.address(), netplay.GuestOptions{})
+	joinPeer(t, "Bo", p.address(), station.GuestOptions{})
 	p.down(fyne.KeyUp)
 	p.until("some flight", func() bool { return p.room.view.Sim.Status().Tick > 90 && p.room.view.Sim.Pilot(1).Present })
 	p.up(fyne.KeyUp)

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"darkcosmos/app/internal/kit"
-	"darkcosmos/internal/netplay"
-	"darkcosmos/internal/saves"
+	"darkcosmos/internal/datadir/saves"
+	"darkcosmos/internal/station"
 )
 
 func (u *ui) openSaves() {
@@ -42,7 +42,7 @@ func (u *ui) saveRow(e saves.Entry) kit.Element {
 			crew = append(crew, shortName(m.Name))
 		}
 	}
-	return kit.Control{ID: e.Path, Press: func() { u.host(netplay.HostOptions{Resume: e.Run}) }, Child: kit.Lines(
+	return kit.Control{ID: e.Path, Press: func() { u.host(station.HostOptions{Resume: e.Run}) }, Child: kit.Lines(
 		kit.Strong(dotted(date(e.Run.Saved), "at "+clockTime(e.Run.Tick))), kit.Note(strings.Join(crew, ", ")).Clipped(2),
 	)}
 }

@@ -10,7 +10,7 @@ import (
 
 	"darkcosmos/app/internal/kit"
 	"darkcosmos/internal/game"
-	"darkcosmos/internal/render"
+	"darkcosmos/internal/game/render"
 )
 
 // scene is the one raster behind every page: a run, a replay or empty space.

@@ -6,9 +6,9 @@ import (
 	"fmt"
 
 	"darkcosmos/app/internal/kit"
-	"darkcosmos/internal/netplay"
-	"darkcosmos/internal/plaintext"
-	"darkcosmos/internal/profile"
+	"darkcosmos/internal/codec/plaintext"
+	"darkcosmos/internal/datadir/profile"
+	"darkcosmos/internal/station"
 	"darkcosmos/lobby"
 )
 
@@ -22,7 +22,7 @@ type onServer struct {
 }
 
 // signedIn reports whether a server keeps the pilot's gold, purchases and run.
-func signedIn(view *netplay.View) bool { return view.Account != nil && view.Account.ID != 0 }
+func signedIn(view *station.View) bool { return view.Account != nil && view.Account.ID != 0 }
 
 // followAccount puts the server's profile in the place of the device's, which leaving brings back.
 func (u *ui) followAccount() {
@@ -72,7 +72,7 @@ func (u *ui) askToSignIn(why, warning string, use func(token string)) {
 			return kit.Note("Type the invite code, or paste a token. This device remembers it.")
 		},
 		done: func(text string) error {
-			token, err := netplay.CleanToken(text)
+			token, err := station.CleanToken(text)
 			if token == "" {
 				return cmp.Or(err, errors.New("Type or paste it first, or cancel."))
 			}
@@ -89,7 +89,7 @@ func (u *ui) serverButtons() kit.Element {
 		return nil
 	}
 	switchPilot := func() {
-		u.askToSignIn("You are signed in as "+view.Account.Pilot.Name+".", "", func(token string) { u.moveOn(netplay.GuestOptions{Token: token}) })
+		u.askToSignIn("You are signed in as "+view.Account.Pilot.Name+".", "", func(token string) { u.moveOn(station.GuestOptions{Token: token}) })
 	}
 	return kit.Column(kit.Button("Open my own room", u.askForOwnRoom), kit.If(signedIn(view), kit.Button("Switch pilot", switchPilot)))
 }
@@ -99,7 +99,7 @@ func (u *ui) askForOwnRoom() {
 	suggestion := plaintext.Clip(view.Roster.Seats[view.Seat].Name+"'s room", plaintext.MaxName)
 	askPassword := func(name string) {
 		u.openPrompt(prompt{id: "own-password", title: "Room password", text: "Friends must give it. Leave it empty for none.", action: "Open", done: func(password string) error {
-			u.post(func() { u.moveOn(netplay.GuestOptions{Open: name, Password: password}) })
+			u.post(func() { u.moveOn(station.GuestOptions{Open: name, Password: password}) })
 			return nil
 		}})
 	}
@@ -115,7 +115,7 @@ func (u *ui) askForOwnRoom() {
 }
 
 // moveOn leaves the room, and joins the same server again in another way.
-func (u *ui) moveOn(guest netplay.GuestOptions) {
+func (u *ui) moveOn(guest station.GuestOptions) {
 	r := u.room
 	if r == nil {
 		return // the room ended while the question was open

@@ -6,10 +6,10 @@ import (
 	"fyne.io/fyne/v2"
 
 	"darkcosmos/app/internal/kit"
-	"darkcosmos/internal/datafile"
-	"darkcosmos/internal/options"
-	"darkcosmos/internal/plaintext"
-	"darkcosmos/internal/settings"
+	"darkcosmos/internal/codec/plaintext"
+	"darkcosmos/internal/command/options"
+	"darkcosmos/internal/datadir/datafile"
+	"darkcosmos/internal/datadir/settings"
 )
 
 // loadSettings reads the file. The flags --name and --tv win over it, for this start only.

@@ -7,9 +7,9 @@ import (
 	"image/color"
 
 	"darkcosmos/app/internal/kit"
-	"darkcosmos/internal/datafile"
-	"darkcosmos/internal/profile"
-	"darkcosmos/internal/render"
+	"darkcosmos/internal/datadir/datafile"
+	"darkcosmos/internal/datadir/profile"
+	"darkcosmos/internal/game/render"
 	"darkcosmos/session"
 )
 

@@ -7,8 +7,8 @@ import (
 	"fyne.io/fyne/v2/driver/desktop"
 
 	"darkcosmos/app/internal/device"
+	"darkcosmos/internal/datadir/settings"
 	"darkcosmos/internal/game"
-	"darkcosmos/internal/settings"
 	"darkcosmos/session"
 )
 

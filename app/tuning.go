@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"darkcosmos/app/internal/kit"
-	"darkcosmos/internal/content"
 	"darkcosmos/internal/game"
+	"darkcosmos/internal/game/content"
 )
 
 // tuningPage is the host's changes to a run: its flags, and patches to the content by section.

@@ -11,11 +11,11 @@ import (
 
 	"darkcosmos/app/internal/device"
 	"darkcosmos/app/internal/kit"
-	"darkcosmos/internal/netplay"
-	"darkcosmos/internal/profile"
-	"darkcosmos/internal/report"
-	"darkcosmos/internal/settings"
-	"darkcosmos/internal/sound"
+	"darkcosmos/internal/command/report"
+	"darkcosmos/internal/datadir/profile"
+	"darkcosmos/internal/datadir/settings"
+	"darkcosmos/internal/game/sound"
+	"darkcosmos/internal/station"
 )
 
 // ui is the window and all that it shows. Only Fyne's goroutine touches it; others use post.
@@ -29,7 +29,7 @@ type ui struct {
 	now     time.Time
 
 	launch   launch
-	options  netplay.Options
+	options  station.Options
 	settings settings.Settings
 	profile  profile.Profile
 	seat     settings.Seat
@@ -95,11 +95,11 @@ func newUI(a fyne.App, l launch, printer *report.Printer) *ui {
 	u.enterHome()
 	switch {
 	case l.host:
-		u.host(netplay.HostOptions{})
+		u.host(station.HostOptions{})
 	case l.join != "":
-		u.joinTyped(l.join, netplay.GuestOptions{Ready: true})
+		u.joinTyped(l.join, station.GuestOptions{Ready: true})
 	case l.link != "":
-		u.joinTyped(l.link, netplay.GuestOptions{})
+		u.joinTyped(l.link, station.GuestOptions{})
 	}
 	return u
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"darkcosmos/internal/plaintext"
+	"darkcosmos/internal/codec/plaintext"
 )
 
 func typedAddresses(t testing.TB) (cases [][2]string) {

@@ -12,7 +12,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"darkcosmos/internal/netif"
+	"darkcosmos/internal/lan/netif"
 )
 
 // OwnAddress is an address at which other devices may reach this host.

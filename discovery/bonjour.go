@@ -19,9 +19,9 @@ import (
 	"github.com/miekg/dns"
 	"golang.org/x/net/bpf"
 
-	"darkcosmos/internal/mdns"
-	"darkcosmos/internal/netif"
-	"darkcosmos/internal/plaintext"
+	"darkcosmos/internal/codec/plaintext"
+	"darkcosmos/internal/lan/mdns"
+	"darkcosmos/internal/lan/netif"
 )
 
 const (

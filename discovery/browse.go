@@ -9,7 +9,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"darkcosmos/internal/netif"
+	"darkcosmos/internal/lan/netif"
 )
 
 // rememberInterval is how often a remembered address is resolved again.

@@ -10,7 +10,7 @@ import (
 	"net/netip"
 	"time"
 
-	"darkcosmos/internal/netif"
+	"darkcosmos/internal/lan/netif"
 )
 
 // DefaultPort is the UDP game port that a typed address means when it names none.

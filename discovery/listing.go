@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"darkcosmos/internal/wire"
+	"darkcosmos/internal/codec/wire"
 )
 
 // Listing is a room as a relay shows it to devices behind its host's public address.

@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"darkcosmos/internal/wire"
+	"darkcosmos/internal/codec/wire"
 )
 
 func TestAListingHoldsOnlyPrivateAddresses(t *testing.T) {

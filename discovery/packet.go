@@ -17,8 +17,8 @@ import (
 	"bytes"
 	"strings"
 
-	"darkcosmos/internal/plaintext"
-	"darkcosmos/internal/wire"
+	"darkcosmos/internal/codec/plaintext"
+	"darkcosmos/internal/codec/wire"
 )
 
 const magic = "\x0dDC"

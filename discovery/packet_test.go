@@ -10,9 +10,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"darkcosmos/internal/mdns"
-	"darkcosmos/internal/netif"
-	"darkcosmos/internal/plaintext"
+	"darkcosmos/internal/codec/plaintext"
+	"darkcosmos/internal/lan/mdns"
+	"darkcosmos/internal/lan/netif"
 )
 
 var den = Room{ID: 0x0102030405060708, Name: "Den", Pilots: 1, MaxPilots: 4, Phase: Running, Protocol: 2, Rules: 3,

@@ -11,7 +11,7 @@ import (
 	"sync"
 	"time"
 
-	"darkcosmos/internal/netif"
+	"darkcosmos/internal/lan/netif"
 )
 
 // headStart lets the first candidate win when all of them work.

@@ -13,8 +13,8 @@ import (
 	"github.com/miekg/dns"
 	"golang.org/x/net/idna"
 
-	"darkcosmos/internal/mdns"
-	"darkcosmos/internal/netif"
+	"darkcosmos/internal/lan/mdns"
+	"darkcosmos/internal/lan/netif"
 )
 
 // Resolve returns the addresses that a may mean, within 2 s. Names under .local are asked by

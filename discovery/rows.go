@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"darkcosmos/internal/netif"
+	"darkcosmos/internal/lan/netif"
 )
 
 // rowKey is a row's identity. With the fingerprint in it, a stranger who copies an id gets a row of their own.

@@ -14,8 +14,8 @@ import (
 	"go.uber.org/goleak"
 
 	"darkcosmos/discovery"
-	"darkcosmos/internal/lantest"
-	"darkcosmos/internal/netif"
+	"darkcosmos/internal/lan/netif"
+	"darkcosmos/internal/testkit/lantest"
 )
 
 var quiet = discovery.Config{Interfaces: []string{"lo"}}

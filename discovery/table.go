@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/time/rate"
 
-	"darkcosmos/internal/netif"
+	"darkcosmos/internal/lan/netif"
 )
 
 type source uint8

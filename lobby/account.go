@@ -4,8 +4,8 @@ import (
 	"slices"
 	"time"
 
-	"darkcosmos/internal/plaintext"
-	"darkcosmos/internal/wire"
+	"darkcosmos/internal/codec/plaintext"
+	"darkcosmos/internal/codec/wire"
 	"darkcosmos/session"
 )
 

@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/time/rate"
 
-	"darkcosmos/internal/wire"
+	"darkcosmos/internal/codec/wire"
 	"darkcosmos/session"
 )
 

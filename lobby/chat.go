@@ -8,8 +8,8 @@ import (
 
 	"golang.org/x/time/rate"
 
-	"darkcosmos/internal/plaintext"
-	"darkcosmos/internal/wire"
+	"darkcosmos/internal/codec/plaintext"
+	"darkcosmos/internal/codec/wire"
 	"darkcosmos/session"
 )
 

@@ -4,7 +4,7 @@ import (
 	"math"
 	"time"
 
-	"darkcosmos/internal/wire"
+	"darkcosmos/internal/codec/wire"
 	"darkcosmos/session"
 )
 

@@ -3,8 +3,8 @@ package lobby
 import (
 	"crypto/sha256"
 
-	"darkcosmos/internal/plaintext"
-	"darkcosmos/internal/wire"
+	"darkcosmos/internal/codec/plaintext"
+	"darkcosmos/internal/codec/wire"
 	"darkcosmos/session"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/time/rate"
 
-	"darkcosmos/internal/wire"
+	"darkcosmos/internal/codec/wire"
 	"darkcosmos/session"
 )
 

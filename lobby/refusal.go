@@ -3,8 +3,8 @@ package lobby
 import (
 	"fmt"
 
-	"darkcosmos/internal/plaintext"
-	"darkcosmos/internal/wire"
+	"darkcosmos/internal/codec/plaintext"
+	"darkcosmos/internal/codec/wire"
 )
 
 // Reason is the code of a refusal or a goodbye. The numbers never change.

@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"crypto/sha256"
 
-	"darkcosmos/internal/wire"
+	"darkcosmos/internal/codec/wire"
 	"darkcosmos/session"
 )
 

@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"darkcosmos/internal/wire"
+	"darkcosmos/internal/codec/wire"
 )
 
 // Fingerprint is the SHA-256 of the key in a device's certificate. It also names the device in a kick.

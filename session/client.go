@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"time"
 
-	"darkcosmos/internal/wire"
+	"darkcosmos/internal/codec/wire"
 )
 
 // ErrOutOfSync is why a client fails that had to take the host's state too often.

@@ -1,8 +1,8 @@
 package session
 
 import (
-	"darkcosmos/internal/plaintext"
-	"darkcosmos/internal/wire"
+	"darkcosmos/internal/codec/plaintext"
+	"darkcosmos/internal/codec/wire"
 )
 
 // Kind says what a Command does.

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"darkcosmos/internal/wire"
+	"darkcosmos/internal/codec/wire"
 )
 
 // follower is a client as its host sees it.

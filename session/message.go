@@ -1,8 +1,8 @@
 package session
 
 import (
-	"darkcosmos/internal/plaintext"
-	"darkcosmos/internal/wire"
+	"darkcosmos/internal/codec/plaintext"
+	"darkcosmos/internal/codec/wire"
 )
 
 // Every message starts with its type (1 byte), the run's number and its epoch (varints).

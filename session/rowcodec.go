@@ -1,6 +1,6 @@
 package session
 
-import "darkcosmos/internal/wire"
+import "darkcosmos/internal/codec/wire"
 
 // A row is coded against the one before it:
 //

@@ -3,7 +3,7 @@ package session
 import (
 	"bytes"
 
-	"darkcosmos/internal/wire"
+	"darkcosmos/internal/codec/wire"
 )
 
 // Start is what every device builds tick 0 from, together with the content.

@@ -3,8 +3,8 @@ package session
 import (
 	"errors"
 
-	"darkcosmos/internal/squeeze"
-	"darkcosmos/internal/wire"
+	"darkcosmos/internal/codec/squeeze"
+	"darkcosmos/internal/codec/wire"
 )
 
 // Snapshot is a run's complete state as of one row. It is the one way into a run other than

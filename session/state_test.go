@@ -6,8 +6,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"darkcosmos/internal/squeeze"
-	"darkcosmos/internal/wire"
+	"darkcosmos/internal/codec/squeeze"
+	"darkcosmos/internal/codec/wire"
 	"darkcosmos/session"
 )
 

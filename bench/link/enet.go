@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"darkcosmos/internal/impair"
+	"darkcosmos/internal/testkit/impair"
 	"darkcosmos/session"
 )
 

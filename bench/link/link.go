@@ -8,7 +8,7 @@ import (
 	"slices"
 	"time"
 
-	"darkcosmos/internal/impair"
+	"darkcosmos/internal/testkit/impair"
 )
 
 // Times from a client's start. Bytes are counted in a window that leaves out the handshake and the end.

@@ -16,7 +16,7 @@ import (
 	"text/tabwriter"
 	"time"
 
-	"darkcosmos/internal/impair"
+	"darkcosmos/internal/testkit/impair"
 )
 
 const ms = time.Millisecond

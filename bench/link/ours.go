@@ -11,7 +11,7 @@ import (
 	"strconv"
 	"time"
 
-	"darkcosmos/internal/impair"
+	"darkcosmos/internal/testkit/impair"
 )
 
 const (

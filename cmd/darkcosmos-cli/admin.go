@@ -13,7 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"darkcosmos/internal/plaintext"
+	"darkcosmos/internal/codec/plaintext"
 	"darkcosmos/internal/server/admin"
 	"darkcosmos/internal/server/store"
 	"darkcosmos/session"

@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"darkcosmos/discovery"
-	"darkcosmos/internal/known"
-	"darkcosmos/internal/netplay"
+	"darkcosmos/internal/datadir/known"
+	"darkcosmos/internal/station"
 )
 
 func (c *cli) discoverCommand() *cobra.Command {
@@ -97,7 +97,7 @@ func (c *cli) printChanges(before, after []discovery.Host) {
 }
 
 func (c *cli) mismatch(room discovery.Room) string {
-	if why := netplay.Mismatch(room, c.options.Content); why != nil {
+	if why := station.Mismatch(room, c.options.Content); why != nil {
 		return why.Text
 	}
 	return ""

@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"darkcosmos/internal/doctor"
-	"darkcosmos/internal/plaintext"
+	"darkcosmos/internal/codec/plaintext"
+	"darkcosmos/internal/lan/doctor"
 )
 
 func (c *cli) doctorCommand() *cobra.Command {

@@ -11,7 +11,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"darkcosmos/internal/netplay"
+	"darkcosmos/internal/station"
 )
 
 // flight holds the flags that host and join share.
@@ -41,20 +41,20 @@ func checkFolder(flag, path string) error {
 }
 
 // fly opens a node with the autopilot, and leaves after one run or on a signal.
-func (c *cli) fly(ctx context.Context, f flight, open func(netplay.Options) (*netplay.Node, error)) error {
+func (c *cli) fly(ctx context.Context, f flight, open func(station.Options) (*station.Station, error)) error {
 	if err := cmp.Or(checkFolder("--record", f.record), checkFolder("--save", f.save)); err != nil {
 		return err
 	}
-	var result netplay.Ended
+	var result station.Ended
 	ended := make(chan struct{})
 	o := c.options
 	o.Autopilot, o.Record = true, f.record
-	o.OnEvent = func(event netplay.Event) {
+	o.OnEvent = func(event station.Event) {
 		// After the run everyone leaves, which is no news.
-		if _, left := event.(netplay.PilotLeft); !left || result.Reason == "" {
+		if _, left := event.(station.PilotLeft); !left || result.Reason == "" {
 			c.printer.Event(event)
 		}
-		if e, ok := event.(netplay.Ended); ok && result.Reason == "" {
+		if e, ok := event.(station.Ended); ok && result.Reason == "" {
 			result = e
 			close(ended)
 		}
@@ -80,7 +80,7 @@ func (c *cli) fly(ctx context.Context, f flight, open func(netplay.Options) (*ne
 	}
 	err = node.Wait()
 	// Once the run is played out it does not matter who closed the room first.
-	if result.Reason == netplay.Finished || result.Reason == netplay.GameOver {
+	if result.Reason == station.Finished || result.Reason == station.GameOver {
 		return nil
 	}
 	return cmp.Or(err, errors.New("The run ended while this device was away."))

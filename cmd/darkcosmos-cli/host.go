@@ -8,14 +8,14 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"darkcosmos/internal/netplay"
-	"darkcosmos/internal/saves"
+	"darkcosmos/internal/datadir/saves"
+	"darkcosmos/internal/station"
 	"darkcosmos/session"
 )
 
 func (c *cli) hostCommand() *cobra.Command {
 	var (
-		h      netplay.HostOptions
+		h      station.HostOptions
 		f      flight
 		seed   uint64
 		resume string
@@ -44,7 +44,7 @@ func (c *cli) hostCommand() *cobra.Command {
 				return usageError{err}
 			}
 		}
-		return c.fly(cmd.Context(), f, func(o netplay.Options) (*netplay.Node, error) { return netplay.Host(o, h) })
+		return c.fly(cmd.Context(), f, func(o station.Options) (*station.Station, error) { return station.Host(o, h) })
 	}
 	return cmd
 }

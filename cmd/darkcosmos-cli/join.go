@@ -13,8 +13,8 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"darkcosmos/discovery"
-	"darkcosmos/internal/known"
-	"darkcosmos/internal/netplay"
+	"darkcosmos/internal/datadir/known"
+	"darkcosmos/internal/station"
 )
 
 // findTimeout allows for a host that is started at the same moment.
@@ -23,13 +23,13 @@ const findTimeout = 5 * time.Second
 // namesakeWait lets a second host of the same name answer too.
 const namesakeWait = 150 * time.Millisecond
 
-var hostLossChoices = map[string]netplay.HostLoss{
-	"end": netplay.EndOnLoss, "retry": netplay.RetryOnLoss, "take-over": netplay.TakeOverOnLoss,
+var hostLossChoices = map[string]station.HostLoss{
+	"end": station.EndOnLoss, "retry": station.RetryOnLoss, "take-over": station.TakeOverOnLoss,
 }
 
 func (c *cli) joinCommand() *cobra.Command {
 	var (
-		j                      = netplay.JoinOptions{GuestOptions: netplay.GuestOptions{Ready: true}}
+		j                      = station.JoinOptions{GuestOptions: station.GuestOptions{Ready: true}}
 		f                      flight
 		find, code, onHostLoss string
 		nudgeAt                []uint
@@ -59,16 +59,16 @@ func (c *cli) joinCommand() *cobra.Command {
 		if err := c.aim(cmd.Context(), &j, args, find, code); err != nil || cmd.Context().Err() != nil {
 			return err
 		}
-		return c.fly(cmd.Context(), f, func(o netplay.Options) (*netplay.Node, error) {
+		return c.fly(cmd.Context(), f, func(o station.Options) (*station.Station, error) {
 			o.NudgeAt = slices.Sorted(slices.Values(nudgeAt))
-			return netplay.Join(o, j)
+			return station.Join(o, j)
 		})
 	}
 	return cmd
 }
 
 // aim says which host to join.
-func (c *cli) aim(ctx context.Context, j *netplay.JoinOptions, args []string, find, code string) error {
+func (c *cli) aim(ctx context.Context, j *station.JoinOptions, args []string, find, code string) error {
 	if code != "" && len(args) == 0 && find == "" {
 		if err := j.AimCode(&c.options, code); err != nil {
 			return usageError{err}

@@ -5,14 +5,14 @@ import (
 	"math"
 	"time"
 
-	"darkcosmos/internal/netplay"
-	"darkcosmos/internal/report"
+	"darkcosmos/internal/command/report"
+	"darkcosmos/internal/station"
 	"darkcosmos/session"
 )
 
 // watchLink prints what the window's network overlay shows, until the node is done.
-func (c *cli) watchLink(node *netplay.Node, every time.Duration) {
-	var v netplay.View
+func (c *cli) watchLink(node *station.Station, every time.Duration) {
+	var v station.View
 	var before session.Stats
 	for beat := time.Tick(max(every, session.Interval)); ; before = v.Stats {
 		select {
@@ -20,7 +20,7 @@ func (c *cli) watchLink(node *netplay.Node, every time.Duration) {
 			return
 		case <-beat:
 		}
-		if node.Read(&v); v.Phase != netplay.Flying {
+		if node.Read(&v); v.Phase != station.Flying {
 			continue
 		}
 		s := v.Stats

@@ -12,9 +12,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"darkcosmos/internal/netplay"
-	"darkcosmos/internal/options"
-	"darkcosmos/internal/report"
+	"darkcosmos/internal/command/options"
+	"darkcosmos/internal/command/report"
+	"darkcosmos/internal/station"
 	"darkcosmos/session/replay"
 )
 
@@ -30,7 +30,7 @@ const (
 type cli struct {
 	flags options.Flags
 	// options is set, from the flags, before a command runs.
-	options netplay.Options
+	options station.Options
 	printer report.Printer
 	// running is false while an error can only be one of usage.
 	running bool
@@ -70,13 +70,13 @@ func (c *cli) root() *cobra.Command {
 }
 
 func (c *cli) exitCode(err error) int {
-	departure, _ := errors.AsType[*netplay.Departure](err)
+	departure, _ := errors.AsType[*station.Departure](err)
 	switch {
 	case !c.running, is[usageError](err):
 		return exitUsage
-	case is[*netplay.Rejection](err), departure != nil && departure.Reason == netplay.Kicked:
+	case is[*station.Rejection](err), departure != nil && departure.Reason == station.Kicked:
 		return exitRefused
-	case is[*replay.Error](err), departure != nil && departure.Reason == netplay.Desynced:
+	case is[*replay.Error](err), departure != nil && departure.Reason == station.Desynced:
 		return exitOutOfSync
 	}
 	return exitFailed

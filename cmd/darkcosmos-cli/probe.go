@@ -10,9 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"darkcosmos/internal/command/report"
 	"darkcosmos/internal/game"
-	"darkcosmos/internal/netplay"
-	"darkcosmos/internal/report"
+	"darkcosmos/internal/station"
 	"darkcosmos/internal/version"
 	"darkcosmos/session"
 	"darkcosmos/session/replay"
@@ -94,9 +94,9 @@ func (c *cli) probe(ctx context.Context, script *game.Script, limit uint32, reco
 		}
 		record(row)
 	}
-	ended := netplay.Ended{Reason: netplay.Finished, Tick: tick, Checksum: row.Checksum, LevelUps: script.Sim.LevelUps()}
+	ended := station.Ended{Reason: station.Finished, Tick: tick, Checksum: row.Checksum, LevelUps: script.Sim.LevelUps()}
 	if row.End == session.Stopped {
-		ended.Reason = netplay.Left
+		ended.Reason = station.Left
 	}
 	if c.printer.JSON {
 		c.printer.Event(ended)

@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"darkcosmos/internal/report"
+	"darkcosmos/internal/command/report"
 )
 
 func TestProbe(t *testing.T) {

@@ -11,8 +11,8 @@ import (
 	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
 
-	"darkcosmos/internal/recordings"
-	"darkcosmos/internal/report"
+	"darkcosmos/internal/command/report"
+	"darkcosmos/internal/datadir/recordings"
 	"darkcosmos/session"
 	"darkcosmos/session/replay"
 )

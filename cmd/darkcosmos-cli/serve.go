@@ -10,11 +10,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"darkcosmos/internal/netplay"
-	"darkcosmos/internal/options"
-	"darkcosmos/internal/report"
+	"darkcosmos/internal/command/options"
+	"darkcosmos/internal/command/report"
 	"darkcosmos/internal/server"
 	"darkcosmos/internal/server/store"
+	"darkcosmos/internal/station"
 )
 
 func (c *cli) serveCommand() *cobra.Command {
@@ -64,7 +64,7 @@ func (c *cli) printListening(addresses []string, port int) {
 }
 
 // printRoomEvent serves scripts. People have the log.
-func (c *cli) printRoomEvent(room string, e netplay.Event) {
+func (c *cli) printRoomEvent(room string, e station.Event) {
 	if c.printer.JSON {
 		printer := report.Printer{Out: c.printer.Out, JSON: true, Log: c.printer.Log, Also: []any{"room", room}}
 		printer.Event(e)

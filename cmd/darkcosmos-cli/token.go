@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/text/unicode/norm"
 
-	"darkcosmos/internal/plaintext"
+	"darkcosmos/internal/codec/plaintext"
 	"darkcosmos/internal/server"
 	"darkcosmos/internal/server/auth"
 	"darkcosmos/internal/server/store"

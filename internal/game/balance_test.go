@@ -7,7 +7,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"darkcosmos/internal/content"
+	"darkcosmos/internal/game/content"
 	"darkcosmos/session"
 )
 

@@ -1,6 +1,6 @@
 package game
 
-import "darkcosmos/internal/fixed"
+import "darkcosmos/internal/game/fixed"
 
 // BossPhases is the number of equal parts of the boss's health, each with attacks of its own.
 const BossPhases = 3

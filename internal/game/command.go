@@ -4,7 +4,7 @@ import (
 	"errors"
 	"fmt"
 
-	"darkcosmos/internal/wire"
+	"darkcosmos/internal/codec/wire"
 	"darkcosmos/session"
 )
 

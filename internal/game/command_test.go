@@ -6,8 +6,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"darkcosmos/internal/content"
-	"darkcosmos/internal/fixed"
+	"darkcosmos/internal/game/content"
+	"darkcosmos/internal/game/fixed"
 	"darkcosmos/session"
 )
 

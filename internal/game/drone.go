@@ -4,7 +4,7 @@ import (
 	"errors"
 	"fmt"
 
-	"darkcosmos/internal/fixed"
+	"darkcosmos/internal/game/fixed"
 )
 
 const (

@@ -3,7 +3,7 @@ package game
 import (
 	"math"
 
-	"darkcosmos/internal/fixed"
+	"darkcosmos/internal/game/fixed"
 	"darkcosmos/session"
 )
 

@@ -8,8 +8,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"darkcosmos/internal/content"
-	"darkcosmos/internal/wire"
+	"darkcosmos/internal/codec/wire"
+	"darkcosmos/internal/game/content"
 	"darkcosmos/session"
 )
 

@@ -1,6 +1,6 @@
 package game
 
-import "darkcosmos/internal/fixed"
+import "darkcosmos/internal/game/fixed"
 
 // gridShift makes cells of 32 units, a little wider than a common enemy.
 const gridShift = 13

@@ -7,7 +7,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"darkcosmos/internal/content"
+	"darkcosmos/internal/game/content"
 )
 
 func patchKey(name string) uint32 { return uint32(xxh3.HashString(name)) }

@@ -3,8 +3,8 @@ package game
 import (
 	"fmt"
 
-	"darkcosmos/internal/fixed"
-	"darkcosmos/internal/plaintext"
+	"darkcosmos/internal/codec/plaintext"
+	"darkcosmos/internal/game/fixed"
 	"darkcosmos/session"
 )
 

@@ -3,7 +3,7 @@ package game
 import (
 	"sync"
 
-	"darkcosmos/internal/content"
+	"darkcosmos/internal/game/content"
 	"darkcosmos/session"
 )
 

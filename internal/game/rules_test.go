@@ -23,7 +23,7 @@ import (
 var allowedImports = []string{
 	"bytes", "cmp", "errors", "fmt", "iter", "math", "math/bits", "reflect", "slices", "strconv", "strings", "sync", "unsafe",
 	"github.com/zeebo/xxh3", "darkcosmos/session",
-	"darkcosmos/internal/content", "darkcosmos/internal/fixed", "darkcosmos/internal/plaintext", "darkcosmos/internal/wire",
+	"darkcosmos/internal/game/content", "darkcosmos/internal/game/fixed", "darkcosmos/internal/codec/plaintext", "darkcosmos/internal/codec/wire",
 }
 
 func goList(t *testing.T, args ...string) []string {
@@ -43,7 +43,7 @@ func TestRulesUseNothingThatVaries(t *testing.T) {
 	config := types.Config{Importer: importer.ForCompiler(files, "gc", func(path string) (io.ReadCloser, error) {
 		return os.Open(exports[path])
 	})}
-	for _, dir := range []string{".", "../fixed"} {
+	for _, dir := range []string{".", "./fixed"} {
 		var sources []*ast.File
 		for _, name := range goList(t, "-f", `{{join .GoFiles "\n"}}`, dir) {
 			source, err := parser.ParseFile(files, filepath.Join(dir, name), nil, 0)

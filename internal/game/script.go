@@ -3,7 +3,7 @@ package game
 import (
 	"fmt"
 
-	"darkcosmos/internal/content"
+	"darkcosmos/internal/game/content"
 	"darkcosmos/session"
 )
 

@@ -3,7 +3,7 @@ package game
 import (
 	"fmt"
 
-	"darkcosmos/internal/wire"
+	"darkcosmos/internal/codec/wire"
 )
 
 // Setup is what a device's profile brings to its own pilot. The zero value is a new player.

@@ -3,8 +3,8 @@ package game
 import (
 	"fmt"
 
-	"darkcosmos/internal/content"
-	"darkcosmos/internal/fixed"
+	"darkcosmos/internal/game/content"
+	"darkcosmos/internal/game/fixed"
 	"darkcosmos/session"
 )
 

@@ -10,10 +10,10 @@ import (
 	"strconv"
 	"strings"
 
-	"darkcosmos/internal/content"
-	"darkcosmos/internal/fixed"
-	"darkcosmos/internal/plaintext"
-	"darkcosmos/internal/wire"
+	"darkcosmos/internal/codec/plaintext"
+	"darkcosmos/internal/codec/wire"
+	"darkcosmos/internal/game/content"
+	"darkcosmos/internal/game/fixed"
 	"darkcosmos/session"
 )
 

@@ -1,7 +1,7 @@
 package game
 
 import (
-	"darkcosmos/internal/fixed"
+	"darkcosmos/internal/game/fixed"
 	"darkcosmos/session"
 )
 

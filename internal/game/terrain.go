@@ -1,8 +1,8 @@
 package game
 
 import (
-	"darkcosmos/internal/content"
-	"darkcosmos/internal/fixed"
+	"darkcosmos/internal/game/content"
+	"darkcosmos/internal/game/fixed"
 )
 
 // Radii of what moves.

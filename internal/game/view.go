@@ -4,8 +4,8 @@ import (
 	"iter"
 	"slices"
 
-	"darkcosmos/internal/content"
-	"darkcosmos/internal/fixed"
+	"darkcosmos/internal/game/content"
+	"darkcosmos/internal/game/fixed"
 	"darkcosmos/session"
 )
 

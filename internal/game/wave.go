@@ -1,6 +1,6 @@
 package game
 
-import "darkcosmos/internal/fixed"
+import "darkcosmos/internal/game/fixed"
 
 // maxWaves is where enemies stop growing, so that their numbers cannot overflow.
 const maxWaves = 1000

@@ -1,6 +1,6 @@
 package game
 
-import "darkcosmos/internal/fixed"
+import "darkcosmos/internal/game/fixed"
 
 const (
 	// idleTicks is how long a weapon or drone with nothing in range waits to look again.

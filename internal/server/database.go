@@ -9,7 +9,7 @@ import (
 	"slices"
 	"time"
 
-	"darkcosmos/internal/saves"
+	"darkcosmos/internal/datadir/saves"
 	"darkcosmos/internal/server/admin"
 	"darkcosmos/internal/server/audit"
 	"darkcosmos/internal/server/store"

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"time"
 
-	"darkcosmos/internal/datafile"
-	"darkcosmos/internal/pacing"
+	"darkcosmos/internal/datadir/datafile"
 	"darkcosmos/internal/server/store"
 	"darkcosmos/internal/server/web"
+	"darkcosmos/internal/station/pacing"
 	"darkcosmos/session"
 )
 

@@ -18,18 +18,18 @@ import (
 	"github.com/gofrs/flock"
 
 	"darkcosmos/discovery"
-	"darkcosmos/internal/content"
-	"darkcosmos/internal/netplay"
-	"darkcosmos/internal/pacing"
-	"darkcosmos/internal/recordings"
+	"darkcosmos/internal/datadir/recordings"
+	"darkcosmos/internal/game/content"
 	"darkcosmos/internal/server/auth"
 	"darkcosmos/internal/server/rooms"
 	"darkcosmos/internal/server/store"
 	"darkcosmos/internal/server/web"
-	"darkcosmos/internal/transport"
+	"darkcosmos/internal/station"
+	"darkcosmos/internal/station/pacing"
 	"darkcosmos/lobby"
 	"darkcosmos/session"
 	"darkcosmos/session/replay"
+	"darkcosmos/transport"
 )
 
 // closeTimeout is how long a server that is shutting down waits for its database.
@@ -41,7 +41,7 @@ type Output struct {
 	// Listening hears the addresses to give to players, best first, and again when they change.
 	Listening func(addresses []string, port int)
 	// Event hears the events of every room.
-	Event func(room string, e netplay.Event)
+	Event func(room string, e station.Event)
 }
 
 // SettingsError is a fault in the settings.
@@ -50,7 +50,7 @@ type SettingsError struct{ error }
 // server's fields are set before the loop starts, unless they say otherwise.
 type server struct {
 	settings Settings
-	options  netplay.Options
+	options  station.Options
 	output   Output
 	// id names the server in the database: its certificate and its name.
 	id, advertised string
@@ -67,8 +67,8 @@ type server struct {
 	socket    *transport.QUIC
 	announcer *discovery.Announcer
 	board     *web.Board
-	clock     *netplay.Clock
-	wake      netplay.Waker
+	clock     *station.Clock
+	wake      station.Waker
 	// calls brings the results of other goroutines to the loop. They all end with ctx.
 	calls     chan func()
 	ctx       context.Context
@@ -76,9 +76,9 @@ type server struct {
 	recorders sync.WaitGroup
 
 	// Only the loop touches these.
-	router    netplay.Router
+	router    station.Router
 	rooms     *rooms.Set
-	signingIn map[*netplay.Arrival]time.Duration // with the time to give up
+	signingIn map[*station.Arrival]time.Duration // with the time to give up
 	users     map[uint64]string                  // of the pilots that have signed in, by account
 	bans      store.Bans
 	addresses []string
@@ -89,10 +89,10 @@ type server struct {
 }
 
 // Run serves until the context ends. Then it saves the runs and says goodbye.
-func Run(ctx context.Context, settings Settings, options netplay.Options, output Output) error {
+func Run(ctx context.Context, settings Settings, options station.Options, output Output) error {
 	s := &server{
-		settings: settings, options: options, output: output, chores: newChores(), wake: netplay.NewWaker(), calls: make(chan func(), 256),
-		signingIn: map[*netplay.Arrival]time.Duration{}, users: map[uint64]string{},
+		settings: settings, options: options, output: output, chores: newChores(), wake: station.NewWaker(), calls: make(chan func(), 256),
+		signingIn: map[*station.Arrival]time.Duration{}, users: map[uint64]string{},
 	}
 	outliveReaders()
 	defer s.chores.close()
@@ -102,7 +102,7 @@ func Run(ctx context.Context, settings Settings, options netplay.Options, output
 	if err != nil {
 		return SettingsError{err}
 	}
-	identity, err := netplay.LoadIdentity(options.DataDir)
+	identity, err := station.LoadIdentity(options.DataDir)
 	if err != nil {
 		return fmt.Errorf("The server's identity cannot be kept in %s: %w. Name another folder with --data-dir.", options.DataDir, err)
 	}
@@ -149,7 +149,7 @@ func (s *server) serve(ctx context.Context, identity transport.Identity) error {
 	if err != nil {
 		return err
 	}
-	conn, err := netplay.ListenGame(s.options.Discovery.Interfaces, s.settings.Port)
+	conn, err := station.ListenGame(s.options.Discovery.Interfaces, s.settings.Port)
 	if err != nil {
 		return err
 	}
@@ -175,11 +175,11 @@ func (s *server) serve(ctx context.Context, identity transport.Identity) error {
 
 	var stop context.CancelFunc
 	s.ctx, stop = context.WithCancel(ctx)
-	s.clock, s.writer = netplay.NewClock(), store.NewWriter(s.db, s.id, s.log)
-	s.router = netplay.Router{Listeners: []transport.Listener{s.socket}, Hold: s.arrive}
+	s.clock, s.writer = station.NewClock(), store.NewWriter(s.db, s.id, s.log)
+	s.router = station.Router{Listeners: []transport.Listener{s.socket}, Hold: s.arrive}
 	s.rooms = rooms.New(s.roomsConfig())
 	s.adopt(first)
-	s.listedHash = netplay.StatusHash(s.options.Content)
+	s.listedHash = station.StatusHash(s.options.Content)
 	s.log.Info("serving", "name", s.options.Name, "port", s.socket.Port(), "database", s.db.String(), "certificate", fmt.Sprintf("%x", s.fingerprint[:8]))
 	s.helpers.Go(func() { s.watchDatabase(first.loaded) })
 	s.loop()
@@ -192,7 +192,7 @@ func (s *server) roomsConfig() rooms.Config {
 		Name: s.options.Name, Pilots: s.settings.Pilots, Ticks: s.settings.Ticks, Seed: s.settings.Seed, MaxClients: s.settings.MaxClients,
 		Content: s.content, Fingerprint: s.fingerprint, Log: s.log, Ledger: s.writer, Clock: s.clock.Now, Gap: s.board.ObserveGap,
 		Ordered: s.order, Earned: s.reread,
-		Emit: func(room string, e netplay.Event) { s.chores.later(func() { s.output.Event(room, e) }) },
+		Emit: func(room string, e station.Event) { s.chores.later(func() { s.output.Event(room, e) }) },
 	}
 	if s.settings.RecordInputs != "" {
 		config.Record = s.record
@@ -200,7 +200,7 @@ func (s *server) roomsConfig() rooms.Config {
 	return config
 }
 
-func (s *server) record(h replay.Header) netplay.Recording {
+func (s *server) record(h replay.Header) station.Recording {
 	h.Recorded = time.Now()
 	name := fmt.Sprintf("%s-%016x-%d.dcreplay", h.Recorded.Format("2006-01-02-150405"), h.Run.ID, h.Run.Number)
 	recorder := recordings.Record(filepath.Join(s.settings.RecordInputs, name), h, func(err error) { s.log.Warn(err.Error(), "room", h.Room) })

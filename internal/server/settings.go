@@ -12,7 +12,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"darkcosmos/internal/content"
+	"darkcosmos/internal/game/content"
 	"darkcosmos/internal/server/auth"
 	"darkcosmos/internal/server/store"
 )

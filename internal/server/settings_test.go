@@ -6,7 +6,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"darkcosmos/internal/content"
+	"darkcosmos/internal/game/content"
 )
 
 func TestAdvertised(t *testing.T) {

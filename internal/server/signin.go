@@ -3,10 +3,10 @@ package server
 import (
 	"time"
 
-	"darkcosmos/internal/netplay"
-	"darkcosmos/internal/profile"
+	"darkcosmos/internal/datadir/profile"
 	"darkcosmos/internal/server/auth"
 	"darkcosmos/internal/server/store"
+	"darkcosmos/internal/station"
 	"darkcosmos/lobby"
 	"darkcosmos/session"
 )
@@ -19,7 +19,7 @@ const (
 )
 
 // arrive takes each connection that has said hello.
-func (s *server) arrive(a *netplay.Arrival) {
+func (s *server) arrive(a *station.Arrival) {
 	now := s.clock.Now()
 	switch {
 	case s.gate == nil:
@@ -36,7 +36,7 @@ func (s *server) arrive(a *netplay.Arrival) {
 }
 
 // signedIn applies a lookup to the arrival that it was made for, if that is still there.
-func (s *server) signedIn(a *netplay.Arrival, pass auth.Pass, refusal *lobby.Refusal) {
+func (s *server) signedIn(a *station.Arrival, pass auth.Pass, refusal *lobby.Refusal) {
 	_, waiting := s.signingIn[a]
 	delete(s.signingIn, a)
 	switch {
@@ -54,7 +54,7 @@ func (s *server) signedIn(a *netplay.Arrival, pass auth.Pass, refusal *lobby.Ref
 }
 
 // admit also catches a ban that came while the sign-in was looked up.
-func (s *server) admit(a *netplay.Arrival, user string, account lobby.Account) {
+func (s *server) admit(a *station.Arrival, user string, account lobby.Account) {
 	a.Greet(account)
 	if reason, banned := s.bans[store.Fold(user)]; banned {
 		s.log.Info("join refused", "address", a.Machine, "reason", lobby.Banned.String(), "user", user)

@@ -9,27 +9,27 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"darkcosmos/internal/content"
-	"darkcosmos/internal/netplay"
-	"darkcosmos/internal/profile"
+	"darkcosmos/internal/datadir/profile"
+	"darkcosmos/internal/game/content"
 	"darkcosmos/internal/server/auth"
 	"darkcosmos/internal/server/rooms"
 	"darkcosmos/internal/server/store"
-	"darkcosmos/internal/transport"
+	"darkcosmos/internal/station"
 	"darkcosmos/lobby"
 	"darkcosmos/session"
+	"darkcosmos/transport"
 )
 
 func TestALateSignInReachesNoOtherConnection(t *testing.T) {
 	network, log, c := transport.NewNetwork(1, transport.Link{Delay: time.Millisecond}), slog.New(slog.DiscardHandler), content.Default()
-	s := &server{log: log, clock: netplay.NewClock(), signingIn: map[*netplay.Arrival]time.Duration{}, users: map[uint64]string{}}
-	s.rooms = rooms.New(rooms.Config{Name: "main", Pilots: 4, MaxClients: 9, Content: c, Log: log, Emit: func(string, netplay.Event) {}})
-	var arrivals []*netplay.Arrival
-	s.router = netplay.Router{Listeners: []transport.Listener{network.Endpoint("server", lobby.Fingerprint{1})}, Hold: func(a *netplay.Arrival) {
+	s := &server{log: log, clock: station.NewClock(), signingIn: map[*station.Arrival]time.Duration{}, users: map[uint64]string{}}
+	s.rooms = rooms.New(rooms.Config{Name: "main", Pilots: 4, MaxClients: 9, Content: c, Log: log, Emit: func(string, station.Event) {}})
+	var arrivals []*station.Arrival
+	s.router = station.Router{Listeners: []transport.Listener{network.Endpoint("server", lobby.Fingerprint{1})}, Hold: func(a *station.Arrival) {
 		arrivals, s.signingIn[a] = append(arrivals, a), giveUpAfter
 	}}
-	var player *netplay.Player
-	var view netplay.View
+	var player *station.Player
+	var view station.View
 	run := func() {
 		for range 20 {
 			network.Now += session.Interval
@@ -42,7 +42,7 @@ func TestALateSignInReachesNoOtherConnection(t *testing.T) {
 	// Every connection comes from the same address and port.
 	device := network.Endpoint("device", lobby.Fingerprint{2})
 	connect := func() {
-		player = netplay.NewJoiner(network.Now, &netplay.Device{Content: c, Random: rand.Reader, Emit: func(netplay.Event) {}}, device, netplay.Target{Address: "server"}, netplay.GuestOptions{})
+		player = station.NewJoiner(network.Now, &station.Device{Content: c, Random: rand.Reader, Emit: func(station.Event) {}}, device, station.Target{Address: "server"}, station.GuestOptions{})
 		run()
 	}
 	pass := func(id uint64, name string) auth.Pass {
@@ -57,7 +57,7 @@ func TestALateSignInReachesNoOtherConnection(t *testing.T) {
 	clients, _ := s.rooms.Count()
 	assert.Zero(t, clients)
 	run()
-	assert.Equal(t, netplay.Connecting, view.Phase)
+	assert.Equal(t, station.Connecting, view.Phase)
 
 	s.expireSignIns(giveUpAfter)
 	s.signedIn(arrivals[1], pass(2, "Bob"), nil)

@@ -1,4 +1,4 @@
-// Room codes. internal/transport/relay/code.go has the same rules, and both are tested against test/codes.tsv.
+// Room codes. internal/websock/relay/code.go has the same rules, and both are tested against test/codes.tsv.
 
 /** Holds neither of 0 and O, none of 1, I and L, and one of each other pair that looks alike. */
 const ALPHABET = "3479ABCDEFGHJKMNPQRSTVWXYZ";

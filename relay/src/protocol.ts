@@ -1,4 +1,4 @@
-// What the relay and the app say to each other. internal/transport/relay/frame.go is the other side.
+// What the relay and the app say to each other. internal/websock/relay/frame.go is the other side.
 //
 // The relay's text frames are JSON with a "type", or "pong". The app's are "ping", "seen WORD" and
 // the host's "list LISTING". Binary frames carry game bytes, which the relay never reads.

@@ -12,9 +12,9 @@ package replay
 import (
 	"time"
 
-	"darkcosmos/internal/plaintext"
-	"darkcosmos/internal/squeeze"
-	"darkcosmos/internal/wire"
+	"darkcosmos/internal/codec/plaintext"
+	"darkcosmos/internal/codec/squeeze"
+	"darkcosmos/internal/codec/wire"
 	"darkcosmos/session"
 )
 

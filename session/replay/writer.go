@@ -4,7 +4,7 @@ import (
 	"hash/crc32"
 	"io"
 
-	"darkcosmos/internal/wire"
+	"darkcosmos/internal/codec/wire"
 	"darkcosmos/session"
 )
 

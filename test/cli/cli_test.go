@@ -14,7 +14,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"darkcosmos/internal/lantest"
+	"darkcosmos/internal/testkit/lantest"
 )
 
 // run starts the CLI on loopback, with no announcements and a data folder of its own.

@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"darkcosmos/internal/lantest"
+	"darkcosmos/internal/testkit/lantest"
 )
 
 // crashLimit is how long a crashed host is watched. A figure of 10,000 ms means "still listed".

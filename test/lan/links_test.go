@@ -10,7 +10,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"darkcosmos/internal/lantest"
+	"darkcosmos/internal/testkit/lantest"
 )
 
 const first = "10.77.0.1:7777"

@@ -19,10 +19,10 @@ import (
 	"time"
 
 	"darkcosmos/discovery"
-	"darkcosmos/internal/lantest"
-	"darkcosmos/internal/netif"
-	"darkcosmos/internal/transport"
-	"darkcosmos/internal/wire"
+	"darkcosmos/internal/codec/wire"
+	"darkcosmos/internal/lan/netif"
+	"darkcosmos/internal/testkit/lantest"
+	"darkcosmos/transport"
 )
 
 // Besides the CLI, a node can run this test binary in one of these roles.

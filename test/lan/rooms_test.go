@@ -12,8 +12,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"darkcosmos/internal/known"
-	"darkcosmos/internal/lantest"
+	"darkcosmos/internal/datadir/known"
+	"darkcosmos/internal/testkit/lantest"
 )
 
 func TestHostFindTypeAndFly(t *testing.T) {

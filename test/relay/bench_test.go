@@ -14,12 +14,12 @@ import (
 	"github.com/coder/websocket"
 	"github.com/stretchr/testify/require"
 
-	"darkcosmos/internal/lantest"
-	"darkcosmos/internal/netplay"
-	"darkcosmos/internal/options"
-	"darkcosmos/internal/transport"
-	"darkcosmos/internal/transport/relay"
+	"darkcosmos/internal/command/options"
+	"darkcosmos/internal/station"
+	"darkcosmos/internal/testkit/lantest"
+	"darkcosmos/internal/websock/relay"
 	"darkcosmos/session"
+	"darkcosmos/transport"
 )
 
 var minutes = flag.Int("relay.minutes", 1, "the length of BenchmarkMessages' run")
@@ -63,7 +63,7 @@ func BenchmarkHop(b *testing.B) {
 
 	server, err := relay.ParseServer(machine{t: b}.relay("TICKS_PER_MESSAGE=1").url())
 	require.NoError(b, err)
-	code, woken := echoHost(b, server), netplay.NewWaker()
+	code, woken := echoHost(b, server), station.NewWaker()
 	dialer := relay.NewDialer(server, woken.Wake)
 	defer dialer.Close()
 	conn := dialer.Dial(code, transport.Fingerprint{})
@@ -84,7 +84,7 @@ func BenchmarkHop(b *testing.B) {
 }
 
 func echoHost(b *testing.B, server relay.Server) relay.Code {
-	codes, woken := make(chan relay.Code, 1), netplay.NewWaker()
+	codes, woken := make(chan relay.Code, 1), station.NewWaker()
 	go func(ctx context.Context) {
 		hub := relay.NewHub(server, transport.NewIdentity(), relay.Room{}, woken.Wake)
 		defer hub.Close()
@@ -110,35 +110,35 @@ func echoHost(b *testing.B, server relay.Server) relay.Code {
 
 // pilot is an autopilot in this process.
 type pilot struct {
-	*netplay.Node
+	*station.Station
 	codes chan string
-	ended chan netplay.Ended
+	ended chan station.Ended
 }
 
-func newPilot(b *testing.B, relayURL string, open func(netplay.Options) (*netplay.Node, error)) pilot {
+func newPilot(b *testing.B, relayURL string, open func(station.Options) (*station.Station, error)) pilot {
 	flags := options.Flags{
 		DataDir: b.TempDir(), Discovery: "none", Interfaces: []string{"lo"}, Relay: relayURL,
 		Sets: []string{"pilot.invulnerable=true", "run.boss_second=1500"}, // so that nothing ends the run early
 	}
 	o, err := flags.Resolve()
 	require.NoError(b, err)
-	p := pilot{codes: make(chan string, 1), ended: make(chan netplay.Ended, 1)}
-	o.Autopilot, o.OnEvent = true, func(event netplay.Event) {
+	p := pilot{codes: make(chan string, 1), ended: make(chan station.Ended, 1)}
+	o.Autopilot, o.OnEvent = true, func(event station.Event) {
 		switch e := event.(type) {
-		case netplay.RoomCode:
+		case station.RoomCode:
 			p.codes <- e.Code
-		case netplay.Ended:
+		case station.Ended:
 			p.ended <- e
-		case netplay.Reconnected, netplay.Notice:
+		case station.Reconnected, station.Notice:
 			b.Errorf("%#v", e)
 		}
 	}
-	p.Node, err = open(o)
+	p.Station, err = open(o)
 	require.NoError(b, err)
 	return p
 }
 
-func reportGuests(b *testing.B, guests ...netplay.Ended) {
+func reportGuests(b *testing.B, guests ...station.Ended) {
 	var sum session.Stats
 	var ping time.Duration
 	for _, e := range guests {
@@ -157,18 +157,18 @@ func flyMany(b *testing.B, relayURL string, rooms int, ticks uint32) {
 	seed := uint64(1234)
 	var hosts, guests []pilot
 	for range rooms {
-		host := newPilot(b, relayURL, func(o netplay.Options) (*netplay.Node, error) {
-			return netplay.Host(o, netplay.HostOptions{Seed: &seed, Ticks: ticks})
+		host := newPilot(b, relayURL, func(o station.Options) (*station.Station, error) {
+			return station.Host(o, station.HostOptions{Seed: &seed, Ticks: ticks})
 		})
-		guest := newPilot(b, relayURL, func(o netplay.Options) (*netplay.Node, error) {
-			var j netplay.JoinOptions
+		guest := newPilot(b, relayURL, func(o station.Options) (*station.Station, error) {
+			var j station.JoinOptions
 			require.NoError(b, j.AimCode(&o, <-host.codes))
-			return netplay.Join(o, j)
+			return station.Join(o, j)
 		})
 		require.Eventually(b, func() bool {
-			var v netplay.View
+			var v station.View
 			guest.Read(&v)
-			return v.Phase == netplay.InLobby
+			return v.Phase == station.InLobby
 		}, lantest.Patience, time.Millisecond)
 		hosts, guests = append(hosts, host), append(guests, guest)
 	}
@@ -176,7 +176,7 @@ func flyMany(b *testing.B, relayURL string, rooms int, ticks uint32) {
 		require.NoError(b, host.Start())
 		time.Sleep(session.Interval)
 	}
-	var results []netplay.Ended
+	var results []station.Ended
 	for i, guest := range guests {
 		ended := <-guest.ended
 		require.Equal(b, ticks, ended.Tick)

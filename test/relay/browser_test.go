@@ -14,8 +14,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"darkcosmos/internal/lantest"
-	"darkcosmos/internal/recordings"
+	"darkcosmos/internal/datadir/recordings"
+	"darkcosmos/internal/testkit/lantest"
 )
 
 // The browser has the built-in content, and no way to be started with another.

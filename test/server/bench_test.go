@@ -20,15 +20,15 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"darkcosmos/internal/content"
-	"darkcosmos/internal/lantest"
-	"darkcosmos/internal/netif"
-	"darkcosmos/internal/netplay"
+	"darkcosmos/internal/game/content"
+	"darkcosmos/internal/lan/netif"
 	"darkcosmos/internal/server/auth"
 	"darkcosmos/internal/server/store"
 	"darkcosmos/internal/server/store/storetest"
-	"darkcosmos/internal/transport"
+	"darkcosmos/internal/station"
+	"darkcosmos/internal/testkit/lantest"
 	"darkcosmos/session"
+	"darkcosmos/transport"
 )
 
 var (
@@ -68,12 +68,12 @@ func crowd(b *testing.B, source string) *served {
 		require.NoError(b, err)
 		endpoint, err := transport.NewQUIC(socket, transport.NewIdentity(), func() {})
 		require.NoError(b, err)
-		device := &netplay.Device{Content: c, Autopilot: true, Random: rand.Reader, Emit: func(netplay.Event) {}}
-		bot := netplay.NewJoiner(0, device, endpoint, netplay.Target{Address: s.address},
-			netplay.GuestOptions{Ready: true, Token: keys.Issue(auth.Claim{User: pilot.User, Pilot: pilot.ID}, time.Now(), time.Hour)})
+		device := &station.Device{Content: c, Autopilot: true, Random: rand.Reader, Emit: func(station.Event) {}}
+		bot := station.NewJoiner(0, device, endpoint, station.Target{Address: s.address},
+			station.GuestOptions{Ready: true, Token: keys.Issue(auth.Claim{User: pilot.User, Pilot: pilot.ID}, time.Now(), time.Hour)})
 		bots.Go(func() {
 			defer endpoint.Close()
-			for clock := netplay.NewClock(); b.Context().Err() == nil; {
+			for clock := station.NewClock(); b.Context().Err() == nil; {
 				<-clock.Due()
 				now, missed := clock.Beat()
 				bot.Beat(now, missed, session.Input{})

@@ -20,9 +20,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"darkcosmos/discovery"
-	"darkcosmos/internal/content"
-	"darkcosmos/internal/lantest"
-	"darkcosmos/internal/netplay"
+	"darkcosmos/internal/game/content"
+	"darkcosmos/internal/station"
+	"darkcosmos/internal/testkit/lantest"
 )
 
 const withSecret = "JWT_SECRET=0123456789abcdef0123456789abcdef"
@@ -140,19 +140,19 @@ func (s *served) join(name string, args ...string) *lantest.Process {
 }
 
 // sit joins as the window does, so that the test can chat, shop and choose when to be ready.
-func (s *served) sit(name string, guest netplay.GuestOptions) *netplay.Node {
+func (s *served) sit(name string, guest station.GuestOptions) *station.Station {
 	address, err := discovery.ParseAddress(s.address)
 	require.NoError(s.t, err)
 	guest.Adopt = true
-	node, err := netplay.Join(netplay.Options{
+	node, err := station.Join(station.Options{
 		Name: name, DataDir: s.t.TempDir(), Content: content.Default(), Discovery: discovery.Config{Interfaces: []string{"lo"}}, Autopilot: true,
-	}, netplay.JoinOptions{Address: address, GuestOptions: guest})
+	}, station.JoinOptions{Address: address, GuestOptions: guest})
 	require.NoError(s.t, err)
 	s.t.Cleanup(func() {
 		node.Leave(false)
 		<-node.Done()
 	})
-	see(s.t, node, "a room", func(v *netplay.View) bool { return v.Roster.ID != 0 })
+	see(s.t, node, "a room", func(v *station.View) bool { return v.Roster.ID != 0 })
 	return node
 }
 
@@ -163,9 +163,9 @@ func until(t testing.TB, what string, holds func() bool) {
 	}
 }
 
-func see(t testing.TB, node *netplay.Node, what string, holds func(*netplay.View) bool) *netplay.View {
+func see(t testing.TB, node *station.Station, what string, holds func(*station.View) bool) *station.View {
 	t.Helper()
-	var v netplay.View
+	var v station.View
 	until(t, what, func() bool {
 		node.Read(&v)
 		require.NoError(t, v.Err)

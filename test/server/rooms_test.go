@@ -13,8 +13,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"darkcosmos/internal/game"
-	"darkcosmos/internal/lantest"
-	"darkcosmos/internal/netplay"
+	"darkcosmos/internal/station"
+	"darkcosmos/internal/testkit/lantest"
 )
 
 func TestRoomsOnOnePort(t *testing.T) {
@@ -143,17 +143,17 @@ func TestWrongSettingsAreNamed(t *testing.T) {
 func TestCountdownWaitsForEveryone(t *testing.T) {
 	t.Parallel()
 	s := newMachine(t).serve()
-	idle := s.sit("Ann", netplay.GuestOptions{})
+	idle := s.sit("Ann", station.GuestOptions{})
 	s.join("Bob").Await("joined")
 	time.Sleep(3500 * time.Millisecond)
-	v := see(t, idle, "both", func(v *netplay.View) bool { return v.Roster.Seats[1].Ready })
+	v := see(t, idle, "both", func(v *station.View) bool { return v.Roster.Seats[1].Ready })
 	assert.Zero(t, v.Roster.Countdown)
 	assert.Empty(t, s.Events("started"))
 	ready := time.Now()
 	require.NoError(t, idle.Wish(true, game.Setup{}))
-	see(t, idle, "the countdown", func(v *netplay.View) bool { return v.Roster.Countdown > 0 })
+	see(t, idle, "the countdown", func(v *station.View) bool { return v.Roster.Countdown > 0 })
 	assert.GreaterOrEqual(t, s.Await("started", "pilots=2").At.Sub(ready), 2900*time.Millisecond)
-	v = see(t, idle, "the run", func(v *netplay.View) bool { return v.Phase == netplay.Flying })
+	v = see(t, idle, "the run", func(v *station.View) bool { return v.Phase == station.Flying })
 	assert.Empty(t, v.Roster.Successors(), "nobody takes over a server's room")
 }
 

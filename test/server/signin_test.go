@@ -10,9 +10,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"darkcosmos/internal/datadir/profile"
 	"darkcosmos/internal/game"
-	"darkcosmos/internal/netplay"
-	"darkcosmos/internal/profile"
+	"darkcosmos/internal/station"
 )
 
 func TestSignIn(t *testing.T) {
@@ -54,25 +54,25 @@ func TestSignIn(t *testing.T) {
 func TestGoldIsEarnedAndSpentOnTheServer(t *testing.T) {
 	t.Parallel()
 	s := newMachine(t, withSecret).serve(append(rich, "--ticks", "480", "--set", "weapon.blaster.damage=1000", "--set", "weapon.blaster.interval_ticks=4")...)
-	ann := s.sit("Ann", netplay.GuestOptions{Token: s.grant("token issue", "ann", "Ace")})
-	progress := func(v *netplay.View) profile.Profile {
+	ann := s.sit("Ann", station.GuestOptions{Token: s.grant("token issue", "ann", "Ace")})
+	progress := func(v *station.View) profile.Profile {
 		p, err := profile.Decode(v.Account.Progress)
 		require.NoError(t, err)
 		return p
 	}
 	require.NoError(t, ann.Order(profile.Order{Item: "tractor", Level: 1}))
-	see(t, ann, "the shop's refusal", func(v *netplay.View) bool { return strings.Contains(v.Account.Note, "you have 0") })
+	see(t, ann, "the shop's refusal", func(v *station.View) bool { return strings.Contains(v.Account.Note, "you have 0") })
 	require.NoError(t, ann.Wish(true, game.Setup{Hull: game.Bulwark}))
-	v := see(t, ann, "the run", func(v *netplay.View) bool { return v.Phase == netplay.Flying })
+	v := see(t, ann, "the run", func(v *station.View) bool { return v.Phase == station.Flying })
 	assert.Equal(t, game.Scout, v.Sim.Pilot(0).Hull, "the device's own purchases do not count")
 	_, err := ann.Save("")
 	assert.ErrorContains(t, err, "server keeps this run")
 
-	v = see(t, ann, "the end", func(v *netplay.View) bool { return v.Result != nil && progress(v).Gold > 0 })
+	v = see(t, ann, "the end", func(v *station.View) bool { return v.Result != nil && progress(v).Gold > 0 })
 	earned := v.Sim.Pilot(0).Gold
 	require.Equal(t, earned, progress(v).Gold)
 	require.NoError(t, ann.Order(profile.Order{Item: "tractor", Level: 1}))
-	v = see(t, ann, "the purchase", func(v *netplay.View) bool {
+	v = see(t, ann, "the purchase", func(v *station.View) bool {
 		setup, _ := game.DecodeSetup(v.Roster.Seats[0].Setup)
 		require.Empty(t, v.Account.Note)
 		return setup.Boosts[game.Tractor] == 1

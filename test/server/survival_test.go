@@ -14,9 +14,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"darkcosmos/internal/lantest"
-	"darkcosmos/internal/profile"
+	"darkcosmos/internal/datadir/profile"
 	"darkcosmos/internal/server/store/storetest"
+	"darkcosmos/internal/testkit/lantest"
 )
 
 func TestSeatsAndGoldSurviveSIGKILL(t *testing.T) {

@@ -12,11 +12,11 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"darkcosmos/internal/datafile"
-	"darkcosmos/internal/fixed"
-	"darkcosmos/internal/lantest"
-	"darkcosmos/internal/recordings"
-	"darkcosmos/internal/settings"
+	"darkcosmos/internal/datadir/datafile"
+	"darkcosmos/internal/datadir/recordings"
+	"darkcosmos/internal/datadir/settings"
+	"darkcosmos/internal/game/fixed"
+	"darkcosmos/internal/testkit/lantest"
 	"darkcosmos/session"
 )
 

@@ -5,8 +5,8 @@ package main
 import (
 	"fmt"
 
-	"darkcosmos/internal/content"
 	"darkcosmos/internal/game"
+	"darkcosmos/internal/game/content"
 	"darkcosmos/session"
 )
 

@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"darkcosmos/internal/lantest"
+	"darkcosmos/internal/testkit/lantest"
 )
 
 func output(t *testing.T, cmd *exec.Cmd) string {

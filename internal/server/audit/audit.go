@@ -11,10 +11,10 @@ import (
 	"slices"
 	"strings"
 
-	"darkcosmos/internal/content"
-	"darkcosmos/internal/fixed"
+	"darkcosmos/internal/datadir/saves"
 	"darkcosmos/internal/game"
-	"darkcosmos/internal/saves"
+	"darkcosmos/internal/game/content"
+	"darkcosmos/internal/game/fixed"
 	"darkcosmos/internal/server/store"
 	"darkcosmos/session"
 )

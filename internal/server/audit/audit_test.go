@@ -7,8 +7,8 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
-	"darkcosmos/internal/content"
-	"darkcosmos/internal/fixed"
+	"darkcosmos/internal/game/content"
+	"darkcosmos/internal/game/fixed"
 )
 
 func TestJudgeCountsTheWholeShip(t *testing.T) {

@@ -5,18 +5,18 @@ import (
 	"log/slog"
 	"time"
 
-	"darkcosmos/internal/content"
-	"darkcosmos/internal/fixed"
 	"darkcosmos/internal/game"
-	"darkcosmos/internal/netplay"
+	"darkcosmos/internal/game/content"
+	"darkcosmos/internal/game/fixed"
 	"darkcosmos/internal/server/store"
+	"darkcosmos/internal/station"
 	"darkcosmos/lobby"
 	"darkcosmos/session"
 )
 
-// room is a netplay.Room with what a server keeps about it.
+// room is a station.Room with what a server keeps about it.
 type room struct {
-	*netplay.Room
+	*station.Room
 	set     *Set
 	id      uint64
 	name    string
@@ -31,7 +31,7 @@ type room struct {
 	waitUntil time.Duration
 
 	// Of the run under way:
-	recording              netplay.Recording
+	recording              station.Recording
 	saveAt, bankAt, beatAt time.Duration
 	spawns                 [session.Seats]spawn
 	purses                 [session.Seats]purse
@@ -143,9 +143,9 @@ func (r *room) onLobby(event lobby.Event) {
 // saveSoon follows a change of seats, so that the saved run knows who may reclaim them.
 func (r *room) saveSoon() { r.saveAt = min(r.saveAt, r.set.now+time.Second) }
 
-func (r *room) onEvent(event netplay.Event) {
+func (r *room) onEvent(event station.Event) {
 	switch e := event.(type) {
-	case netplay.Started:
+	case station.Started:
 		r.log.Info("run started", "seed", e.Seed, "pilots", e.Pilots, "tick", e.Tick)
 		r.saveAt, r.bankAt, r.beatAt, r.purses, r.spawns = 0, 0, 0, [session.Seats]purse{}, [session.Seats]spawn{}
 		if f, _ := r.Flight(); e.Tick > 0 {
@@ -153,26 +153,26 @@ func (r *room) onEvent(event netplay.Event) {
 				r.spawns[seat] = spawnOf(f.Sim, uint8(seat)) // these were logged before the restart
 			}
 		}
-	case netplay.PilotLeft:
+	case station.PilotLeft:
 		r.log.Info("left", "pilot", e.Name)
-	case netplay.Chat:
+	case station.Chat:
 		r.set.Ledger.Chat(store.Line{At: time.Now(), Room: r.name, From: e.From, Text: e.Text})
-	case netplay.Desync:
+	case station.Desync:
 		r.log.Warn("a client is out of sync", "tick", e.Tick, "field", e.Difference.Field, "client", e.ClientApp)
-	case netplay.Ended:
+	case station.Ended:
 		r.recording = nil
 		r.ended(e)
 	}
 	r.set.Emit(r.name, event)
 }
 
-func (r *room) ended(e netplay.Ended) {
+func (r *room) ended(e station.Ended) {
 	f, _ := r.Flight()
 	r.count(f.Sim)
 	r.bank()
 	result := store.Result{Run: fmt.Sprintf("%016x", f.Run.ID), Room: r.name, Outcome: string(e.Reason), Ended: time.Now(), Ticks: e.Tick}
 	if e.End == session.Stopped {
-		result.Outcome = string(netplay.Left)
+		result.Outcome = string(station.Left)
 	}
 	for seat, purse := range r.purses {
 		if p := f.Sim.Pilot(uint8(seat)); p.Name != "" {

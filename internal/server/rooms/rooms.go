@@ -13,11 +13,11 @@ import (
 	"time"
 
 	"darkcosmos/discovery"
-	"darkcosmos/internal/content"
-	"darkcosmos/internal/netplay"
-	"darkcosmos/internal/plaintext"
-	"darkcosmos/internal/saves"
+	"darkcosmos/internal/codec/plaintext"
+	"darkcosmos/internal/datadir/saves"
+	"darkcosmos/internal/game/content"
 	"darkcosmos/internal/server/store"
+	"darkcosmos/internal/station"
 	"darkcosmos/lobby"
 	"darkcosmos/session"
 	"darkcosmos/session/replay"
@@ -47,7 +47,7 @@ type Ledger interface {
 type Config struct {
 	// Name is that of the first public room. Further ones are numbered.
 	Name string
-	// Pilots, Ticks and Seed are netplay.RoomOptions' StartWith, Ticks and Seed.
+	// Pilots, Ticks and Seed are station.RoomOptions' StartWith, Ticks and Seed.
 	Pilots int
 	Ticks  uint32
 	Seed   *uint64
@@ -58,9 +58,9 @@ type Config struct {
 
 	Log    *slog.Logger
 	Ledger Ledger
-	Emit   func(room string, e netplay.Event)
+	Emit   func(room string, e station.Event)
 	// Record may be nil.
-	Record func(replay.Header) netplay.Recording
+	Record func(replay.Header) station.Recording
 	// Ordered hears a signed-in pilot's order, and Earned that one's run is over.
 	Ordered func(lobby.Ordered)
 	Earned  func(account uint64)
@@ -87,24 +87,24 @@ func (s *Set) Restore(saved []*saves.Run) {
 		if s.find(run.Roster.ID) != nil {
 			continue
 		}
-		r := s.open(netplay.RoomOptions{ID: run.Roster.ID, Name: run.Roster.Name, Resume: run}, run.Content)
+		r := s.open(station.RoomOptions{ID: run.Roster.ID, Name: run.Roster.Name, Resume: run}, run.Content)
 		r.used, r.waitUntil = true, s.now+savedLife
 		r.Lobby().SetClosed(true)
 		r.log.Info("saved run restored", "tick", run.Tick, "saved", run.Saved)
 	}
 }
 
-func (s *Set) open(options netplay.RoomOptions, c *content.Content) *room {
+func (s *Set) open(options station.RoomOptions, c *content.Content) *room {
 	r := &room{set: s, id: options.ID, name: options.Name, content: c, log: s.Log.With("room", options.Name), names: map[session.Peer]string{}}
 	options.StartWith, options.Countdown, options.Ticks, options.Seed, options.OnLobby = s.Pilots, Countdown, s.Ticks, s.Seed, r.onLobby
-	device := &netplay.Device{Content: c, Fingerprint: s.Fingerprint, Random: rand.Reader, Emit: r.onEvent}
+	device := &station.Device{Content: c, Fingerprint: s.Fingerprint, Random: rand.Reader, Emit: r.onEvent}
 	if s.Record != nil {
-		device.Record = func(h replay.Header) netplay.Recording {
+		device.Record = func(h replay.Header) station.Recording {
 			r.recording = s.Record(h)
 			return r.recording
 		}
 	}
-	r.Room = netplay.NewRoom(device, options)
+	r.Room = station.NewRoom(device, options)
 	s.rooms = append(s.rooms, r)
 	return r
 }
@@ -128,7 +128,7 @@ func (s *Set) openRoom() *room {
 	if best == nil {
 		var id [8]byte
 		_, _ = rand.Read(id[:]) // it never fails
-		best = s.open(netplay.RoomOptions{ID: binary.LittleEndian.Uint64(id[:]) | 1, Name: s.freeName(s.Name)}, s.Content)
+		best = s.open(station.RoomOptions{ID: binary.LittleEndian.Uint64(id[:]) | 1, Name: s.freeName(s.Name)}, s.Content)
 		best.public = true
 	}
 	return best

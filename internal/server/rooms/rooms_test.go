@@ -11,14 +11,14 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"darkcosmos/internal/content"
-	"darkcosmos/internal/netplay"
-	"darkcosmos/internal/saves"
+	"darkcosmos/internal/datadir/saves"
+	"darkcosmos/internal/game/content"
 	"darkcosmos/internal/server/store"
-	"darkcosmos/internal/transport"
+	"darkcosmos/internal/station"
 	"darkcosmos/lobby"
 	"darkcosmos/session"
 	"darkcosmos/session/replay"
+	"darkcosmos/transport"
 )
 
 // world is a server and its clients in virtual time. A hello's token is the account's number.
@@ -26,7 +26,7 @@ type world struct {
 	*Set
 	t       *testing.T
 	net     *transport.Network
-	router  netplay.Router
+	router  station.Router
 	players []*player
 
 	gold    map[[2]uint64]int32 // by pilot and run
@@ -36,7 +36,7 @@ type world struct {
 }
 
 type player struct {
-	*netplay.Player
+	*station.Player
 	dead bool
 }
 
@@ -56,7 +56,7 @@ func newWorld(t *testing.T, sets ...string) *world {
 	w := &world{t: t, net: transport.NewNetwork(1, transport.Link{Delay: time.Millisecond}), gold: map[[2]uint64]int32{}, saved: map[uint64][]byte{}}
 	w.boot(Config{
 		Name: "main", Pilots: 1, MaxClients: 100, Seed: new(uint64(5)), Content: c, Fingerprint: lobby.Fingerprint{1}, Log: slog.New(slog.DiscardHandler), Ledger: w,
-		Emit: func(string, netplay.Event) {}, Earned: func(uint64) {}, Clock: func() time.Duration { return w.net.Now }, Gap: func(time.Duration) {},
+		Emit: func(string, station.Event) {}, Earned: func(uint64) {}, Clock: func() time.Duration { return w.net.Now }, Gap: func(time.Duration) {},
 	})
 	return w
 }
@@ -70,7 +70,7 @@ func (w *world) boot(config Config) {
 		require.NoError(w.t, err)
 		w.Restore([]*saves.Run{run})
 	}
-	w.router = netplay.Router{Listeners: []transport.Listener{w.net.Endpoint("server", config.Fingerprint)}, Hold: func(a *netplay.Arrival) {
+	w.router = station.Router{Listeners: []transport.Listener{w.net.Endpoint("server", config.Fingerprint)}, Hold: func(a *station.Arrival) {
 		account := lobby.Account{Pilot: a.Hello.Pilot}
 		_, _ = fmt.Sscan(a.Hello.Token, &account.ID)
 		a.Greet(account)
@@ -78,15 +78,15 @@ func (w *world) boot(config Config) {
 	}}
 }
 
-func (w *world) arrive(options netplay.GuestOptions) *player {
+func (w *world) arrive(options station.GuestOptions) *player {
 	name := fmt.Sprint("pilot ", len(w.players))
-	device := &netplay.Device{Pilot: session.Pilot{Name: name}, Content: w.Content, Autopilot: true, Random: rand.Reader, Emit: func(netplay.Event) {}}
-	p := &player{Player: netplay.NewJoiner(w.net.Now, device, w.net.Endpoint(name, lobby.Fingerprint{}), netplay.Target{Address: "server"}, options)}
+	device := &station.Device{Pilot: session.Pilot{Name: name}, Content: w.Content, Autopilot: true, Random: rand.Reader, Emit: func(station.Event) {}}
+	p := &player{Player: station.NewJoiner(w.net.Now, device, w.net.Endpoint(name, lobby.Fingerprint{}), station.Target{Address: "server"}, options)}
 	w.players = append(w.players, p)
 	return p
 }
 
-func (w *world) join(options netplay.GuestOptions) *player {
+func (w *world) join(options station.GuestOptions) *player {
 	p := w.arrive(options)
 	w.run(300 * time.Millisecond)
 	return p
@@ -105,8 +105,8 @@ func (w *world) run(span time.Duration) {
 	}
 }
 
-func (p *player) view() *netplay.View {
-	var v netplay.View
+func (p *player) view() *station.View {
+	var v station.View
 	p.Fill(&v)
 	return &v
 }
@@ -118,10 +118,10 @@ func (w *world) listed() (rooms []string) {
 	return rooms
 }
 
-var ready = netplay.GuestOptions{Ready: true}
+var ready = station.GuestOptions{Ready: true}
 
-func signedIn(account int) netplay.GuestOptions {
-	return netplay.GuestOptions{Ready: true, Token: fmt.Sprint(account)}
+func signedIn(account int) station.GuestOptions {
+	return station.GuestOptions{Ready: true, Token: fmt.Sprint(account)}
 }
 
 func TestACrowdFillsRoomsAndOneIsAlwaysOpen(t *testing.T) {
@@ -149,9 +149,9 @@ func TestANewcomerStopsTheCountdown(t *testing.T) {
 	first := w.join(ready)
 	w.run(2 * time.Second)
 	assert.EqualValues(t, 1, first.view().Roster.Countdown)
-	second := w.join(netplay.GuestOptions{})
+	second := w.join(station.GuestOptions{})
 	w.run(10 * time.Second)
-	assert.Equal(t, []any{uint8(0), netplay.InLobby}, []any{first.view().Roster.Countdown, first.view().Phase})
+	assert.Equal(t, []any{uint8(0), station.InLobby}, []any{first.view().Roster.Countdown, first.view().Phase})
 	for run := range 2 {
 		require.NoError(t, first.Wish(true, nil))
 		require.NoError(t, second.Wish(true, nil))
@@ -170,13 +170,13 @@ func (faulty) Row(row session.Row) {
 
 func TestAFailureEndsOnlyItsRoom(t *testing.T) {
 	w := newWorld(t)
-	w.Record = func(h replay.Header) netplay.Recording {
+	w.Record = func(h replay.Header) station.Recording {
 		if h.Room == "doomed" {
 			return faulty{replay.NewWriter(io.Discard, h)}
 		}
 		return replay.NewWriter(io.Discard, h)
 	}
-	doomed, other := w.join(netplay.GuestOptions{Ready: true, Room: 9, Open: "doomed"}), w.join(ready)
+	doomed, other := w.join(station.GuestOptions{Ready: true, Room: 9, Open: "doomed"}), w.join(ready)
 	w.run(10 * time.Second)
 	assert.ErrorContains(t, doomed.view().Err, "A fault on the server ended this room")
 	assert.Greater(t, other.view().Sim.Status().Tick, uint32(400))
@@ -197,7 +197,7 @@ func TestGoldIsBankedOnceAcrossCrashesAndSeats(t *testing.T) {
 	ann.dead, bob.dead = true, true
 	w.boot(w.Config)
 	w.run(10 * time.Minute)
-	stranger := w.join(netplay.GuestOptions{Room: id, Token: "3"})
+	stranger := w.join(station.GuestOptions{Room: id, Token: "3"})
 	assert.ErrorContains(t, stranger.view().Err, "closed")
 	bob = w.join(signedIn(2))
 	assert.Equal(t, []any{uint8(1), run}, []any{bob.view().Seat, bob.view().RunID})
@@ -207,7 +207,7 @@ func TestGoldIsBankedOnceAcrossCrashesAndSeats(t *testing.T) {
 	bob.Leave(false)
 	w.run(time.Second)
 	assert.Equal(t, before, w.gold[[2]uint64{2, run}])
-	bob = w.join(netplay.GuestOptions{Room: id, Token: "2"})
+	bob = w.join(station.GuestOptions{Room: id, Token: "2"})
 	w.run(30 * time.Second)
 	total := ann.view().Sim.Pilot(0).Gold
 	w.Close()
@@ -230,7 +230,7 @@ func TestKeptSeatsCountTowardsTheLimit(t *testing.T) {
 	ann.dead = true
 	w.run(lobby.SilenceTimeout + time.Second)
 	assert.ErrorContains(t, w.join(signedIn(2)).view().Err, "limit of 1 players")
-	assert.Equal(t, netplay.Flying, w.join(signedIn(1)).view().Phase)
+	assert.Equal(t, station.Flying, w.join(signedIn(1)).view().Phase)
 }
 
 func TestNobodyWaitsAtThePortal(t *testing.T) {

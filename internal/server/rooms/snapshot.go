@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"math"
 
-	"darkcosmos/internal/content"
-	"darkcosmos/internal/fixed"
 	"darkcosmos/internal/game"
+	"darkcosmos/internal/game/content"
+	"darkcosmos/internal/game/fixed"
 	"darkcosmos/session"
 )
 

@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"darkcosmos/internal/profile"
+	"darkcosmos/internal/datadir/profile"
 )
 
 // testdata/format1.db is a database as the first release writes it. It is never made again.

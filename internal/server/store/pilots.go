@@ -13,7 +13,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"darkcosmos/internal/profile"
+	"darkcosmos/internal/datadir/profile"
 )
 
 // Why a pilot cannot be had.

@@ -18,7 +18,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"darkcosmos/internal/profile"
+	"darkcosmos/internal/datadir/profile"
 	"darkcosmos/internal/server/store/storetest"
 )
 

@@ -8,7 +8,7 @@ import (
 	"sync"
 	"time"
 
-	"darkcosmos/internal/profile"
+	"darkcosmos/internal/datadir/profile"
 )
 
 func (w *Writer) statement(key, query string, args ...any) {

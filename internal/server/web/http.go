@@ -17,7 +17,7 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
-	"darkcosmos/internal/netif"
+	"darkcosmos/internal/lan/netif"
 	"darkcosmos/internal/server/rooms"
 )
 

@@ -20,7 +20,7 @@ import (
 	_ "github.com/jackc/pgx/v5/stdlib" // the driver
 	"github.com/stretchr/testify/require"
 
-	"darkcosmos/internal/lantest"
+	"darkcosmos/internal/testkit/lantest"
 )
 
 // Postgres is a cluster that ends with its test.

@@ -1,0 +1,150 @@
+// Package profile keeps a device's gold, purchases and chosen hull between runs.
+package profile
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"net/url"
+	"path/filepath"
+	"slices"
+
+	"darkcosmos/internal/datadir/datafile"
+	"darkcosmos/internal/game"
+)
+
+const (
+	format  = 1
+	maxGold = 1_000_000_000
+	// maxRuns is how many runs Bank remembers: the most recently banked.
+	maxRuns  = 200
+	maxRunID = 128
+)
+
+// Profile is the content of profile.toml. Change it through a Store.
+type Profile struct {
+	Gold int32 `toml:"gold"`
+	// Hull is the ID of the chosen hull's Item.
+	Hull string `toml:"hull"`
+	// Bought holds the level of each Item that was paid for, by ID.
+	Bought map[string]int `toml:"bought"`
+	Runs   []Run          `toml:"runs"`
+}
+
+// Run is how much of one run's gold is banked.
+type Run struct {
+	ID   string `toml:"id"`
+	Gold int32  `toml:"gold"`
+}
+
+// Setup is what the profile brings to a run.
+func (p Profile) Setup() game.Setup {
+	var setup game.Setup
+	for _, item := range p.Shop() {
+		switch {
+		case item.Kind == BoostItem:
+			setup.Boosts[item.Boost] = uint8(item.Level)
+		case item.Kind == WeaponItem:
+			setup.Unlocked[item.Weapon] = item.Level > 0
+		case item.Chosen:
+			setup.Hull = item.Hull
+		}
+	}
+	return setup
+}
+
+func (p *Profile) check() error {
+	if p.Gold < 0 || p.Gold > maxGold {
+		return fmt.Errorf("gold is %d, and must be from 0 to %d", p.Gold, maxGold)
+	}
+	for _, id := range slices.Sorted(maps.Keys(p.Bought)) {
+		item, err := p.item(id)
+		if err != nil {
+			return err
+		}
+		if level := p.Bought[id]; level < 0 || level > item.MaxLevel {
+			return fmt.Errorf("bought.%s is %d, and must be from 0 to %d", id, level, item.MaxLevel)
+		}
+	}
+	if item, err := p.item(p.Hull); err != nil || item.Kind != HullItem || item.Level == 0 {
+		return fmt.Errorf("hull is %.40q, which is not a hull that you own", p.Hull)
+	}
+	if slices.ContainsFunc(p.Runs, func(r Run) bool { return r.Gold < 0 }) {
+		return errors.New("a run's gold is below 0")
+	}
+	return nil
+}
+
+// Store is a device's profile.toml. Several processes may share it. Its methods read and write the
+// disk, so they do not belong on a tick.
+//
+// Each returns the profile as it now stands. An error may be a *datafile.SetAsideError: then a
+// damaged file was kept under another name, and the call went on with a new profile.
+type Store struct{ file datafile.File[Profile] }
+
+// Open returns the store in a data folder. Nothing is written until something changes.
+func Open(dataDir string) Store {
+	return Store{datafile.File[Profile]{
+		Path: filepath.Join(dataDir, "profile.toml"), Format: format, Check: (*Profile).check,
+		Default: New,
+	}}
+}
+
+// Load reads the profile. With an error it returns that of a new player.
+func (s Store) Load() (Profile, error) { return s.file.Load() }
+
+// Bank adds a run's gold, given as the pilot's total so far. Only what exceeds the run's earlier
+// totals is added, so it is safe to call at any time, again and again, and after a rejoin.
+func (s Store) Bank(runID string, total int32) (Profile, error) {
+	return s.file.Update(func(p *Profile) error {
+		if runID == "" || len(runID) > maxRunID {
+			return fmt.Errorf("a run's id must have 1 to %d bytes", maxRunID)
+		}
+		run := Run{ID: url.PathEscape(runID)} // an id may be any bytes, and TOML holds only text
+		if i := slices.IndexFunc(p.Runs, func(r Run) bool { return r.ID == run.ID }); i >= 0 {
+			run = p.Runs[i]
+			p.Runs = slices.Delete(p.Runs, i, i+1)
+		}
+		if total > run.Gold {
+			p.Gold += min(total-run.Gold, maxGold-p.Gold)
+			run.Gold = total
+		}
+		if run.Gold > 0 {
+			p.Runs = append(p.Runs[max(0, len(p.Runs)+1-maxRuns):], run)
+		}
+		return nil
+	})
+}
+
+// Buy pays for the next level of the Item with that ID.
+func (s Store) Buy(id string) (Profile, error) {
+	return s.file.Update(func(p *Profile) error { return p.buy(id) })
+}
+
+func (p *Profile) buy(id string) error {
+	item, err := p.item(id)
+	switch {
+	case err != nil:
+		return err
+	case item.Level == item.MaxLevel:
+		return fmt.Errorf("You have all there is of %s.", item.Name)
+	case item.Price > p.Gold:
+		return fmt.Errorf("%s costs %d gold and you have %d. Fly a run to earn more.", item.Name, item.Price, p.Gold)
+	}
+	p.Gold -= item.Price
+	p.Bought[id]++
+	return nil
+}
+
+// Choose sets the hull for the next runs.
+func (s Store) Choose(hull game.Hull) (Profile, error) {
+	return s.file.Update(func(p *Profile) error {
+		for _, item := range p.Shop() {
+			if item.Kind == HullItem && item.Hull == hull && item.Level > 0 {
+				p.Hull = item.ID
+				return nil
+			}
+		}
+		return errors.New("You don't own that hull yet. Buy it in the shop first.")
+	})
+}

@@ -1,0 +1,157 @@
+// Package saves keeps runs to be resumed another day.
+//
+// A file is "DKCMSAVE", the format version (2 bytes), and one Zstandard frame with its checksum.
+package saves
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"darkcosmos/internal/codec/plaintext"
+	"darkcosmos/internal/codec/squeeze"
+	"darkcosmos/internal/codec/wire"
+	"darkcosmos/internal/datadir/datafile"
+	"darkcosmos/internal/game"
+	"darkcosmos/internal/game/content"
+	"darkcosmos/lobby"
+	"darkcosmos/session"
+)
+
+const (
+	magic     = "DKCMSAVE"
+	format    = 1
+	extension = ".dcsave"
+	maxPart   = 1 << 20
+)
+
+// Run is a saved run. Its roster holds the images of the pilots' tickets, so each device
+// reclaims its own ship with the ticket that it kept.
+type Run struct {
+	Rules   uint16
+	Channel string
+	Saved   time.Time
+	Tick    uint32
+	// Seat is that of the device that saved, or session.NoSeat.
+	Seat     uint8
+	Content  *content.Content
+	Run      session.Run
+	Roster   lobby.Roster
+	Snapshot *session.Snapshot
+}
+
+// Encode returns the bytes of a file.
+func (s *Run) Encode() []byte {
+	body := wire.Buffer(nil).U16(s.Rules).Text(s.Channel).U64(uint64(s.Saved.Unix())).Var(s.Tick).U8(s.Seat).
+		Bytes(s.Content.Encode()).Bytes(s.Run.Append(nil)).Bytes(s.Roster.Append(nil)).Bytes(s.Snapshot.Pack())
+	return squeeze.Pack(wire.Buffer(magic).U16(format), body)
+}
+
+// Decode reads the bytes of a file, and checks that this build can go on from them.
+func Decode(data []byte) (*Run, error) {
+	r := wire.NewReader(data)
+	if string(r.Raw(len(magic))) != magic {
+		return nil, errors.New("it is not a saved run of Dark Cosmos")
+	}
+	if version := r.U16(); r.Err() == nil && version != format {
+		return nil, fmt.Errorf("it has format %d, and this version of Dark Cosmos reads format %d", version, format)
+	}
+	body, err := squeeze.Unpack(r.Raw(r.Len()))
+	if err != nil {
+		return nil, fmt.Errorf("it is damaged: %w", err)
+	}
+	r = wire.NewReader(body)
+	s := &Run{Rules: r.U16(), Channel: plaintext.Clean(r.Text(plaintext.MaxName)), Saved: time.Unix(int64(r.U64()), 0), Tick: r.Var(), Seat: r.U8()}
+	if r.Err() == nil && (s.Rules != game.RulesVersion || s.Channel != game.Channel) {
+		return nil, fmt.Errorf("it needs rules version %d (%s), and this build has %d (%s)", s.Rules, s.Channel, game.RulesVersion, game.Channel)
+	}
+	if err := s.decodeParts(r); err != nil {
+		return nil, fmt.Errorf("it is damaged: %w", err)
+	}
+	return s, nil
+}
+
+func (s *Run) decodeParts(r *wire.Reader) error {
+	var errs [5]error
+	s.Content, errs[1] = content.Decode(r.Bytes(maxPart))
+	s.Run, errs[2] = session.ParseRun(r.Bytes(maxPart))
+	s.Roster, errs[3] = lobby.ParseRoster(r.Bytes(maxPart))
+	s.Snapshot, errs[4] = session.Unpack(r.Bytes(squeeze.Max))
+	errs[0] = r.Done()
+	if err := cmp.Or(errs[:]...); err != nil {
+		return err
+	}
+	if s.Seat != session.NoSeat && (s.Seat >= session.Seats || !s.Roster.Seats[s.Seat].Taken) {
+		return fmt.Errorf("nobody has seat %d", s.Seat)
+	}
+	sim, err := game.New(s.Content, s.Run.Start)
+	if err != nil {
+		return err
+	}
+	return sim.Restore(s.Snapshot.State)
+}
+
+// Path is where a run is saved in a data folder. Saving it again replaces the file.
+func Path(dataDir string, run session.Run) string {
+	return filepath.Join(dataDir, "saves", fmt.Sprintf("run-%016x%s", run.ID, extension))
+}
+
+// Write stores the run, atomically.
+func (s *Run) Write(path string) error { return datafile.Replace(path, s.Encode()) }
+
+// Read opens a file.
+func Read(path string) (*Run, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = f.Close() }()
+	data, err := io.ReadAll(io.LimitReader(f, squeeze.Max))
+	if err != nil {
+		return nil, err
+	}
+	s, err := Decode(data)
+	if err != nil {
+		return nil, fmt.Errorf("Can't resume %s: %w.", path, err)
+	}
+	return s, nil
+}
+
+// Entry is one file of a data folder: a run, or why it cannot be resumed.
+type Entry struct {
+	Path string
+	Run  *Run
+	Err  error
+}
+
+// List returns the saved runs of a data folder, newest first and unreadable ones last.
+func List(dataDir string) ([]Entry, error) {
+	dir := filepath.Join(dataDir, "saves")
+	files, err := os.ReadDir(dir)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	var entries []Entry
+	for _, file := range files {
+		if filepath.Ext(file.Name()) == extension {
+			e := Entry{Path: filepath.Join(dir, file.Name())}
+			e.Run, e.Err = Read(e.Path)
+			entries = append(entries, e)
+		}
+	}
+	slices.SortStableFunc(entries, func(a, b Entry) int { return b.saved().Compare(a.saved()) })
+	return entries, nil
+}
+
+func (e Entry) saved() time.Time {
+	if e.Run == nil {
+		return time.Time{}
+	}
+	return e.Run.Saved
+}

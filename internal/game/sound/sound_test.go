@@ -1,0 +1,79 @@
+package sound
+
+import (
+	"bytes"
+	"encoding/binary"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"darkcosmos/internal/game"
+	"darkcosmos/internal/game/content"
+	"darkcosmos/session"
+)
+
+func mix(t *testing.T, p *Player, n int) []int16 {
+	out := make([]int16, n)
+	require.NoError(t, binary.Read(p, binary.LittleEndian, out))
+	return out
+}
+
+func TestEffectsPlayWholeAndEndQuietly(t *testing.T) {
+	var p Player
+	for e := range effectCount {
+		want := samples()[e]
+		assert.Greater(t, slices.Max(want), int16(500), "effect %d", e)
+		assert.InDelta(t, 0, want[len(want)-1], 20, "effect %d", e)
+		p.Play(e)
+		assert.Equal(t, want, append(mix(t, &p, 100), mix(t, &p, len(want)-100)...))
+		assert.Empty(t, p.voices)
+	}
+}
+
+func TestManyVoicesClipAndMuteIsImmediate(t *testing.T) {
+	var p Player
+	for range 100 {
+		p.Play(Hurt)
+	}
+	assert.Len(t, p.voices, maxVoices)
+	for i, sample := range mix(t, &p, 2000) {
+		require.GreaterOrEqual(t, int(sample)*int(samples()[Hurt][i]), 0, "a sum wrapped around")
+	}
+	p.SetMuted(true)
+	p.Play(Victory)
+	out := bytes.Repeat([]byte{1}, 64)
+	_, err := p.Read(out)
+	require.NoError(t, err)
+	assert.Equal(t, make([]byte, 64), out)
+}
+
+func TestEarHearsARun(t *testing.T) {
+	var e ear
+	heard := map[Effect]int{}
+	count := func(effect Effect) { heard[effect]++ }
+	sc, err := game.NewScript(content.Default(), 1234, 1)
+	require.NoError(t, err)
+	for end := session.Running; end == session.Running; end = sc.Next().End {
+		e.listen(sc.Sim, 0, count)
+		e.listen(sc.Sim, 0, func(effect Effect) { t.Fatalf("effect %d from an unchanged game", effect) })
+	}
+	for _, effect := range []Effect{Shoot, Kill, Gem, Coin, Dash, Deploy, LevelUp} {
+		assert.Greater(t, heard[effect], 5, "effect %d", effect)
+	}
+	assert.Equal(t, []int{2, game.BossPhases, 1, 0}, []int{heard[Portal], heard[Alarm], heard[Victory], heard[Hurt]})
+
+	clear(heard)
+	idle, err := game.New(content.Default(), sc.Start)
+	require.NoError(t, err)
+	e.listen(idle, 0, count)
+	e.listen(sc.Sim, 0, count)
+	assert.Empty(t, heard, "a seek is silent")
+	for idle.Status().End == session.Running {
+		idle.Apply(&session.Row{Inputs: [session.Seats]session.Input{{AimX: 1}}})
+		e.listen(idle, 0, count)
+	}
+	assert.Positive(t, heard[Hurt])
+	assert.Equal(t, []int{1, 1}, []int{heard[Down], heard[Defeat]})
+}

@@ -1,0 +1,221 @@
+// Package mdns asks multicast DNS questions and hears the answers, announcements and goodbyes.
+package mdns
+
+import (
+	"errors"
+	"net"
+	"net/netip"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/miekg/dns"
+	"golang.org/x/net/ipv4"
+	"golang.org/x/net/ipv6"
+
+	"darkcosmos/internal/lan/netif"
+)
+
+var (
+	group4 = &net.UDPAddr{IP: net.IPv4(224, 0, 0, 251), Port: 5353}
+	group6 = &net.UDPAddr{IP: net.ParseIP("ff02::fb"), Port: 5353}
+)
+
+// ErrNoInterface means that no link can carry multicast.
+var ErrNoInterface = errors.New("no network interface carries multicast")
+
+// Interfaces lists the interfaces of the links that can carry multicast to other devices.
+func Interfaces(links []netif.Link) []net.Interface {
+	var list []net.Interface
+	for _, l := range links {
+		if l.Flags&net.FlagMulticast != 0 && l.HasCarrier() && l.Kind != netif.Loopback &&
+			!slices.ContainsFunc(list, func(ifc net.Interface) bool { return ifc.Index == l.Index }) {
+			list = append(list, net.Interface{Index: l.Index, Name: l.Name, Flags: l.Flags})
+		}
+	}
+	return list
+}
+
+// member is what ipv4.PacketConn and ipv6.PacketConn have in common.
+type member interface {
+	JoinGroup(*net.Interface, net.Addr) error
+	SetMulticastInterface(*net.Interface) error
+}
+
+type family struct {
+	member
+	conn   *net.UDPConn
+	group  *net.UDPAddr
+	joined []net.Interface
+}
+
+// Conn is a member of the mDNS groups on a fixed set of links. Open another when they change.
+type Conn struct {
+	families []family
+	asked    int
+	readers  sync.WaitGroup
+}
+
+// Listen joins the groups, and calls heard, from several goroutines, with the records of each
+// packet. A question has none.
+func Listen(links []netif.Link, heard func(records []dns.RR, from netip.Addr)) (*Conn, error) {
+	c := &Conn{}
+	failure := ErrNoInterface
+	interfaces := Interfaces(links)
+	if len(interfaces) == 0 {
+		return nil, failure
+	}
+	for _, group := range []*net.UDPAddr{group4, group6} {
+		f, err := join(group, interfaces, links)
+		if err != nil {
+			if errors.Is(failure, ErrNoInterface) {
+				failure = err
+			}
+			continue
+		}
+		var names []string
+		for _, ifc := range f.joined {
+			names = append(names, ifc.Name)
+		}
+		c.families = append(c.families, f)
+		conn := netif.Confine(f.conn, names)
+		c.readers.Go(func() {
+			netif.Serve(conn, func(b []byte, from netip.AddrPort) {
+				if records, ok := Parse(b); ok {
+					heard(records, from.Addr())
+				}
+			})
+		})
+	}
+	if len(c.families) == 0 {
+		return nil, failure
+	}
+	return c, nil
+}
+
+func join(group *net.UDPAddr, interfaces []net.Interface, links []netif.Link) (f family, err error) {
+	is4, network := group == group4, "udp6"
+	if is4 {
+		network = "udp4"
+	}
+	// Given a group, Go binds the wildcard address and shares the port with the system's responder.
+	if f.conn, err = net.ListenUDP(network, group); err != nil {
+		return f, err
+	}
+	f.group = group
+	// Responders may ignore a hop limit other than 255.
+	if is4 {
+		p := ipv4.NewPacketConn(f.conn)
+		f.member, _ = p, p.SetMulticastTTL(255)
+	} else {
+		p := ipv6.NewPacketConn(f.conn)
+		f.member, _ = p, p.SetMulticastHopLimit(255)
+	}
+	err = ErrNoInterface
+	for _, ifc := range interfaces {
+		if slices.ContainsFunc(links, func(l netif.Link) bool { return l.Index == ifc.Index && l.Addr().Is4() == is4 }) {
+			if err = f.JoinGroup(&ifc, group); err == nil {
+				f.joined = append(f.joined, ifc)
+			}
+		}
+	}
+	if len(f.joined) == 0 {
+		_ = f.conn.Close()
+		return f, err
+	}
+	return f, nil
+}
+
+// Parse returns the records of a response, and none for a question.
+func Parse(packet []byte) (records []dns.RR, ok bool) {
+	var msg dns.Msg
+	if msg.Unpack(packet) != nil {
+		return nil, false
+	}
+	if !msg.Response {
+		return nil, true
+	}
+	return append(msg.Answer, msg.Extra...), true
+}
+
+// Ask sends a question for each type of record on every link. It fails only if none could be sent.
+// Where a link has both families they take turns, since every host answers each question.
+// One goroutine at a time may call it.
+func (c *Conn) Ask(name string, types ...uint16) error {
+	var msg dns.Msg
+	for _, t := range types {
+		msg.Question = append(msg.Question, dns.Question{Name: name, Qtype: t, Qclass: dns.ClassINET})
+	}
+	packet, err := msg.Pack()
+	if err != nil {
+		return err
+	}
+	sent := map[int]bool{}
+	for i := range c.families {
+		f := c.families[(i+c.asked)%len(c.families)]
+		for _, ifc := range f.joined {
+			if sent[ifc.Index] {
+				continue
+			}
+			if err = f.SetMulticastInterface(&ifc); err == nil {
+				_, err = f.conn.WriteTo(packet, f.group)
+			}
+			if err == nil {
+				sent[ifc.Index] = true
+			}
+		}
+	}
+	if c.asked++; len(sent) > 0 {
+		return nil
+	}
+	return err
+}
+
+// Close leaves the groups. The callback is not called after it returns.
+func (c *Conn) Close() {
+	for _, f := range c.families {
+		_ = f.conn.Close()
+	}
+	c.readers.Wait()
+}
+
+// Addresses returns the addresses that records give to name, IPv4 first. Link-local IPv6 ones are
+// kept only if the sender's address says which link they are on.
+func Addresses(records []dns.RR, name string, from netip.Addr) []netip.Addr {
+	var addrs []netip.Addr
+	for _, record := range records {
+		var ip net.IP
+		switch r := record.(type) {
+		case *dns.A:
+			ip = r.A
+		case *dns.AAAA:
+			ip = r.AAAA
+		}
+		addr, ok := netip.AddrFromSlice(ip)
+		if !ok || record.Header().Ttl == 0 || !SameName(record.Header().Name, name) {
+			continue
+		}
+		if addr = addr.Unmap(); addr.Is6() && addr.IsLinkLocalUnicast() {
+			if addr = addr.WithZone(from.Zone()); addr.Zone() == "" {
+				continue
+			}
+		}
+		if addr.IsGlobalUnicast() || addr.IsLinkLocalUnicast() {
+			addrs = append(addrs, addr)
+		}
+	}
+	slices.SortFunc(addrs, netip.Addr.Compare)
+	return slices.Compact(addrs)
+}
+
+// SameName compares names as they are on the wire, whatever their case and escapes.
+func SameName(a, b string) bool { return strings.EqualFold(wireName(a), wireName(b)) }
+
+func wireName(name string) string {
+	var buf [256]byte
+	n, err := dns.PackDomainName(name, buf[:], 0, nil, false)
+	if err != nil {
+		return name
+	}
+	return string(buf[:n])
+}

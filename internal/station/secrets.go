@@ -1,0 +1,92 @@
+package station
+
+import (
+	"cmp"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strconv"
+
+	"darkcosmos/internal/datadir/datafile"
+	"darkcosmos/lobby"
+	"darkcosmos/transport"
+)
+
+// maxTickets is how many rooms back a saved run can still find its pilot's ticket.
+const maxTickets = 256
+
+// secrets is the content of secrets.toml.
+type secrets struct {
+	Identity secret `toml:"identity"`
+	// Tickets are newest first.
+	Tickets []heldTicket `toml:"tickets"`
+}
+
+type heldTicket struct {
+	Room   string `toml:"room"` // its id in hex, which may not fit a TOML integer
+	Pilot  string `toml:"pilot"`
+	Ticket secret `toml:"ticket"`
+}
+
+func (t heldTicket) room() uint64 {
+	id, _ := strconv.ParseUint(t.Room, 16, 64) // 0 is no room's id
+	return id
+}
+
+type secret [32]byte
+
+func (s secret) MarshalText() ([]byte, error) { return hex.AppendEncode(nil, s[:]), nil }
+
+func (s *secret) UnmarshalText(text []byte) error {
+	if len(text) != hex.EncodedLen(len(s)) {
+		return errors.New("a secret must have 64 hex digits")
+	}
+	_, err := hex.Decode(s[:], text)
+	return err
+}
+
+func secretsFile(dataDir string) datafile.File[secrets] {
+	return datafile.File[secrets]{Path: filepath.Join(dataDir, "secrets.toml"), Format: 1, Default: func() secrets { return secrets{} }}
+}
+
+// LoadIdentity returns a data folder's identity, and makes one on first use. The identity is
+// good to use even with an error, though others may not know it again.
+func LoadIdentity(dataDir string) (transport.Identity, error) {
+	file := secretsFile(dataDir)
+	stored, loadErr := file.Load()
+	if stored.Identity != (secret{}) {
+		return transport.Identity(stored.Identity), nil
+	}
+	identity := transport.NewIdentity()
+	_, err := file.Update(func(s *secrets) error {
+		// Another copy of the app may have been quicker.
+		if s.Identity == (secret{}) {
+			s.Identity = secret(identity)
+		}
+		identity = transport.Identity(s.Identity)
+		return nil
+	})
+	return identity, cmp.Or(loadErr, err)
+}
+
+func keepTicket(dataDir, pilot string, room uint64, ticket lobby.Ticket) error {
+	_, err := secretsFile(dataDir).Update(func(s *secrets) error {
+		s.Tickets = slices.DeleteFunc(s.Tickets, func(t heldTicket) bool { return t.Ticket == secret(ticket) })
+		s.Tickets = slices.Insert(s.Tickets, 0, heldTicket{Room: fmt.Sprintf("%016x", room), Pilot: pilot, Ticket: secret(ticket)})
+		s.Tickets = s.Tickets[:min(len(s.Tickets), maxTickets)]
+		return nil
+	})
+	return err
+}
+
+// ticketsFor picks the tickets for some of a host's rooms, newest first. Copies of the app can
+// share a data folder, so another name's ticket is offered only if this pilot has none.
+func ticketsFor(held []heldTicket, pilot string, wanted func(room uint64) bool) []heldTicket {
+	held = slices.DeleteFunc(held, func(t heldTicket) bool { return !wanted(t.room()) })
+	if slices.ContainsFunc(held, func(t heldTicket) bool { return t.Pilot == pilot }) {
+		held = slices.DeleteFunc(held, func(t heldTicket) bool { return t.Pilot != pilot })
+	}
+	return held
+}

@@ -1,0 +1,43 @@
+package station
+
+import (
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"darkcosmos/lobby"
+)
+
+func TestTokensAreRememberedByCertificate(t *testing.T) {
+	dir, den, hall := t.TempDir(), lobby.Fingerprint{1}, lobby.Fingerprint{2}
+	require.NoError(t, keepToken(dir, den, "old"))
+	require.NoError(t, keepToken(dir, hall, "hall"))
+	require.NoError(t, keepToken(dir, den, "den"))
+	held, err := tokensFile(dir).Load()
+	require.NoError(t, err)
+	o := GuestOptions{remembered: held}
+	assert.Equal(t, []string{"den", "hall", ""}, []string{o.tokenFor(den), o.tokenFor(hall), o.tokenFor(lobby.Fingerprint{3})})
+	o.Token = "typed"
+	assert.Equal(t, "typed", o.tokenFor(den))
+}
+
+func TestTokensOfFormat1StillOpen(t *testing.T) {
+	dir := t.TempDir() // reading leaves a lock file
+	require.NoError(t, os.CopyFS(dir, os.DirFS("testdata/format1")))
+	held, err := tokensFile(dir).Load()
+	require.NoError(t, err)
+	assert.Equal(t, "a.b.c", (&GuestOptions{remembered: held}).tokenFor(lobby.Fingerprint{1}))
+}
+
+func TestCleanToken(t *testing.T) {
+	for _, pasted := range []string{"a.b-_.c", " a.b-_.c\r\n", "Bearer a.b-_.c", `"a.b-_.c"`, "“a.b\n-_.c”", "\ufeffa.b-_.c\u200b"} {
+		token, err := CleanToken(pasted)
+		assert.NoError(t, err)
+		assert.Equal(t, "a.b-_.c", token)
+	}
+	_, err := CleanToken(strings.Repeat("a", lobby.MaxToken+1))
+	assert.ErrorContains(t, err, "limit is 4096")
+}

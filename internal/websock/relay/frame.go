@@ -1,0 +1,133 @@
+package relay
+
+// relay/src/protocol.ts describes the frames. The bytes that they carry between a guest and its
+// host are messages, each after its length as a varint. The first two are:
+//
+//	guest   nonce [32]
+//	host    proof [96] of the code, the nonce and the rest; room id u64; room name
+//
+// All later ones are those of the LAN.
+
+import (
+	"encoding/json"
+
+	"darkcosmos/internal/codec/plaintext"
+	"darkcosmos/internal/codec/wire"
+	"darkcosmos/transport"
+)
+
+const (
+	version   = 1
+	maxFrame  = 128 << 10
+	nonceSize = 32
+	// maxTicks keeps a relay from asking for more delay than can be played with.
+	maxTicks = 6
+)
+
+// frame is one WebSocket message.
+type frame struct {
+	text bool
+	data []byte
+}
+
+// control is any of the relay's text frames.
+type control struct {
+	Type    string
+	Ticks   int    // hosting, joined
+	Code    string // hosting
+	Secret  string // hosting
+	Listing []byte // joined
+	ID      uint32 // arrived, left
+	Machine string // arrived
+	Word    string // check
+	Reason  Reason // closing
+	Version int    // closing
+	Rooms   []Listed
+}
+
+// parseControl keeps what it can read: a listing is a stranger's text, and may not be base64.
+func parseControl(data []byte) (c control) {
+	_ = json.Unmarshal(data, &c)
+	return c
+}
+
+// segment is a message from a host to some of its guests. Without one it closes them.
+type segment struct {
+	to  []uint32
+	msg []byte
+}
+
+func (s segment) append(b wire.Buffer) wire.Buffer {
+	b = b.U8(uint8(len(s.to)))
+	for _, id := range s.to {
+		b = b.U32(id)
+	}
+	if s.msg == nil {
+		return b.U32(0)
+	}
+	var length [5]byte
+	return b.U32(uint32(len(wire.Buffer(length[:0]).Var(uint32(len(s.msg)))) + len(s.msg))).Bytes(s.msg)
+}
+
+// pack writes items into as few frames as hold them.
+func pack[T any](items []T, write func(T, wire.Buffer) wire.Buffer, send func(frame)) {
+	var b wire.Buffer
+	for _, item := range items {
+		before := len(b)
+		if b = write(item, b); len(b) > maxFrame {
+			send(frame{data: b[:before]})
+			b = b[before:]
+		}
+	}
+	if len(b) > 0 {
+		send(frame{data: b})
+	}
+}
+
+// unpack takes the first message off a frame's bytes. It returns none if they are not messages.
+func unpack(data []byte) (msg, rest []byte) {
+	r := wire.NewReader(data)
+	msg = r.Bytes(transport.MaxMessage)
+	return msg, r.Raw(r.Len())
+}
+
+// Room is what a host says of its room along with its proof.
+type Room struct {
+	ID   uint64
+	Name string
+}
+
+// proofText has the code in it, so that another room's host cannot pass a guest's nonce on.
+func proofText(code Code, nonce, room []byte) []byte {
+	return wire.Buffer("darkcosmos relay host ").Text(string(code)).Raw(nonce).Raw(room)
+}
+
+func prove(id transport.Identity, code Code, nonce []byte, room Room) []byte {
+	described := wire.Buffer(nil).U64(room.ID).Text(room.Name)
+	proof := id.Prove(proofText(code, nonce, described))
+	return append(proof[:], described...)
+}
+
+// readProof ignores bytes after the name, which a later version may add.
+func readProof(msg []byte, code Code, nonce []byte) (Room, transport.Fingerprint, bool) {
+	var proof transport.Proof
+	r := wire.NewReader(msg)
+	r.Fill(proof[:])
+	room := Room{ID: r.U64(), Name: plaintext.Clip(r.Text(plaintext.MaxNameBytes), plaintext.MaxName)}
+	if r.Err() != nil {
+		return Room{}, transport.Fingerprint{}, false
+	}
+	host, ok := proof.Signer(proofText(code, nonce, msg[len(proof):]))
+	return room, host, ok
+}
+
+// pace spaces a link's frames. After a quiet spell the next goes at once, so a handshake does not wait.
+type pace struct {
+	ticks int // beats to a frame
+	wait  int // beats until the next may go
+}
+
+func (p *pace) set(ticks int) { p.ticks = min(max(ticks, 1), maxTicks) }
+func (p *pace) beat(n int)    { p.wait = max(0, p.wait-n) }
+func (p *pace) due() bool     { return p.wait == 0 }
+func (p *pace) sent()         { p.wait = p.ticks }
