@@ -1,6 +1,7 @@
 package discovery
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -57,7 +58,7 @@ func Announce(cfg Config, s Socket, port int, rooms []Room) (*Announcer, error) 
 	if port < 1 || port > math.MaxUint16 {
 		return nil, fmt.Errorf("Can't announce port %d: ports range from 1 to 65535.", port)
 	}
-	if err := netif.Check(cfg.Interfaces); err != nil {
+	if err := cmp.Or(cfg.app().check(), netif.Check(cfg.Interfaces)); err != nil {
 		return nil, err
 	}
 	ctx, stop := context.WithCancel(context.Background())
@@ -134,14 +135,14 @@ func (a *Announcer) beacon() beacon {
 
 func (a *Announcer) broadcast(p beacon) {
 	for _, link := range *a.links.Load() {
-		if err := netif.Broadcast(link, BeaconPort, p.bytes()); err != nil {
+		if err := netif.Broadcast(link, BeaconPort, a.cfg.app().wrap(p.bytes())); err != nil {
 			a.cfg.log().Debug("beacon not sent", "interface", link.Name, "error", err)
 		}
 	}
 }
 
 func (a *Announcer) send(b []byte, to netip.AddrPort) {
-	if err := a.socket.WritePacket(b, to); err != nil {
+	if err := a.socket.WritePacket(a.cfg.app().wrap(b), to); err != nil {
 		a.cfg.log().Debug("answer not sent", "to", to, "error", err)
 	}
 }
@@ -203,14 +204,14 @@ func ownAddresses(links []netif.Link, port uint16, chosen bool) []OwnAddress {
 }
 
 func (a *Announcer) answerStatus(ctx context.Context) {
-	buf := make([]byte, maxPacket+1)
+	buf := a.cfg.app().wrap(make([]byte, maxPacket+1))
 	for ctx.Err() == nil {
 		n, from, err := a.socket.ReadPacket(ctx, buf)
 		if err != nil {
 			sleep(ctx, retryInterval)
 			continue
 		}
-		q, ok := parse(buf[:n]).(query)
+		q, ok := parse(a.cfg.app().unwrap(buf[:n])).(query)
 		if !ok {
 			continue
 		}
@@ -243,6 +244,7 @@ func (a *Announcer) answerSearches(ctx context.Context) {
 		return
 	}
 	serve(ctx, &a.loops, conn, func(b []byte, from netip.AddrPort) {
+		b = a.cfg.app().unwrap(b)
 		if _, ok := parse(b).(search); ok && len(b) >= searchSize {
 			a.send(a.beacon().bytes(), from)
 		}

@@ -25,8 +25,6 @@ import (
 )
 
 const (
-	serviceType = "_darkcosmos._udp"
-	serviceName = serviceType + ".local."
 	// settleTime is how long zeroconf needs after registering before it can shut down without a race.
 	settleTime = 200 * time.Millisecond
 	// maxTXTName fits one TXT string when every byte is escaped.
@@ -65,8 +63,8 @@ func (a *Announcer) register(ctx context.Context) {
 		links, text, registered = current, serviceText(room), time.Now()
 		var err error
 		// A host name of our own: claiming the machine's can make macOS rename the computer.
-		server, err = zeroconf.RegisterProxy(instanceName(room), serviceType, "local.", int(a.port),
-			fmt.Sprintf("darkcosmos-%016x", room.ID), a.spelledOut(*links), text, interfaces)
+		server, err = zeroconf.RegisterProxy(instanceName(room), a.cfg.app().serviceType(), "local.", int(a.port),
+			fmt.Sprintf("%s-%016x", a.cfg.app().id(), room.ID), a.spelledOut(*links), text, interfaces)
 		if err != nil {
 			a.cfg.log().Debug("not registered with Bonjour", "error", err)
 			sleep(ctx, beaconInterval)
@@ -132,7 +130,7 @@ func (l *bonjourListener) open(b *Browser, links []netif.Link) {
 	l.close()
 	var err error
 	l.conn, err = mdns.Listen(links, func(records []dns.RR, from netip.Addr) {
-		for _, h := range bonjourHints(records, from, links) {
+		for _, h := range bonjourHints(b.cfg.app(), records, from, links) {
 			b.update(func(now time.Time) { b.table.hint(now, h) })
 		}
 	})
@@ -141,9 +139,9 @@ func (l *bonjourListener) open(b *Browser, links []netif.Link) {
 	}
 }
 
-func (l *bonjourListener) ask() {
+func (l *bonjourListener) ask(app app) {
 	if l.conn != nil {
-		_ = l.conn.Ask(serviceName, dns.TypePTR) // asked again soon; the doctor reports a link that cannot send
+		_ = l.conn.Ask(app.serviceName(), dns.TypePTR) // asked again soon; the doctor reports a link that cannot send
 	}
 }
 
@@ -155,11 +153,11 @@ func (l *bonjourListener) close() {
 }
 
 // bonjourHints reads the services in one packet.
-func bonjourHints(records []dns.RR, from netip.Addr, links []netif.Link) []hint {
+func bonjourHints(app app, records []dns.RR, from netip.Addr, links []netif.Link) []hint {
 	var hints []hint
 	for _, record := range records {
 		srv, ok := record.(*dns.SRV)
-		if !ok || srv.Hdr.Ttl == 0 || srv.Port == 0 || !dns.IsSubDomain(serviceName, srv.Hdr.Name) {
+		if !ok || srv.Hdr.Ttl == 0 || srv.Port == 0 || !dns.IsSubDomain(app.serviceName(), srv.Hdr.Name) {
 			continue
 		}
 		id, name := readServiceText(records, srv.Hdr.Name)

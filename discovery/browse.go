@@ -39,11 +39,14 @@ type Browser struct {
 
 // Browse starts looking for rooms. It needs no network to start, and follows changes.
 func Browse(cfg Config) (*Browser, error) {
+	if err := cfg.app().check(); err != nil {
+		return nil, err
+	}
 	ctx, stop := context.WithCancel(context.Background())
 	b := &Browser{cfg: cfg, ctx: ctx, stop: stop, remembered: map[Address]bool{},
 		changed: make(chan struct{}, 1), stale: make(chan struct{}, 1)}
 	b.hosts.Store(new([]Host))
-	b.table = newTable(func(packet []byte, to netip.AddrPort, alive bool) {
+	b.table = newTable(cfg.app(), func(packet []byte, to netip.AddrPort, alive bool) {
 		if alive {
 			b.known.send(packet, to)
 		} else {
@@ -120,7 +123,7 @@ func (b *Browser) update(change func(now time.Time)) {
 }
 
 func (b *Browser) handle(packet []byte, from netip.AddrPort) {
-	if p := parse(packet); p != nil {
+	if p := parse(b.cfg.app().unwrap(packet)); p != nil {
 		b.update(func(now time.Time) { b.table.handle(now, p, from) })
 	}
 }
@@ -196,7 +199,7 @@ func (b *Browser) search() {
 		if bonjour && relink {
 			listener.open(b, links)
 		}
-		listener.ask()
+		listener.ask(b.cfg.app())
 	}
 }
 
@@ -233,7 +236,7 @@ func (b *Browser) newSender(conn net.PacketConn) *sender {
 			case <-b.ctx.Done():
 				return
 			case out := <-s.queue:
-				if err := netif.Write(conn, out.packet, out.to); err != nil {
+				if err := netif.Write(conn, b.cfg.app().wrap(out.packet), out.to); err != nil {
 					b.cfg.log().Debug("query not sent", "to", out.to, "error", err)
 				}
 			}

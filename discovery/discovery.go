@@ -21,6 +21,10 @@ const BeaconPort = 7778
 
 // Config says where and how to announce and browse. The zero value has both sources off.
 type Config struct {
+	// App is the application's name, such as "Tag". Empty means Dark Cosmos. Rooms are seen only under the same
+	// name, whatever its case and spaces. It has at most 15 ASCII letters, digits and hyphens, a letter first.
+	// Listings from Relay are not checked against it.
+	App string
 	// Interfaces keeps everything to these. None means all, and "lo" means this machine only.
 	Interfaces []string
 	// Beacon and Bonjour switch the sources on.

@@ -39,6 +39,7 @@ const (
 	// firstQuerySize holds one room with the longest name. Later pages use maxPacket.
 	firstQuerySize = 512
 	maxPacket      = 1200
+	maxAppID       = 15
 	maxChannel     = 32
 	// maxBeaconName keeps an idle host under 300 bytes a second. Status has the whole name.
 	maxBeaconName = 128

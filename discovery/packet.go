@@ -12,6 +12,8 @@ package discovery
 //
 // Bytes after a packet's or a record's last field are ignored, so that a later version can add
 // fields and still be listed, as incompatible.
+//
+// Another application puts 0x0D "DA" and its id, as text, before each packet. Sizes do not count that mark.
 
 import (
 	"bytes"
@@ -21,7 +23,7 @@ import (
 	"darkcosmos/internal/codec/wire"
 )
 
-const magic = "\x0dDC"
+const magic, appMagic = "\x0dDC", "\x0dDA"
 
 const (
 	kindBeacon = 1 + iota

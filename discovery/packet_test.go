@@ -41,7 +41,27 @@ func TestGoldenPackets(t *testing.T) {
 			assert.Nil(t, parse(g.bytes[:n]), "%T cut to %d bytes", g.packet, n)
 		}
 	}
-	assert.Equal(t, []any{7777, 7778, "_darkcosmos._udp"}, []any{DefaultPort, BeaconPort, serviceType})
+	assert.Equal(t, []any{7777, 7778, "_darkcosmos._udp"}, []any{DefaultPort, BeaconPort, app("").serviceType()})
+}
+
+func TestOnlyAnotherApplicationMarksItsPackets(t *testing.T) {
+	for _, g := range golden {
+		assert.Equal(t, g.bytes, app("").wrap(g.bytes))
+		assert.Equal(t, g.bytes, app("Dark Cosmos").wrap(g.bytes))
+		marked := app("Tag 2").wrap(g.bytes)
+		assert.Equal(t, "0d4441"+"0474616732"+hex.EncodeToString(g.bytes), hex.EncodeToString(marked))
+		assert.Equal(t, g.packet, parse(app("tag2").unwrap(marked)))
+		assert.Nil(t, parse(app("").unwrap(marked)))
+		assert.Nil(t, parse(app("Tag").unwrap(marked)))
+		assert.Nil(t, parse(app("Tag").unwrap(g.bytes)))
+	}
+}
+
+func TestAFirewallMessageNamesTheApplication(t *testing.T) {
+	for app, want := range map[app]string{"": "Allow Dark Cosmos, or UDP port 7777,", "Tag": "Allow Tag, or UDP port 7777,"} {
+		table := table{app: app, links: testLinks}
+		assert.Contains(t, table.problem(netip.MustParseAddrPort("10.0.0.1:7777")), want)
+	}
 }
 
 func TestALaterVersionsRoomIsStillRead(t *testing.T) {
@@ -85,6 +105,7 @@ func FuzzPacket(f *testing.F) {
 }
 
 func service(t testing.TB, addresses ...string) []byte {
+	const serviceName = "_darkcosmos._udp.local."
 	lines := []string{"Den-1." + serviceName + " 120 SRV 0 0 7790 box.local.", "Den-1." + serviceName + ` 120 TXT "id=1f" "name=Zo%C3%AB%1B"`,
 		"printer._ipp._tcp.local. 120 SRV 0 0 631 box.local."}
 	for _, a := range addresses {
@@ -111,7 +132,7 @@ func TestBonjourNeverPointsAtTheInternetOrThisMachine(t *testing.T) {
 	assert.Equal(t, []hint{
 		{via: viaBonjour, addr: netip.MustParseAddrPort("10.9.0.1:7790"), id: 0x1f, name: "Zoë"},
 		{via: viaBonjour, addr: netip.MustParseAddrPort("[fe80::1%eth0]:7790"), id: 0x1f, name: "Zoë"},
-	}, bonjourHints(records, netip.MustParseAddr("fe80::1%eth0"), testLinks))
+	}, bonjourHints("", records, netip.MustParseAddr("fe80::1%eth0"), testLinks))
 }
 
 func FuzzBonjour(f *testing.F) {
@@ -119,7 +140,7 @@ func FuzzBonjour(f *testing.F) {
 	f.Add(service(f, "A 10.0.0.1", "AAAA fd00::1"))
 	f.Fuzz(func(t *testing.T, b []byte) {
 		records, _ := mdns.Parse(b)
-		for _, h := range bonjourHints(records, netip.MustParseAddr("10.0.0.1"), testLinks) {
+		for _, h := range bonjourHints("", records, netip.MustParseAddr("10.0.0.1"), testLinks) {
 			require.True(t, h.addr.Addr().IsPrivate(), "%s", h.addr)
 			require.Equal(t, plaintext.Clean(h.name), h.name)
 		}

@@ -20,6 +20,9 @@ const headStart = 20 * time.Millisecond
 // Query asks all candidates for their status, and returns the rooms of the first that answers, in
 // the host's order and with that address. There is at least one. It gives up after 3 s with the likely causes.
 func Query(ctx context.Context, cfg Config, candidates []netip.AddrPort) ([]Host, error) {
+	if err := cfg.app().check(); err != nil {
+		return nil, err
+	}
 	if len(candidates) == 0 {
 		return nil, errors.New("There is no address to ask.")
 	}
@@ -33,7 +36,7 @@ func Query(ctx context.Context, cfg Config, candidates []netip.AddrPort) ([]Host
 	defer cancel()
 	replies := make(chan reply)
 	serve(limited, &reader, conn, func(b []byte, _ netip.AddrPort) {
-		if p, ok := parse(b).(reply); ok {
+		if p, ok := parse(cfg.app().unwrap(b)).(reply); ok {
 			select {
 			case replies <- p:
 			case <-limited.Done():
@@ -52,7 +55,7 @@ func Query(ctx context.Context, cfg Config, candidates []netip.AddrPort) ([]Host
 		nonce := rand.Uint64()
 		attempts[nonce] = attempt{i, time.Now()}
 		// Errors are retried too: macOS refuses packets while it asks the player for permission.
-		sendErr = netif.Write(conn, sweeps[i].next(nonce).bytes(), netif.Unmap(candidates[i]))
+		sendErr = netif.Write(conn, cfg.app().wrap(sweeps[i].next(nonce).bytes()), netif.Unmap(candidates[i]))
 		sent = sent || sendErr == nil
 	}
 	ask(0)
@@ -108,7 +111,8 @@ func noAnswer(cfg Config, addr netip.AddrPort, sendErr error) error {
 	causes := fmt.Sprintf("Check that the game is being hosted there, that the address and port match the host's screen, and that the host's firewall allows UDP port %d.", addr.Port())
 	switch {
 	case netif.LoopbackOnly(cfg.Interfaces) && sendErr != nil:
-		causes = "--interface lo reaches only 127.0.0.1. Use that address, or leave the flag out."
+		choice, undo := cfg.app().loopback()
+		causes = fmt.Sprintf("%s reaches only 127.0.0.1. Use that address, or %s.", choice, undo)
 	case ip.IsLoopback() && sendErr == nil:
 		causes = fmt.Sprintf("That address is this device itself, and nothing is hosted on its UDP port %d. Start the host, or type the address that the host's screen shows.", addr.Port())
 	case away && own < 0:
@@ -121,7 +125,7 @@ func noAnswer(cfg Config, addr netip.AddrPort, sendErr error) error {
 		causes = fmt.Sprintf("This device could not send to it (%v). Check its own firewall and VPN.", cause(sendErr))
 	}
 	if runtime.GOOS == "darwin" && !ip.IsLoopback() {
-		causes += " Dark Cosmos also needs System Settings > Privacy & Security > Local Network."
+		causes += " " + cfg.app().name() + " also needs System Settings > Privacy & Security > Local Network."
 	}
 	return fmt.Errorf("No answer from %s. %s", addr, causes)
 }

@@ -39,7 +39,9 @@ func resolve(ctx context.Context, cfg Config, host string) ([]netip.Addr, error)
 	case host == "localhost" || strings.HasSuffix(host, ".localhost"):
 		return []netip.Addr{netip.AddrFrom4([4]byte{127, 0, 0, 1})}, nil
 	case netif.LoopbackOnly(cfg.Interfaces):
-		return nil, fmt.Errorf("Can't look up %s: --interface lo keeps everything on this machine. Use localhost, or leave that flag out.", host)
+		choice, undo := cfg.app().loopback()
+		return nil, fmt.Errorf("Can't look up %s: %s keeps everything on this machine. Use localhost, or %s.",
+			host, choice, undo)
 	}
 	ips := lookUp(ctx, cfg, host)
 	switch {

@@ -122,8 +122,8 @@ func (t *table) problem(addr netip.AddrPort) string {
 		return fmt.Sprintf("It announces itself from another subnet, and UDP port %d at %s does not answer. Put both devices on the same network, or let that port through the router and the host's firewall.",
 			addr.Port(), addr.Addr())
 	}
-	return fmt.Sprintf("It announces itself, but UDP port %d at %s does not answer. Allow Dark Cosmos, or UDP port %[1]d, in the host's firewall.",
-		addr.Port(), addr.Addr())
+	return fmt.Sprintf("It announces itself, but UDP port %d at %s does not answer. Allow %s, or UDP port %[1]d, in the host's firewall.",
+		addr.Port(), addr.Addr(), t.app.name())
 }
 
 // label gives each row the shortest label that no other has.

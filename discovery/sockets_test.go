@@ -123,3 +123,78 @@ func TestAnUnknownInterfaceIsRefused(t *testing.T) {
 	_, err := discovery.Browse(discovery.Config{Interfaces: []string{"eht0"}})
 	assert.ErrorContains(t, err, `no network interface named "eht0". This device has: lo`)
 }
+
+func as(app string) discovery.Config { return discovery.Config{App: app, Interfaces: quiet.Interfaces} }
+
+func TestApplicationsListOnlyTheirOwnRooms(t *testing.T) {
+	if !lantest.Isolated(t) {
+		return
+	}
+	apps := []string{"", "Tag", "Tag 2"}
+	var browsers []*discovery.Browser
+	var addrs []netip.AddrPort
+	for i, app := range apps {
+		cfg := as(app)
+		cfg.Beacon = true
+		_, addr := announce(t, cfg, discovery.Room{ID: uint64(i + 1), Name: "of " + app + "."})
+		b, err := discovery.Browse(cfg)
+		require.NoError(t, err)
+		defer b.Close()
+		browsers, addrs = append(browsers, b), append(addrs, addr)
+	}
+	for _, b := range browsers {
+		for _, addr := range addrs {
+			b.Remember(addr.String())
+		}
+	}
+	time.Sleep(2500 * time.Millisecond) // by now a host that announces but does not answer would have a row too
+	for i, b := range browsers {
+		awaitRows(t, b, "of "+apps[i]+". 0 [beacon remembered]")
+	}
+}
+
+func TestOnlyTheSameApplicationAnswersAQuery(t *testing.T) {
+	t.Parallel()
+	const longest = "The Longest Of All"
+	rooms := make([]discovery.Room, 100) // their pages fill whole packets
+	for i := range rooms {
+		rooms[i] = discovery.Room{ID: uint64(i + 1), Name: strings.Repeat("x", i%60+1)}
+	}
+	ask := func(host, guest string, patience time.Duration) ([]discovery.Host, error) {
+		_, addr := announce(t, as(host), rooms...)
+		ctx, cancel := context.WithTimeout(t.Context(), patience)
+		defer cancel()
+		return discovery.Query(ctx, as(guest), []netip.AddrPort{addr})
+	}
+	for host, guest := range map[string]string{"": "Dark Cosmos", "Tag": "tag", longest: longest} {
+		hosts, err := ask(host, guest, lantest.Patience)
+		require.NoError(t, err)
+		assert.Len(t, hosts, len(rooms))
+	}
+	for host, guest := range map[string]string{"": "Tag", "Tag": "", "Tag 2": "Tag"} {
+		_, err := ask(host, guest, 300*time.Millisecond)
+		assert.ErrorContains(t, err, "No answer", "%q asked by %q", host, guest)
+	}
+}
+
+func TestABadIdentityIsRefused(t *testing.T) {
+	conn, addr := listen(t)
+	for _, app := range []string{" ", "2048", "my.game", "Zoë", "tag-", "a--b", "tag\n", "SixteenLettersXY"} {
+		want := fmt.Sprintf("%q can't be an application's identity", app)
+		_, err := discovery.Announce(as(app), udpSocket{conn}, int(addr.Port()), nil)
+		assert.ErrorContains(t, err, want)
+		_, err = discovery.Browse(as(app))
+		assert.ErrorContains(t, err, want)
+		_, err = discovery.Query(t.Context(), as(app), []netip.AddrPort{addr})
+		assert.ErrorContains(t, err, want)
+	}
+}
+
+func TestOnlyDarkCosmosIsToldOfItsFlag(t *testing.T) {
+	name, err := discovery.ParseAddress("den.local")
+	require.NoError(t, err)
+	_, err = discovery.Resolve(t.Context(), quiet, name)
+	assert.ErrorContains(t, err, "--interface lo keeps everything on this machine")
+	_, err = discovery.Resolve(t.Context(), as("Tag"), name)
+	assert.ErrorContains(t, err, `"lo" keeps everything on this machine. Use localhost, or choose another interface.`)
+}

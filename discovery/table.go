@@ -80,6 +80,7 @@ func (e *endpoint) waited(now time.Time) bool {
 
 // table decides whom to ask and what to list. It is handed the time and packets, and has no socket or clock.
 type table struct {
+	app  app
 	send func(b []byte, to netip.AddrPort, alive bool)
 
 	links     []netif.Link
@@ -97,9 +98,9 @@ type table struct {
 	doubt bool // a host may have moved or gone, so the sources are worth asking again
 }
 
-func newTable(send func([]byte, netip.AddrPort, bool)) *table {
+func newTable(app app, send func([]byte, netip.AddrPort, bool)) *table {
 	return &table{
-		send:      send,
+		app: app, send: send,
 		endpoints: map[netip.AddrPort]*endpoint{}, byKey: map[uint64]*endpoint{}, ports: map[netip.Addr]int{},
 		ration: rate.NewLimiter(500, 500), crowdRation: rate.NewLimiter(500, 500),
 	}

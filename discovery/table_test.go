@@ -34,7 +34,7 @@ type simHost struct {
 
 func newWorld(seed uint64) *world {
 	w := &world{now: time.Unix(1e9, 0), random: rand.New(rand.NewPCG(seed, 0))}
-	w.table = newTable(func(b []byte, to netip.AddrPort, _ bool) {
+	w.table = newTable("", func(b []byte, to netip.AddrPort, _ bool) {
 		w.queries++
 		for _, h := range w.hosts {
 			if h.addr == to && !h.silent && !h.firewalled && w.random.Float64() >= w.loss {

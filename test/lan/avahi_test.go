@@ -3,7 +3,9 @@
 package lan
 
 import (
+	"os"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 )
@@ -45,4 +47,20 @@ func TestALinkLocalAddressNeedsNoZone(t *testing.T) {
 	room := host(lan.Node(1), "Den", "--pilots", "3")
 	const reached = "[fe80::10%eth0]:7777"
 	finish(t, room, join(lan.Node(2), reached, "fe80::10"), join(lan.Node(2), reached, "fe80::10%en0"))
+}
+
+func TestAnotherApplicationHasItsOwnService(t *testing.T) {
+	lan := newLAN(t, 2)
+	h, a := lan.Node(1), lan.Node(2)
+	watcher := a.Avahi("observer").Start("avahi-browse", "-rp", "_tag._udp")
+	ours, theirs := discover(a), a.Start("env", "LAN_ROLE=browse", "LAN_APP=Tag", os.Args[0])
+	host(h, "Den")
+	h.Start("env", "LAN_ROLE=host", "LAN_APP=Tag", os.Args[0], "Yard", "1")
+	ours.Await("found", "name=Den")
+	theirs.Await("found", "name=Yard-0")
+	watcher.AwaitText(";_tag._udp;local;tag-")
+	time.Sleep(3 * time.Second) // by now a host that announces but does not answer would have a row too
+	listedOnce(t, ours)
+	listedOnce(t, theirs)
+	assert.NotContains(t, watcher.Stdout(), "Den")
 }

@@ -59,7 +59,8 @@ func emit(event, name string) {
 	check(json.NewEncoder(os.Stdout).Encode(map[string]any{"event": event, "name": name, "ns": time.Now().UnixNano()}))
 }
 
-var bothSources = discovery.Config{Beacon: true, Bonjour: true}
+// bothSources is a role's configuration. LAN_APP makes the role another application, which uses Bonjour alone.
+var bothSources = discovery.Config{App: os.Getenv("LAN_APP"), Beacon: os.Getenv("LAN_APP") == "", Bonjour: true}
 
 // hostRole NAME COUNT announces NAME-0, NAME-1 and so on, each from a QUIC socket of its own.
 func hostRole(ctx context.Context, args []string) {
