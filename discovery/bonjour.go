@@ -3,11 +3,8 @@ package discovery
 import (
 	"context"
 	"fmt"
-	"math"
-	"net"
 	"net/netip"
 	"net/url"
-	"reflect"
 	"regexp"
 	"runtime"
 	"slices"
@@ -17,7 +14,6 @@ import (
 
 	"github.com/grandcat/zeroconf"
 	"github.com/miekg/dns"
-	"golang.org/x/net/bpf"
 
 	"darkcosmos/internal/codec/plaintext"
 	"darkcosmos/internal/lan/mdns"
@@ -34,74 +30,74 @@ const (
 // register keeps one Bonjour service for the port, named after the first room. zeroconf can
 // follow no change, so each one is a new registration.
 func (a *Announcer) register(ctx context.Context) {
-	var server *zeroconf.Server
+	var withdraw func() // nil while nothing is registered
 	var links *[]netif.Link
 	var text []string
-	var registered time.Time
-	withdraw := func() {
-		if server != nil {
-			time.Sleep(settleTime - time.Since(registered))
-			server.Shutdown()
-			server = nil
-		}
-	}
-	defer withdraw()
 	for ; ctx.Err() == nil; sleep(ctx, netif.PollInterval/2) {
 		rooms, current := a.offer.Load().rooms, a.links.Load()
-		if len(rooms) == 0 {
+		if withdraw != nil {
+			if len(rooms) > 0 && links == current && slices.Equal(text, serviceText(rooms[0])) {
+				continue
+			}
 			withdraw()
+			withdraw = nil
+		}
+		// zeroconf would take no interface for all of them.
+		if len(rooms) == 0 || len(mdns.Interfaces(*current)) == 0 {
 			continue
 		}
-		room, interfaces := rooms[0], mdns.Interfaces(*current)
-		if server != nil && links == current && slices.Equal(text, serviceText(room)) {
-			continue
-		}
-		withdraw()
-		if len(interfaces) == 0 {
-			continue // zeroconf would take that for all of them
-		}
-		links, text, registered = current, serviceText(room), time.Now()
+		links, text = current, serviceText(rooms[0])
 		var err error
-		// A host name of our own: claiming the machine's can make macOS rename the computer.
-		server, err = zeroconf.RegisterProxy(instanceName(room), a.cfg.app().serviceType(), "local.", int(a.port),
-			fmt.Sprintf("%s-%016x", a.cfg.app().id(), room.ID), a.spelledOut(*links), text, interfaces)
-		if err != nil {
+		if withdraw, err = a.publish(rooms[0], *links); err != nil {
 			a.cfg.log().Debug("not registered with Bonjour", "error", err)
 			sleep(ctx, beaconInterval)
-		} else if len(a.cfg.Interfaces) > 0 {
-			keepTo(server, interfaces)
 		}
+	}
+	if withdraw != nil {
+		withdraw()
 	}
 }
 
-// keepTo stops the server from hearing, and so from answering, questions on other interfaces.
-// Linux hands it those once any program has joined the group there, and elsewhere SetBPF does nothing.
-// zeroconf does not export its sockets; a test in test/lan fails if their names change.
-func keepTo(server *zeroconf.Server, interfaces []net.Interface) {
-	program := []bpf.Instruction{bpf.LoadExtension{Num: bpf.ExtInterfaceIndex}}
-	for _, ifc := range interfaces {
-		program = append(program, bpf.JumpIf{Cond: bpf.JumpEqual, Val: uint32(ifc.Index), SkipFalse: 1}, bpf.RetConstant{Val: math.MaxUint16})
+func (a *Announcer) publish(room Room, links []netif.Link) (withdraw func(), err error) {
+	app, addrs := a.cfg.app(), a.spelledOut(links)
+	// A host name of our own: claiming the machine's can make macOS rename the computer.
+	host := fmt.Sprintf("%s-%016x", app.id(), room.ID)
+	if len(a.cfg.Interfaces) > 0 {
+		// zeroconf answers by whichever interface a question came, and Linux hands it those of
+		// every interface on which any program has joined the group.
+		return mdns.Publish(links, mdns.Service{
+			Name: instanceName(room) + "." + app.serviceName(), Type: app.serviceName(), Host: host + ".local.",
+			Port: a.port, Text: serviceText(room), Addrs: addrs,
+		})
 	}
-	filter, _ := bpf.Assemble(append(program, bpf.RetConstant{})) // these instructions always assemble
-	for _, name := range []string{"ipv4conn", "ipv6conn"} {
-		if field := reflect.ValueOf(server).Elem().FieldByName(name); field.IsValid() && !field.IsNil() {
-			if conn, ok := reflect.NewAt(field.Type().Elem(), field.UnsafePointer()).Interface().(bpf.Setter); ok {
-				_ = conn.SetBPF(filter)
-			}
-		}
+	var ips []string
+	for _, addr := range addrs {
+		ips = append(ips, addr.String())
 	}
+	server, err := zeroconf.RegisterProxy(instanceName(room), app.serviceType(), "local.", int(a.port),
+		host, ips, serviceText(room), mdns.Interfaces(links))
+	if err != nil {
+		return nil, err
+	}
+	settled := time.After(settleTime)
+	return func() {
+		<-settled
+		server.Shutdown()
+	}, nil
 }
 
 // spelledOut is nil where zeroconf can give each link its own addresses. On Windows it cannot,
-// and with chosen interfaces it must never give those of another.
-func (a *Announcer) spelledOut(links []netif.Link) []string {
+// and with chosen interfaces it is not used.
+func (a *Announcer) spelledOut(links []netif.Link) []netip.Addr {
 	if a.cfg.Advertise.IsValid() {
-		return []string{a.cfg.Advertise.String()}
+		return []netip.Addr{a.cfg.Advertise}
 	}
-	var addrs []string
+	var addrs []netip.Addr
 	for _, l := range links {
-		if l.Shareable() && (runtime.GOOS == "windows" || len(a.cfg.Interfaces) > 0) {
-			addrs = append(addrs, l.Addr().String())
+		// Links come best first, so an IPv6 link-local address is given only for want of another.
+		lastResort := len(a.cfg.Interfaces) > 0 && len(addrs) == 0 && l.Kind != netif.Loopback
+		if lastResort || l.Shareable() && (runtime.GOOS == "windows" || len(a.cfg.Interfaces) > 0) {
+			addrs = append(addrs, l.Addr())
 		}
 	}
 	return addrs

@@ -64,3 +64,17 @@ func TestAnotherApplicationHasItsOwnService(t *testing.T) {
 	listedOnce(t, theirs)
 	assert.NotContains(t, watcher.Stdout(), "Den")
 }
+
+func TestAvahiSeesAConfinedHostOnlyOnItsInterface(t *testing.T) {
+	h, a, b := twoNetworks(newLAN(t, 2))
+	h.Avahi("den")
+	outside := b.Avahi("outside").Start("avahi-browse", "-rp", "_darkcosmos._udp")
+	room := host(h, "Den", "--interface", "eth0", "--discovery", "bonjour")
+	time.Sleep(2 * time.Second) // the announcements are over, so the observer has to ask
+	watcher := a.Avahi("observer").Start("avahi-browse", "-rp", "_darkcosmos._udp")
+	watcher.AwaitText(";10.77.0.1;7777;")
+	assert.Regexp(t, `"rules=\d+" "protocol=\d+" "id=`, watcher.Stdout())
+	assert.Zero(t, room.Stop())
+	watcher.AwaitText("-;eth0;IPv4;Den-")
+	assert.Empty(t, outside.Stdout())
+}

@@ -136,7 +136,7 @@ func (f *facts) listen(ctx context.Context) {
 		})
 		if f.sendErr = err; err == nil {
 			defer conn.Close()
-			f.sendErr = conn.Ask("_services._dns-sd._udp.local.", dns.TypePTR)
+			f.sendErr = conn.Ask(mdns.ServiceTypes, dns.TypePTR)
 		}
 	}
 	select {

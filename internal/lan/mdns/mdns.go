@@ -1,4 +1,5 @@
 // Package mdns asks multicast DNS questions and hears the answers, announcements and goodbyes.
+// It can also answer for one service.
 package mdns
 
 import (
@@ -53,6 +54,7 @@ type family struct {
 type Conn struct {
 	families []family
 	asked    int
+	sending  sync.Mutex // a send chooses its interface on the shared socket first
 	readers  sync.WaitGroup
 }
 
@@ -60,10 +62,23 @@ type Conn struct {
 // packet. A question has none.
 func Listen(links []netif.Link, heard func(records []dns.RR, from netip.Addr)) (*Conn, error) {
 	c := &Conn{}
+	err := c.open(links, func(_ family, packet []byte, from netip.Addr) {
+		if records, ok := Parse(packet); ok {
+			heard(records, from)
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	return c, nil
+}
+
+// open joins the groups, and hands on the packets that arrive by the links.
+func (c *Conn) open(links []netif.Link, handle func(f family, packet []byte, from netip.Addr)) error {
 	failure := ErrNoInterface
 	interfaces := Interfaces(links)
 	if len(interfaces) == 0 {
-		return nil, failure
+		return failure
 	}
 	for _, group := range []*net.UDPAddr{group4, group6} {
 		f, err := join(group, interfaces, links)
@@ -80,17 +95,13 @@ func Listen(links []netif.Link, heard func(records []dns.RR, from netip.Addr)) (
 		c.families = append(c.families, f)
 		conn := netif.Confine(f.conn, names)
 		c.readers.Go(func() {
-			netif.Serve(conn, func(b []byte, from netip.AddrPort) {
-				if records, ok := Parse(b); ok {
-					heard(records, from.Addr())
-				}
-			})
+			netif.Serve(conn, func(b []byte, from netip.AddrPort) { handle(f, b, from.Addr()) })
 		})
 	}
 	if len(c.families) == 0 {
-		return nil, failure
+		return failure
 	}
-	return c, nil
+	return nil
 }
 
 func join(group *net.UDPAddr, interfaces []net.Interface, links []netif.Link) (f family, err error) {
@@ -146,13 +157,22 @@ func (c *Conn) Ask(name string, types ...uint16) error {
 	for _, t := range types {
 		msg.Question = append(msg.Question, dns.Question{Name: name, Qtype: t, Qclass: dns.ClassINET})
 	}
+	turn := c.asked % len(c.families)
+	c.asked++
+	return c.send(&msg, slices.Concat(c.families[turn:], c.families[:turn])...)
+}
+
+// send multicasts msg on each interface, by the first of the families that works there.
+// It fails only if nothing was sent.
+func (c *Conn) send(msg *dns.Msg, families ...family) error {
 	packet, err := msg.Pack()
 	if err != nil {
 		return err
 	}
+	c.sending.Lock()
+	defer c.sending.Unlock()
 	sent := map[int]bool{}
-	for i := range c.families {
-		f := c.families[(i+c.asked)%len(c.families)]
+	for _, f := range families {
 		for _, ifc := range f.joined {
 			if sent[ifc.Index] {
 				continue
@@ -165,7 +185,7 @@ func (c *Conn) Ask(name string, types ...uint16) error {
 			}
 		}
 	}
-	if c.asked++; len(sent) > 0 {
+	if len(sent) > 0 {
 		return nil
 	}
 	return err
