@@ -4,6 +4,3 @@
 // unit (fixed.Unit), and times in ticks. A Sim is not safe for concurrent use, except that its
 // reading methods change nothing: hand other goroutines a copy made with CopyFrom.
 package game
-
-// RulesVersion rises, after a release, with every change to this package that alters a result.
-const RulesVersion uint16 = 1

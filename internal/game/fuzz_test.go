@@ -51,7 +51,7 @@ func FuzzRestore(f *testing.F) {
 func TestNoAcceptedExtremePanics(t *testing.T) {
 	from := busy(t)
 	var s Sim
-	for _, sec := range sections {
+	for _, sec := range newest().sections {
 		for _, f := range sec.fields {
 			for _, value := range []uint32{0, 1, 3, math.MaxInt32, 1 << 31, math.MaxUint32} {
 				s.CopyFrom(from)

@@ -79,5 +79,3 @@ func memory[T any](records []T) []byte {
 	var record T
 	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(records))), len(records)*int(unsafe.Sizeof(record)))
 }
-
-func (c *core) memory() []byte { return memory(unsafe.Slice(c, 1)) }

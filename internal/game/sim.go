@@ -27,6 +27,7 @@ type Sim struct {
 	state
 
 	// Fixed for the run, and shared between copies.
+	rules    Rules
 	content  *content.Content
 	terrains []*terrain
 	// tun is the content's tunables under the state's patches.
@@ -39,8 +40,11 @@ type Sim struct {
 
 var _ session.Game = (*Sim)(nil)
 
+// New builds tick 0 under the newest rules.
+func New(c *content.Content, start session.Start) (*Sim, error) { return newest().New(c, start) }
+
 // New builds tick 0.
-func New(c *content.Content, start session.Start) (*Sim, error) {
+func (rules Rules) New(c *content.Content, start session.Start) (*Sim, error) {
 	switch {
 	case start.Mode != Survival:
 		return nil, fmt.Errorf("there is no game mode number %d", start.Mode)
@@ -49,7 +53,7 @@ func New(c *content.Content, start session.Start) (*Sim, error) {
 	case Flags(start.Flags)&^allFlags != 0:
 		return nil, fmt.Errorf("the flags %#x are unknown", start.Flags)
 	}
-	s := &Sim{content: c, tun: c.Tunables}
+	s := &Sim{rules: rules, content: c, tun: c.Tunables}
 	for i := range c.Arenas {
 		s.terrains = append(s.terrains, newTerrain(&c.Arenas[i]))
 	}

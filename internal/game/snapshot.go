@@ -1,7 +1,7 @@
 package game
 
-// A snapshot is the rules version (u16), then each of sections as a length in bytes (LEB128) and
-// its records, then each seat's name.
+// A snapshot is the version of its rules (u16), then each of their sections as a length in bytes (LEB128)
+// and its records, then each seat's name.
 
 import (
 	"bytes"
@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"unsafe"
 
 	"darkcosmos/internal/codec/plaintext"
 	"darkcosmos/internal/codec/wire"
@@ -17,25 +18,37 @@ import (
 	"darkcosmos/session"
 )
 
-// section is one list of records in the state.
+// section is one part of the state: a list of records, or a single one.
 type section struct {
-	name string // empty for the core, which is a single record
+	name string // empty for the core
 	*layout
-	limit  int
+	limit  int // of a list's length; 0 for a single record
 	memory func(*state) []byte
 	resize func(st *state, records int)
+	copy   func(to, from *state)
+}
+
+func single[T any](name string, in func(*state) *T) section {
+	return section{
+		name: name, layout: layoutOf[T](),
+		memory: func(st *state) []byte { return memory(unsafe.Slice(in(st), 1)) },
+		resize: func(*state, int) {},
+		copy:   func(to, from *state) { *in(to) = *in(from) },
+	}
 }
 
 func list[T any](name string, limit int, in func(*state) *[]T) section {
 	return section{
-		name, layoutOf[T](), limit,
-		func(st *state) []byte { return memory(*in(st)) },
-		func(st *state, n int) { *in(st) = append((*in(st))[:0], make([]T, n)...) },
+		name: name, layout: layoutOf[T](), limit: limit,
+		memory: func(st *state) []byte { return memory(*in(st)) },
+		resize: func(st *state, n int) { *in(st) = make([]T, n) },
+		copy:   func(to, from *state) { *in(to) = append((*in(to))[:0], *in(from)...) },
 	}
 }
 
-var sections = [...]section{
-	{"", layoutOf[core](), 1, (*state).memory, func(*state, int) {}},
+// sections1 is the state under rules 1. Stored checksums cover these records, so none may gain, lose or move a field.
+var sections1 = []section{
+	single("", func(st *state) *core { return &st.core }),
 	list("enemies", maxEnemies, func(st *state) *[]Enemy { return &st.enemies }),
 	list("shots", maxShots, func(st *state) *[]Shot { return &st.shots }),
 	list("gems", maxGems, func(st *state) *[]Gem { return &st.gems }),
@@ -44,17 +57,17 @@ var sections = [...]section{
 }
 
 func (sec *section) fieldName(record int, f field) string {
-	if sec.name == "" {
-		return strings.TrimPrefix(f.name, ".")
+	if sec.limit == 0 {
+		return strings.TrimPrefix(sec.name+f.name, ".")
 	}
 	return fmt.Sprintf("%s[%d]%s", sec.name, record, f.name)
 }
 
 // AppendState implements session.Game.
 func (s *Sim) AppendState(dst []byte) []byte {
-	b := wire.Buffer(dst).U16(RulesVersion)
-	for i := range sections {
-		b = b.Bytes(sections[i].memory(&s.state))
+	b := wire.Buffer(dst).U16(s.rules.version)
+	for _, sec := range s.rules.sections {
+		b = b.Bytes(sec.memory(&s.state))
 	}
 	for _, name := range s.names {
 		b = b.Text(name)
@@ -65,34 +78,31 @@ func (s *Sim) AppendState(dst []byte) []byte {
 // CopyFrom makes s an independent copy of from. It works on a zero Sim, and allocates only while
 // its lists grow.
 func (s *Sim) CopyFrom(from *Sim) {
-	if s == from {
-		return
+	s.rules, s.content, s.terrains, s.tun, s.names = from.rules, from.content, from.terrains, from.tun, from.names
+	// Sections that the rules of from lack are empty there, and must become so here.
+	for _, sec := range newest().sections {
+		sec.copy(&s.state, &from.state)
 	}
-	s.content, s.terrains, s.tun = from.content, from.terrains, from.tun
-	s.core, s.names = from.core, from.names
-	s.enemies = append(s.enemies[:0], from.enemies...)
-	s.shots = append(s.shots[:0], from.shots...)
-	s.gems = append(s.gems[:0], from.gems...)
-	s.effects = append(s.effects[:0], from.effects...)
-	s.patches = append(s.patches[:0], from.patches...)
 }
 
 // snapshot is a state's bytes, cut into their parts.
 type snapshot struct {
-	records [len(sections)][]byte
+	rules   Rules
+	records [][]byte // for each of the rules' sections
 	names   [session.Seats]string
 }
 
 func splitSnapshot(data []byte) (snap snapshot, err error) {
 	r := wire.NewReader(data)
-	if version := r.U16(); version != RulesVersion {
-		r.Failf("it follows rules version %d, and this game has version %d", version, RulesVersion)
+	if snap.rules, err = RulesFor(r.U16(), Channel); err != nil {
+		r.Failf("%w", err)
 	}
-	for i, sec := range sections {
-		snap.records[i] = r.Bytes(sec.limit * sec.size)
-		if n := len(snap.records[i]); n%sec.size != 0 || sec.name == "" && n == 0 {
+	for _, sec := range snap.rules.sections {
+		records := r.Bytes(max(sec.limit, 1) * sec.size)
+		if len(records)%sec.size != 0 || sec.limit == 0 && len(records) == 0 {
 			r.Failf("it ends in the middle of a record")
 		}
+		snap.records = append(snap.records, records)
 	}
 	for i := range snap.names {
 		snap.names[i] = r.Text(plaintext.MaxNameBytes)
@@ -101,6 +111,7 @@ func splitSnapshot(data []byte) (snap snapshot, err error) {
 }
 
 // Restore implements session.Game. The state must come from a game with the same content.
+// The run goes on under the state's own rules, whichever s began with.
 func (s *Sim) Restore(data []byte) error {
 	next := Sim{content: s.content, terrains: s.terrains}
 	if err := next.read(data); err != nil {
@@ -115,7 +126,7 @@ func (s *Sim) read(data []byte) error {
 	if err != nil {
 		return err
 	}
-	for i, sec := range sections {
+	for i, sec := range snap.rules.sections {
 		records := snap.records[i]
 		for at := 0; at < len(records); at += sec.size {
 			for _, f := range sec.enums {
@@ -127,7 +138,7 @@ func (s *Sim) read(data []byte) error {
 		sec.resize(&s.state, len(records)/sec.size)
 		copy(sec.memory(&s.state), records)
 	}
-	s.names = snap.names
+	s.rules, s.names = snap.rules, snap.names
 	if err := s.applyPatches(); err != nil {
 		return err
 	}
@@ -201,8 +212,11 @@ func (*Sim) Diff(a, b []byte) (session.Difference, error) {
 	if err := errors.Join(errA, errB); err != nil {
 		return session.Difference{}, fmt.Errorf("the game's state is not valid: %w", err)
 	}
-	for i := range sections {
-		if d := sections[i].diff(x.records[i], y.records[i]); d.Field != "" {
+	if x.rules.version != y.rules.version {
+		return session.Difference{Field: "rules", A: fmt.Sprint(x.rules.version), B: fmt.Sprint(y.rules.version)}, nil
+	}
+	for i, sec := range x.rules.sections {
+		if d := sec.diff(x.records[i], y.records[i]); d.Field != "" {
 			return d, nil
 		}
 	}

@@ -27,7 +27,7 @@ func busy(t testing.TB) *Sim {
 	require.NoError(t, err)
 	s := sc.runTo(9 * second)
 	s.drop(Gem{At: s.pilots[0].at, Value: 1})
-	for _, sec := range sections {
+	for _, sec := range newest().sections {
 		require.NotEmpty(t, sec.memory(&s.state), sec.name)
 	}
 	return s
@@ -35,7 +35,7 @@ func busy(t testing.TB) *Sim {
 
 func TestRecordsAreFlatAndUnpadded(t *testing.T) {
 	allowed := []reflect.Kind{reflect.Bool, reflect.Uint8, reflect.Uint16, reflect.Uint32, reflect.Int32}
-	for _, sec := range sections {
+	for _, sec := range newest().sections {
 		end := 0
 		for _, f := range sec.fields {
 			assert.Contains(t, allowed, f.kind, "%s%s", sec.name, f.name)
@@ -95,7 +95,7 @@ func TestEveryFieldIsInSnapshotDiffAndCopy(t *testing.T) {
 	for f := range reflect.TypeFor[Sim]().Fields() {
 		outside = append(outside, f.Name)
 	}
-	assert.Equal(t, []string{"state", "content", "terrains", "tun", "grid", "found"}, outside, "what lasts belongs in state")
+	assert.Equal(t, []string{"state", "rules", "content", "terrains", "tun", "grid", "found"}, outside, "what lasts belongs in state")
 }
 
 func TestDiffGivesBothValues(t *testing.T) {

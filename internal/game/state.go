@@ -8,6 +8,7 @@ import (
 // The types in this file are the one description of the state: snapshot.go copies their memory
 // and layout.go names their fields. So they hold only integers and bools of explicit width, at
 // most four bytes each, and are arranged to need no padding. Tests enforce both.
+// A released record never changes: later state goes in new records, which rules.go gives to later versions.
 
 // state is everything that a row can change.
 type state struct {

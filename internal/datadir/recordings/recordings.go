@@ -46,16 +46,17 @@ func Open(path string) (*replay.Replay, error) {
 	return replay.Read(f)
 }
 
-// NewGame builds tick 0 of a replay, under the content that it was recorded with.
+// NewGame builds tick 0 of a replay, under the rules and the content that it was recorded with.
 func NewGame(h replay.Header) (*game.Sim, error) {
-	if h.Rules != game.RulesVersion || h.Channel != game.Channel {
-		return nil, &replay.Error{Err: fmt.Errorf("it needs rules version %d (%s), and this build has %d (%s)", h.Rules, h.Channel, game.RulesVersion, game.Channel)}
+	rules, err := game.RulesFor(h.Rules, h.Channel)
+	if err != nil {
+		return nil, &replay.Error{Err: err}
 	}
 	c, err := content.Decode(h.Content)
 	if err != nil {
 		return nil, &replay.Error{Err: fmt.Errorf("its content cannot be used: %w", err)}
 	}
-	sim, err := game.New(c, h.Run.Start)
+	sim, err := rules.New(c, h.Run.Start)
 	if err != nil {
 		return nil, &replay.Error{Err: fmt.Errorf("its run cannot be started: %w", err)}
 	}

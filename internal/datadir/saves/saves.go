@@ -68,8 +68,9 @@ func Decode(data []byte) (*Run, error) {
 	}
 	r = wire.NewReader(body)
 	s := &Run{Rules: r.U16(), Channel: plaintext.Clean(r.Text(plaintext.MaxName)), Saved: time.Unix(int64(r.U64()), 0), Tick: r.Var(), Seat: r.U8()}
-	if r.Err() == nil && (s.Rules != game.RulesVersion || s.Channel != game.Channel) {
-		return nil, fmt.Errorf("it needs rules version %d (%s), and this build has %d (%s)", s.Rules, s.Channel, game.RulesVersion, game.Channel)
+	// Later rules may bring parts that this build would take for damage.
+	if _, err := game.RulesFor(s.Rules, s.Channel); err != nil && r.Err() == nil {
+		return nil, err
 	}
 	if err := s.decodeParts(r); err != nil {
 		return nil, fmt.Errorf("it is damaged: %w", err)
@@ -90,11 +91,21 @@ func (s *Run) decodeParts(r *wire.Reader) error {
 	if s.Seat != session.NoSeat && (s.Seat >= session.Seats || !s.Roster.Seats[s.Seat].Taken) {
 		return fmt.Errorf("nobody has seat %d", s.Seat)
 	}
-	sim, err := game.New(s.Content, s.Run.Start)
+	_, err := s.Game()
+	return err
+}
+
+// Game returns the run as it was saved, under its own rules.
+func (s *Run) Game() (*game.Sim, error) {
+	rules, err := game.RulesFor(s.Rules, s.Channel)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	return sim.Restore(s.Snapshot.State)
+	sim, err := rules.New(s.Content, s.Run.Start)
+	if err != nil {
+		return nil, err
+	}
+	return sim, sim.Restore(s.Snapshot.State)
 }
 
 // Path is where a run is saved in a data folder. Saving it again replaces the file.

@@ -126,10 +126,7 @@ func pilots(data []byte) (entries []Entry, err error) {
 	if err != nil {
 		return nil, err
 	}
-	sim, err := game.New(run.Content, run.Run.Start)
-	if err == nil {
-		err = sim.Restore(run.Snapshot.State)
-	}
+	sim, err := run.Game()
 	if err != nil {
 		return nil, err
 	}
