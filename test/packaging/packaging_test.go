@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"testing"
+	"testing/fstest"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -86,6 +87,40 @@ func TestAndroidManifestSuitsPhonesAndTVBoxes(t *testing.T) {
 		"uses-permission android.permission.INTERNET", "uses-permission android.permission.CHANGE_WIFI_MULTICAST_STATE",
 		"uses-feature android.hardware.touchscreenfalse", "uses-feature android.software.leanbackfalse",
 	})
+}
+
+// notices runs the script in a project whose CLI imports one module, with these files beside its code.
+func notices(t *testing.T, files map[string]string) (string, error) {
+	script, err := os.ReadFile(root + "/packaging/notices.sh")
+	require.NoError(t, err)
+	project := fstest.MapFS{
+		"packaging/notices.sh":       {Data: script, Mode: 0o755},
+		"go.mod":                     {Data: []byte("module game\nrequire example.com/lib v0.0.0\nreplace example.com/lib => ./lib\n")},
+		"main.go":                    {Data: []byte("package main\n")},
+		"cmd/darkcosmos-cli/main.go": {Data: []byte("package main\nimport _ \"example.com/lib\"\n")},
+		"lib/go.mod":                 {Data: []byte("module example.com/lib\n")},
+		"lib/lib.go":                 {Data: []byte("package lib\n")},
+	}
+	for name, text := range files {
+		project["lib/"+name] = &fstest.MapFile{Data: []byte(text)}
+	}
+	dir := t.TempDir()
+	require.NoError(t, os.CopyFS(dir, project))
+	out, err := exec.Command(dir + "/packaging/notices.sh").CombinedOutput()
+	return string(out), err
+}
+
+func TestAModuleWithoutALicenceStopsPackaging(t *testing.T) {
+	for _, name := range []string{"LICENSE", "LICENCE.md", "COPYING"} {
+		out, err := notices(t, map[string]string{name: "Do as you like."})
+		require.NoError(t, err, out)
+		assert.Contains(t, out, "======== example.com/lib\n\n-------- "+name+"\n\nDo as you like.")
+	}
+	for _, files := range []map[string]string{nil, {"LICENSE": ""}, {"NOTICE": "Ours."}, {"font/LICENSE": "The font's."}} {
+		out, err := notices(t, files)
+		assert.Error(t, err, "%v", files)
+		assert.Contains(t, out, "The module example.com/lib has no licence file")
+	}
 }
 
 func TestInstallRegistersTheLink(t *testing.T) {
