@@ -1,10 +1,13 @@
 GOLANGCI_VERSION := v2.15.0
 GOLANGCI := bin/golangci-lint-$(GOLANGCI_VERSION)
+APIDIFF_VERSION := v0.0.0-20261211212107-2c960c75c82f
+APIDIFF := bin/apidiff-$(APIDIFF_VERSION)
 SEEDS ?= 10000
 FUZZTIME ?= 5m
 SOAK ?= 30m
+DRIVER := $(patsubst %,./%/...,$(wildcard netplay transport internal/station))
 
-.PHONY: run build test lint linter race chaos fuzz soak bench
+.PHONY: run build test lint linter api api-freeze race race-driver chaos fuzz soak bench
 
 .DEFAULT_GOAL := build
 include packaging/packaging.mk relay/relay.mk
@@ -12,7 +15,7 @@ include packaging/packaging.mk relay/relay.mk
 # cgo reads the OpenGL binding in seconds with clang, and in minutes with gcc. On Debian, deps.sh installs clang.
 ifeq ($(origin CC),default)
 ifneq ($(shell command -v clang || command -v dpkg-query),)
-build test lint linter package: export CC = clang
+build test lint linter api api-freeze package: export CC = clang
 endif
 endif
 
@@ -45,9 +48,25 @@ $(GOLANGCI):
 	GOBIN=$(CURDIR)/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)
 	mv bin/golangci-lint $@
 
+# The exported Go API against the release's. A release runs api-freeze, and commits test/api.
+api: $(APIDIFF)
+	@scripts/deps.sh build
+	scripts/api.sh $(APIDIFF)
+
+api-freeze: api
+	scripts/api.sh $(APIDIFF) freeze
+
+$(APIDIFF):
+	GOBIN=$(CURDIR)/bin go install golang.org/x/exp/cmd/apidiff@$(APIDIFF_VERSION)
+	mv bin/apidiff $@
+
 # The race detector, over the tests that run our code in their own process.
 race:
-	go test -race -tags ci -timeout 30m ./app/... ./cmd/... ./discovery ./lobby ./transport ./session/... ./internal/...
+	go test -race -tags ci -timeout 30m ./app/... ./cmd/... ./discovery ./lobby ./session/... ./internal/... $(DRIVER)
+
+# The part of race that CI has time for.
+race-driver:
+	go test -race -timeout 10m $(DRIVER)
 
 # Seeded mishaps in virtual time. make test runs the first 100.
 chaos:
