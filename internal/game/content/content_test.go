@@ -173,10 +173,10 @@ func TestFirstEditionStillOpens(t *testing.T) {
 	assert.Equal(t, []string{"The Belt"}, c.ArenaNames())
 }
 
-var update = flag.Bool("update", false, "rewrite the table of keys in docs/game.md")
+var update = flag.Bool("update", false, "rewrite the table of keys in docs/content-keys.md")
 
 func TestDocsListEveryKey(t *testing.T) {
-	const path, head = "../../../docs/game.md", "| Key | Default | Range | Meaning |\n|---|---|---|---|\n"
+	const path, head = "../../../docs/content-keys.md", "| Key | Default | Range | Meaning |\n|---|---|---|---|\n"
 	var table strings.Builder
 	for _, k := range Keys() {
 		fmt.Fprintf(&table, "| `%s` | %s | %s to %s | %s |\n", k.Name, k.Format(k.Get(&Default().Tunables)), k.Format(k.Min), k.Format(k.Max), k.Description)
