@@ -18,15 +18,6 @@ type Content struct {
 	Arenas []Arena
 }
 
-// ArenaNames lists the arenas' display names in order.
-func (c *Content) ArenaNames() []string {
-	names := make([]string, len(c.Arenas))
-	for i, a := range c.Arenas {
-		names[i] = a.Name
-	}
-	return names
-}
-
 // Hash covers all of Encode: the parsed tunables and the arenas.
 func (c *Content) Hash() uint64 { return xxh3.Hash(c.Encode()) }
 

@@ -37,7 +37,7 @@ func TestBuiltInContentSetsEveryKey(t *testing.T) {
 	c := Default()
 	assert.False(t, c.Pilot.Invulnerable)
 	assert.EqualValues(t, 100, c.Enemy.SpeedPercent)
-	assert.Equal(t, []string{"The Belt", "Broken Rings", "The Shoals"}, c.ArenaNames())
+	assert.Equal(t, []string{"The Belt", "Broken Rings", "The Shoals"}, arenaNames(c))
 
 	c.Arenas[0].Rocks[0].X++
 	assert.NotEqual(t, c.ArenaHash(), Default().ArenaHash(), "each call returns a copy")
@@ -170,7 +170,14 @@ func TestFirstEditionStillOpens(t *testing.T) {
 	c, err := Decode(data)
 	require.NoError(t, err)
 	assert.EqualValues(t, 120, c.Enemy.SpeedPercent)
-	assert.Equal(t, []string{"The Belt"}, c.ArenaNames())
+	assert.Equal(t, []string{"The Belt"}, arenaNames(c))
+}
+
+func arenaNames(c *Content) (names []string) {
+	for _, a := range c.Arenas {
+		names = append(names, a.Name)
+	}
+	return names
 }
 
 var update = flag.Bool("update", false, "rewrite the table of keys in docs/content-keys.md")

@@ -132,12 +132,6 @@ func (r *Renderer) onScreen(at fixed.Vec) point {
 // pixels turns a length of the game's into one on the screen.
 func (r *Renderer) pixels(length int32) float32 { return float32(length) / fixed.Unit * r.zoom }
 
-// World returns the place under a pixel of the latest frame.
-func (r *Renderer) World(x, y float64) fixed.Vec {
-	at := point{float32(x), float32(y)}.sub(r.centre()).times(1 / r.zoom).add(r.camera).times(fixed.Unit)
-	return fixed.Vec{X: int32(at.x), Y: int32(at.y)}
-}
-
 // Aim returns the aim stick, for session.Quantize, that points the followed ship at a pixel of the
 // latest frame. On the ship itself it is at rest, which leaves aiming to the game.
 func (r *Renderer) Aim(x, y float64) (aimX, aimY float64) {

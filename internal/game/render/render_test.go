@@ -87,13 +87,19 @@ func TestFrameDependsOnlyOnStateAndView(t *testing.T) {
 	assert.Zero(t, whole.RGBAAt(670, 200), "nothing is drawn outside a sub-image")
 }
 
+// world returns the place under a pixel of the latest frame.
+func (r *Renderer) world(x, y float64) fixed.Vec {
+	at := point{float32(x), float32(y)}.sub(r.centre()).times(1 / r.zoom).add(r.camera).times(fixed.Unit)
+	return fixed.Vec{X: int32(at.x), Y: int32(at.y)}
+}
+
 func TestPredictedPoseMovesTheCameraAndTheAim(t *testing.T) {
 	s, r := runTo(script(t, 1), 30), New()
 	pose := s.Pilot(0).Pose
 	pose.At = pose.At.Add(fixed.Units(100, 0))
 	ship := tinted(frame(r, 1280, 720, s, View{Pose: &pose, NoHUD: true}).SubImage(image.Rect(620, 340, 660, 380)).(*image.RGBA), 0)
 	assert.False(t, ship.Empty())
-	assert.True(t, r.World(640, 460).Near(pose.At.Add(fixed.Units(0, 100)), 4))
+	assert.True(t, r.world(640, 460).Near(pose.At.Add(fixed.Units(0, 100)), 4))
 	x, y := r.Aim(640, 460)
 	assert.Equal(t, session.Input{AimY: 127}, session.Quantize(0, 0, x, y))
 	x, y = r.Aim(642, 361)
