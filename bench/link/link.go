@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"log"
 	"net"
+	"net/netip"
 	"slices"
 	"time"
 
+	"darkcosmos/internal/lan/netif"
 	"darkcosmos/internal/testkit/impair"
 )
 
@@ -59,15 +61,7 @@ func checkRoundTrip(p profile) error {
 		return err
 	}
 	defer func() { _ = echo.Close() }()
-	go func() {
-		for b := make([]byte, 8); ; {
-			n, from, err := echo.ReadFromUDP(b)
-			if err != nil {
-				return
-			}
-			_, _ = echo.WriteToUDP(b[:n], from)
-		}
-	}()
+	go netif.Serve(echo, func(b []byte, from netip.AddrPort) { _ = netif.Write(echo, b, from) })
 	proxy, err := impair.New(p.Profile, 1, port)
 	if err != nil {
 		return err

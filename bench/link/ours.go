@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"strconv"
+	"sync"
 	"time"
 
 	"darkcosmos/internal/testkit/impair"
@@ -28,42 +29,34 @@ type event struct {
 	at                               time.Time
 }
 
-// start runs the CLI on loopback. wait returns its events, of which the last is "ended".
-func (b *bench) start(ctx context.Context, p profile, args ...string) (wait func() ([]event, error)) {
-	var events []event
-	done := make(chan error, 1)
-	go func() {
-		dir, err := os.MkdirTemp(b.dir, "data")
-		if err != nil {
-			done <- err
-			return
-		}
-		args = append(args, "--json", "--interface", "lo", "--discovery", "none", "--data-dir", dir)
-		for _, set := range p.sets() {
-			args = append(args, "--set", set)
-		}
-		cmd := exec.CommandContext(ctx, b.cli, args...)
-		out, _ := cmd.StdoutPipe() // Start reports what could go wrong
-		if err := cmd.Start(); err != nil {
-			done <- err
-			return
-		}
-		for lines := json.NewDecoder(out); ; {
-			var e event
-			if lines.Decode(&e) != nil {
-				break
-			}
-			e.at = time.Now()
-			events = append(events, e)
-		}
-		done <- cmd.Wait()
-	}()
-	return func() ([]event, error) {
-		if err := <-done; err != nil || len(events) == 0 || events[len(events)-1].Reason != "finished" {
-			return nil, fmt.Errorf("%s did not finish its run: %w; its last event was %+v", args[0], cmp.Or(err, io.EOF), events[max(0, len(events)-1):])
-		}
-		return events, nil
+// play runs the CLI on loopback, and returns its events, of which the last is "ended".
+func (b *bench) play(ctx context.Context, p profile, args ...string) (events []event, err error) {
+	dir, err := os.MkdirTemp(b.dir, "data")
+	if err != nil {
+		return nil, err
 	}
+	args = append(args, "--json", "--interface", "lo", "--discovery", "none", "--data-dir", dir)
+	for _, set := range p.sets() {
+		args = append(args, "--set", set)
+	}
+	cmd := exec.CommandContext(ctx, b.cli, args...)
+	out, _ := cmd.StdoutPipe() // Start reports what could go wrong
+	if err := cmd.Start(); err != nil {
+		return nil, err
+	}
+	var last event
+	for lines := json.NewDecoder(out); ; {
+		var e event
+		if lines.Decode(&e) != nil {
+			break
+		}
+		e.at = time.Now()
+		events, last = append(events, e), e
+	}
+	if err := cmd.Wait(); err != nil || last.Reason != "finished" {
+		return nil, fmt.Errorf("%s did not finish its run: %w; its last event was %+v", args[0], cmp.Or(err, io.EOF), last)
+	}
+	return events, nil
 }
 
 func (p profile) sets() []string {
@@ -88,27 +81,25 @@ func (b *bench) runOurs(p profile, _ string, seed uint64) (result, error) {
 	}
 	ctx, cancel := b.deadline()
 	defer cancel()
-	host := b.start(ctx, p, "host", "--port", strconv.Itoa(port), "--seed", fmt.Sprint(seed), "--ticks", strconv.Itoa(b.ticks))
-	client := b.start(ctx, p, "join", proxies[0].Addr().String(), "--link-every", "100ms")
-	newcomers := make(chan error, p.newcomers)
-	for i, proxy := range proxies[1:] {
-		time.AfterFunc(outageAt+time.Duration(i)*4*time.Second, func() {
-			_, err := b.start(ctx, p, "join", proxy.Addr().String())()
-			newcomers <- err
+	var playing sync.WaitGroup
+	played, errs := make([][]event, 2+p.newcomers), make([]error, 2+p.newcomers)
+	start := func(i int, after time.Duration, args ...string) {
+		playing.Go(func() {
+			time.Sleep(after)
+			played[i], errs[i] = b.play(ctx, p, args...)
 		})
 	}
+	start(0, 0, "host", "--port", strconv.Itoa(port), "--seed", fmt.Sprint(seed), "--ticks", strconv.Itoa(b.ticks))
+	start(1, 0, "join", proxies[0].Addr().String(), "--link-every", "100ms")
+	for i, proxy := range proxies[1:] {
+		start(2+i, outageAt+time.Duration(i)*4*time.Second, "join", proxy.Addr().String())
+	}
 	r, healed := watch(p, proxies[0])
-	events, err := client()
-	if err != nil {
+	playing.Wait()
+	if err := cmp.Or(errs...); err != nil {
 		return r, err
 	}
-	hosted, err := host()
-	for range p.newcomers {
-		err = cmp.Or(err, <-newcomers)
-	}
-	if err != nil {
-		return r, err
-	}
+	hosted, events := played[0], played[1]
 	end := events[len(events)-1]
 	if want := hosted[len(hosted)-1].Checksum; end.Checksum != want {
 		return r, fmt.Errorf("the client ended on %s and the host on %s", end.Checksum, want)
