@@ -6,7 +6,6 @@ import (
 	"errors"
 	"net"
 	"net/netip"
-	"os"
 	"sync"
 	"time"
 
@@ -46,9 +45,10 @@ func quicConfig(uniStreams, streams int64) *quic.Config {
 }
 
 // NewQUIC takes over a socket. wake is called, from any goroutine, when there is something to poll.
+//
+// Where the system keeps socket buffers small, quic-go logs a warning. They are plenty for rows, so a
+// program may set QUIC_GO_DISABLE_RECEIVE_BUFFER_WARNING=true.
 func NewQUIC(socket net.PacketConn, id Identity, wake func()) (*QUIC, error) {
-	// The small buffers that the library warns of are plenty for rows, and players cannot act on it.
-	_ = os.Setenv("QUIC_GO_DISABLE_RECEIVE_BUFFER_WARNING", "true")
 	certificate, err := id.certificate()
 	if err != nil {
 		return nil, errors.Join(err, socket.Close())

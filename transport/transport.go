@@ -39,6 +39,15 @@ type Remote struct {
 	Address string
 	// Fingerprint is known to the side that dialled.
 	Fingerprint Fingerprint
+	// Relayed marks a connection through a third party. It is known before the connection is established.
+	Relayed bool
+}
+
+// RelayError ends a relayed connection. Its text is whole sentences for the player.
+type RelayError interface {
+	error
+	// Final reports whether dialling the same address again is of no use.
+	Final() bool
 }
 
 // Conn is one connection. It belongs to one goroutine.

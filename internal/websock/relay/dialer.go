@@ -25,7 +25,7 @@ func NewDialer(server Server, wake func()) *Dialer { return &Dialer{server: serv
 
 // Dial starts to connect to a room's host. Unless expect is zero, it must prove that certificate.
 func (d *Dialer) Dial(code Code, expect transport.Fingerprint) *Conn {
-	c := &Conn{expect: expect, deadline: time.Now().Add(transport.DialTimeout)}
+	c := &Conn{expect: expect, remote: transport.Remote{Relayed: true}, deadline: time.Now().Add(transport.DialTimeout)}
 	_, _ = rand.Read(c.nonce[:]) // it never fails
 	c.pipe = d.server.open(&d.running, pipeOptions{path: "room/" + string(code), code: code, wake: d.wake})
 	c.pipe.send(frame{data: wire.Buffer(nil).Bytes(c.nonce[:])})
@@ -111,7 +111,7 @@ func (c *Conn) establish() error {
 		return c.fail(Error{Reason: Impostor})
 	}
 	c.Room, c.established = room, true
-	c.remote = transport.Remote{Machine: code.Address(), Address: code.Address(), Fingerprint: host}
+	c.remote.Machine, c.remote.Address, c.remote.Fingerprint = code.Address(), code.Address(), host
 	return nil
 }
 

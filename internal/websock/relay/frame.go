@@ -11,7 +11,6 @@ package relay
 import (
 	"encoding/json"
 
-	"darkcosmos/internal/codec/plaintext"
 	"darkcosmos/internal/codec/wire"
 	"darkcosmos/transport"
 )
@@ -89,36 +88,6 @@ func unpack(data []byte) (msg, rest []byte) {
 	r := wire.NewReader(data)
 	msg = r.Bytes(transport.MaxMessage)
 	return msg, r.Raw(r.Len())
-}
-
-// Room is what a host says of its room along with its proof.
-type Room struct {
-	ID   uint64
-	Name string
-}
-
-// proofText has the code in it, so that another room's host cannot pass a guest's nonce on.
-func proofText(code Code, nonce, room []byte) []byte {
-	return wire.Buffer("darkcosmos relay host ").Text(string(code)).Raw(nonce).Raw(room)
-}
-
-func prove(id transport.Identity, code Code, nonce []byte, room Room) []byte {
-	described := wire.Buffer(nil).U64(room.ID).Text(room.Name)
-	proof := id.Prove(proofText(code, nonce, described))
-	return append(proof[:], described...)
-}
-
-// readProof ignores bytes after the name, which a later version may add.
-func readProof(msg []byte, code Code, nonce []byte) (Room, transport.Fingerprint, bool) {
-	var proof transport.Proof
-	r := wire.NewReader(msg)
-	r.Fill(proof[:])
-	room := Room{ID: r.U64(), Name: plaintext.Clip(r.Text(plaintext.MaxNameBytes), plaintext.MaxName)}
-	if r.Err() != nil {
-		return Room{}, transport.Fingerprint{}, false
-	}
-	host, ok := proof.Signer(proofText(code, nonce, msg[len(proof):]))
-	return room, host, ok
 }
 
 // pace spaces a link's frames. After a quiet spell the next goes at once, so a handshake does not wait.

@@ -50,7 +50,9 @@ func (m *member) end(why error) {
 }
 
 // Remote has no address, so a guest of the relay is never a successor.
-func (m *member) Remote() (transport.Remote, bool) { return transport.Remote{Machine: m.machine}, true }
+func (m *member) Remote() (transport.Remote, bool) {
+	return transport.Remote{Machine: m.machine, Relayed: true}, true
+}
 
 func (m *member) Send(lane session.Lane, msg []byte) {
 	switch {
