@@ -24,7 +24,7 @@ func (h *Host) handshake(now time.Duration, g *guest, msg []byte) {
 		h.release(now, g, &Refusal{Reason: Left})
 		return
 	}
-	hello, refusal := ParseHello(msg)
+	hello, refusal := h.config.Build.ParseHello(msg)
 	if g.hellos++; refusal == nil && g.hellos > maxHellos {
 		refusal = refusef(BadHello, "this device sent more than %d hellos.", maxHellos)
 	}
@@ -43,8 +43,11 @@ func (h *Host) handshake(now time.Duration, g *guest, msg []byte) {
 }
 
 func (h *Host) sendContent(g *guest) {
-	for chunk := range slices.Chunk(h.config.Content, contentChunk) {
-		h.sendBy(session.Bulk, g.id, wire.Buffer{typeContent}.Var(uint32(len(h.config.Content))).Bytes(chunk))
+	content := h.config.Content
+	// A game with no content answers too, with one empty chunk.
+	for at := 0; at == 0 || at < len(content); at += contentChunk {
+		chunk := content[at:min(at+contentChunk, len(content))]
+		h.sendBy(session.Bulk, g.id, wire.Buffer{typeContent}.Var(uint32(len(content))).Bytes(chunk))
 	}
 }
 

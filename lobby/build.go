@@ -1,6 +1,11 @@
 package lobby
 
-import "fmt"
+import (
+	"cmp"
+
+	"darkcosmos/internal/codec/wire"
+	"darkcosmos/session"
+)
 
 // Build is what two devices compare before they play together. All but App and Platform must match.
 type Build struct {
@@ -11,6 +16,19 @@ type Build struct {
 	Content, Arenas uint64
 	// Probe is the checksum of a short built-in run. It catches a CPU or compiler that computes differently.
 	Probe uint64
+	// Game names another application than Dark Cosmos, as its players know it. Refusals use the
+	// name, and a host takes no hello from a build with another.
+	Game string
+}
+
+func (b Build) name() string { return cmp.Or(b.Game, "Dark Cosmos") }
+
+// magic starts the application's hellos.
+func (b Build) magic() string {
+	if b.Game == "" {
+		return magic
+	}
+	return string(wire.Buffer(nil).U32(uint32(session.Checksum([]byte(b.Game)))))
 }
 
 // Describe names the app's version and its platform.
@@ -21,9 +39,9 @@ func (b Build) Describe() string { return b.App + " on " + b.Platform }
 func (b Build) Admits(client Build) *Refusal {
 	switch {
 	case b.Protocol != client.Protocol:
-		return versionRefusal(WrongProtocol, "network protocol", b.Protocol, client.Protocol)
+		return b.versionRefusal(WrongProtocol, "network protocol", b.Protocol, client.Protocol)
 	case b.Rules != client.Rules:
-		return versionRefusal(WrongRules, "game rules", b.Rules, client.Rules)
+		return b.versionRefusal(WrongRules, "game rules", b.Rules, client.Rules)
 	case b.Channel != client.Channel:
 		return refusef(WrongChannel, "it is a %s build and this is a %s build. Use the same kind of build on both.", b.Channel, client.Channel)
 	case b.Probe != client.Probe:
@@ -35,10 +53,10 @@ func (b Build) Admits(client Build) *Refusal {
 	return nil
 }
 
-func versionRefusal(reason Reason, what string, there, here uint16) *Refusal {
+func (b Build) versionRefusal(reason Reason, what string, there, here uint16) *Refusal {
 	older := "this device"
 	if there < here {
 		older = "the host"
 	}
-	return &Refusal{reason, fmt.Sprintf("the version of the %s is %d there and %d here. Update Dark Cosmos on %s.", what, there, here, older)}
+	return refusef(reason, "the version of the %s is %d there and %d here. Update %s on %s.", what, there, here, b.name(), older)
 }

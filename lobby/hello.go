@@ -35,7 +35,7 @@ type Hello struct {
 // The type, the magic and the protocol version keep their place in every version.
 func (h *Hello) message() []byte {
 	v := h.Build
-	b := wire.Buffer{typeHello}.Raw([]byte(magic)).U16(v.Protocol).
+	b := wire.Buffer{typeHello}.Raw([]byte(v.magic())).U16(v.Protocol).
 		U64(h.Room).Bool(h.Spectator).Bool(h.CanHost).Bool(h.Rejoin).Raw(h.Device[:]).
 		Bytes(h.proof).Text(h.Token).Text(h.Open).Bytes(h.OpenKey).Var(uint32(len(h.claims)))
 	for _, c := range h.claims {
@@ -46,14 +46,17 @@ func (h *Hello) message() []byte {
 }
 
 // ParseHello reads the first message of a connection, which a router needs to find its room.
-func ParseHello(msg []byte) (*Hello, *Refusal) {
+func ParseHello(msg []byte) (*Hello, *Refusal) { return Build{}.ParseHello(msg) }
+
+// ParseHello is the function of that name for the build's Game.
+func (b Build) ParseHello(msg []byte) (*Hello, *Refusal) {
 	r := wire.NewReader(msg)
 	kind, word, protocol := r.U8(), string(r.Raw(len(magic))), r.U16()
-	if kind != typeHello || word != magic || r.Err() != nil {
-		return nil, refusef(BadHello, "the first message was not a Dark Cosmos hello.")
+	if kind != typeHello || word != b.magic() || r.Err() != nil {
+		return nil, refusef(BadHello, "the first message was not a %s hello.", b.name())
 	}
 	if protocol != Protocol {
-		return nil, Build{Protocol: Protocol}.Admits(Build{Protocol: protocol})
+		return nil, Build{Protocol: Protocol, Game: b.Game}.Admits(Build{Protocol: protocol})
 	}
 	h := &Hello{Room: r.U64(), Spectator: r.Bool(), CanHost: r.Bool(), Rejoin: r.Bool()}
 	r.Fill(h.Device[:])
@@ -65,7 +68,10 @@ func ParseHello(msg []byte) (*Hello, *Refusal) {
 		r.Fill(c.signature[:])
 		h.claims = append(h.claims, c)
 	}
-	h.Build = Build{Protocol: protocol, Rules: r.U16(), App: readWord(r), Platform: readWord(r), Channel: readWord(r), Content: r.U64(), Arenas: r.U64(), Probe: r.U64()}
+	h.Build = Build{
+		Game: b.Game, Protocol: protocol, Rules: r.U16(), App: readWord(r), Platform: readWord(r), Channel: readWord(r),
+		Content: r.U64(), Arenas: r.U64(), Probe: r.U64(),
+	}
 	h.Pilot = readPilot(r)
 	if err := r.Done(); err != nil {
 		return nil, refusef(BadHello, "the hello could not be read: %v.", err)
