@@ -11,6 +11,9 @@ export const FRAMES = { perSecond: 120, burst: 600 };
 export const HOST_BYTES = { perSecond: 1 << 20, burst: 4 << 20 };
 export const GUEST_BYTES = { perSecond: 32 << 10, burst: 256 << 10 };
 
+/** A host that leaves a probe unanswered for this long loses its room to the next claim. */
+export const PROBE_MS = 1000;
+
 /** The limits that an operator can set, each by a variable of that name. */
 const DEFAULTS = {
   /** Three pilots, 32 spectators, and some who are reconnecting. */

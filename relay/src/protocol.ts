@@ -1,8 +1,8 @@
 // What the relay and the app say to each other. internal/websock/relay/frame.go is the other side.
 //
-// The relay's text frames are JSON with a "type", or "pong". The app's are "ping", "seen WORD" and
-// the host's "list LISTING". Binary frames carry game bytes, which the relay never reads.
-// Numbers are little-endian.
+// The relay's text frames are JSON with a "type", or "pong". The app's are "ping", "seen WORD", and
+// the host's "list LISTING" and "here", which answers a probe. Binary frames carry game bytes, which
+// the relay never reads. Numbers are little-endian.
 //
 //   guest to relay   bytes
 //   relay to host    guest id (4), bytes
@@ -29,11 +29,12 @@ export const CLOSE = {
   too_many_connections: 4012,
   too_many_guesses: 4013,
   bad_frame: 4014,
+  held: 4015,
 } as const;
 
 export type Reason = keyof typeof CLOSE;
 
-/** A host that closes with this code ends its room. After any other it may come back. */
+/** A host that closes with this code ends its room. After any other it, or a successor, may come back. */
 export const GOODBYE = 1000;
 
 export function close(socket: WebSocket, reason: Reason): void {
@@ -57,6 +58,17 @@ export function upgraded(request: Request, webSocket: WebSocket): Response {
 /** A returning host offers the subprotocols "host" and its secret, which keeps that out of URL logs. */
 export function secretOf(request: Request): string | undefined {
   return /^host, *(\S+)$/.exec(request.headers.get("Sec-WebSocket-Protocol") ?? "")?.[1];
+}
+
+/** One spell of hosting, and which of its connections this is. The app of release 1.0.0 names neither. */
+export interface Holder {
+  name: string;
+  round: number;
+}
+
+export function holderOf({ searchParams }: URL): Holder | undefined {
+  const name = searchParams.get("holder")?.slice(0, 32);
+  return name ? { name, round: Number(searchParams.get("round")) || 0 } : undefined;
 }
 
 export function stamp(id: number, frame: ArrayBuffer): Uint8Array {

@@ -1,8 +1,8 @@
 import { DurableObject } from "cloudflare:workers";
 import { type Backlog, type Reader, confirm, deliver } from "./backlog.ts";
 import { hash, randomHex } from "./hash.ts";
-import { type Bucket, type Env, FRAMES, GUEST_BYTES, HOST_BYTES, type Limits, MAX_FRAME, MAX_LISTING, limitsOf, take } from "./limits.ts";
-import { GOODBYE, type Reason, answerPings, close, join, secretOf, segments, stamp, upgraded } from "./protocol.ts";
+import { type Bucket, type Env, FRAMES, GUEST_BYTES, HOST_BYTES, type Limits, MAX_FRAME, MAX_LISTING, PROBE_MS, limitsOf, take } from "./limits.ts";
+import { GOODBYE, type Holder, type Reason, answerPings, close, holderOf, join, secretOf, segments, stamp, upgraded } from "./protocol.ts";
 
 const HOST = 0;
 
@@ -30,6 +30,9 @@ interface Attachment {
   lastId?: number;
   heard?: number;
   listing?: string;
+  /** Also the host's only: who it is, and when it was sent a probe that nothing has followed. */
+  holder?: Holder;
+  probed?: number;
 }
 
 interface Member extends Attachment, Reader {
@@ -74,7 +77,25 @@ export class Room extends DurableObject<Env> {
     if (!this.#stored) return new Response("unknown_code");
     if (secret === undefined) return this.#acceptGuest(request, gate, digest.slice(0, 16));
     if (digest !== this.#stored.secretHash) return new Response("wrong_secret");
-    return this.#acceptHost(request, this.#stored, gate, secret);
+    const refusal = this.#contest(holderOf(new URL(request.url)));
+    return refusal ? new Response(refusal) : this.#acceptHost(request, this.#stored, gate, secret);
+  }
+
+  /** Says why a device with the secret cannot have the room now. Two live hosts must not take it in turns. */
+  #contest(claimant: Holder | undefined): Reason | undefined {
+    const host = this.#members.get(HOST);
+    if (!host?.holder) return undefined;
+    // A host's tries can overtake each other, and one that it has given up must not replace the one in use.
+    if (claimant?.name === host.holder.name) return claimant.round > host.holder.round ? undefined : "replaced";
+    if (host.probed === undefined) {
+      // The claimant asks again, so no timer has to keep the room awake.
+      host.probed = Date.now();
+      attach(host);
+      this.#send(host, JSON.stringify({ type: "probe" }));
+    }
+    if (Date.now() - host.probed < PROBE_MS) return "held";
+    this.#dismiss(host, "held");
+    return undefined;
   }
 
   /** How many places an address takes up here. A room that waits for its host takes one. */
@@ -91,7 +112,8 @@ export class Room extends DurableObject<Env> {
     delete stored.awaySince;
     this.#save(stored);
     const welcome = { type: "hosting", code: stored.code, secret };
-    return this.#accept(request, { id: HOST, gate, lastId: HOST, heard: Date.now() }, welcome);
+    const holder = holderOf(new URL(request.url));
+    return this.#accept(request, { id: HOST, gate, lastId: HOST, heard: Date.now(), holder }, welcome);
   }
 
   #acceptGuest(request: Request, gate: string, machine: string): Response {
@@ -123,6 +145,10 @@ export class Room extends DurableObject<Env> {
   override webSocketMessage(socket: WebSocket, frame: string | ArrayBuffer): void {
     const member = this.#bySocket.get(socket);
     if (!member) return;
+    if (member.probed !== undefined) {
+      delete member.probed;
+      attach(member);
+    }
     const size = typeof frame === "string" ? frame.length : frame.byteLength;
     if (size > MAX_FRAME) {
       this.#dismiss(member, "too_large");
@@ -150,6 +176,7 @@ export class Room extends DurableObject<Env> {
   }
 
   #control(member: Member, frame: string): void {
+    if (frame === "here" && member.id === HOST) return;
     const [, verb, text = ""] = /^(seen|list) ([ -~]+)$/.exec(frame) ?? [];
     if (verb === "seen" && confirm(member, text)) attach(member);
     else if (verb === "list" && member.id === HOST && this.#stored) this.#list(member, this.#stored, text);
@@ -247,6 +274,6 @@ export class Room extends DurableObject<Env> {
   }
 }
 
-function attach({ socket, id, gate, backlog, lastId, heard, listing }: Member): void {
-  socket.serializeAttachment({ id, gate, backlog, lastId, heard, listing });
+function attach({ socket, id, gate, backlog, lastId, heard, listing, holder, probed }: Member): void {
+  socket.serializeAttachment({ id, gate, backlog, lastId, heard, listing, holder, probed });
 }

@@ -38,8 +38,12 @@ async function enter(request: Request, env: Env, gate: ReturnType<Env["GATES"]["
   const refusal = await gate.enter(open ? undefined : code);
   if (refusal) return new Response(refusal);
 
-  const ask = (room: string) =>
-    env.ROOMS.getByName(room).fetch(`https://room/${open ? "open" : "join"}?code=${room}&gate=${gate.id.toString()}`, request);
+  const ask = (room: string) => {
+    const query = new URL(request.url).searchParams;
+    query.set("code", room);
+    query.set("gate", gate.id.toString());
+    return env.ROOMS.getByName(room).fetch(`https://room/${open ? "open" : "join"}?${query.toString()}`, request);
+  };
   let answer = await ask(code);
   while (answer.status === 409) answer = await ask((code = randomCode()));
   if (answer.webSocket) {
