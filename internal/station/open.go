@@ -159,7 +159,7 @@ func newNode(o Options, socket net.PacketConn) (*Station, *Device, context.Conte
 	n.keeper.notice(err)
 	n.socket = &endpoint{identity: identity}
 	if o.relay.IsSet() {
-		n.socket.dialer = relay.NewDialer(o.relay, n.wake.Wake)
+		n.socket.dialer = relay.NewClient(o.relay, identity, n.wake.Wake)
 	}
 	if n.socket.QUIC, err = transport.NewQUIC(socket, identity, n.wake.Wake); err != nil {
 		n.keeper.close()

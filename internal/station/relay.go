@@ -78,17 +78,29 @@ func readListings(rooms []relay.Listed) (listings []discovery.Listing) {
 type endpoint struct {
 	*transport.QUIC
 	identity transport.Identity
-	dialer   *relay.Dialer // nil without a relay
-	hub      *relay.Hub    // nil until the device hosts through one
+	dialer   *relay.Client // nil without a relay
+	hosting  bool
 	// found is the connection by which a code was looked up, and serves the first Dial.
 	found *relay.Conn
 }
 
 func (e *endpoint) Accept() transport.Conn {
-	if conn := e.QUIC.Accept(); conn != nil || e.hub == nil {
+	if conn := e.QUIC.Accept(); conn != nil || e.dialer == nil {
 		return conn
 	}
-	return e.hub.Accept()
+	if conn := e.dialer.Accept(); conn != nil {
+		return noSuccessor{conn}
+	}
+	return nil
+}
+
+// noSuccessor hides a relay guest's address, since the driver does not pass the room's claim on.
+type noSuccessor struct{ transport.Conn }
+
+func (c noSuccessor) Remote() (transport.Remote, bool) {
+	remote, established := c.Conn.Remote()
+	remote.Address = ""
+	return remote, established
 }
 
 func (e *endpoint) Dial(address string, expect transport.Fingerprint) transport.Conn {
@@ -104,9 +116,6 @@ func (e *endpoint) Dial(address string, expect transport.Fingerprint) transport.
 }
 
 func (e *endpoint) Close() {
-	if e.hub != nil {
-		e.hub.Close()
-	}
 	if e.dialer != nil {
 		e.dialer.Close()
 	}
@@ -119,12 +128,14 @@ func (n *Station) serveRelay(beats int) {
 	if e.dialer == nil {
 		return
 	}
-	if e.dialer.Beat(beats); room == nil {
+	e.dialer.Beat(n.clock.Now(), beats)
+	if room == nil {
 		return
 	}
-	if e.hub == nil {
+	if !e.hosting {
 		status := room.Status()
-		e.hub = relay.NewHub(server, e.identity, relay.Room{ID: status.ID, Name: status.Name}, n.wake.Wake)
+		e.hosting = true
+		e.dialer.Host(relay.Room{ID: status.ID, Name: status.Name}, relay.Claim{})
 	}
 	if n.options.Listed {
 		l := discovery.Listing{Room: room.Status()}
@@ -132,12 +143,12 @@ func (n *Station) serveRelay(beats int) {
 			l.Addrs = append(l.Addrs, own.Addr)
 		}
 		listing, _ := l.MarshalBinary() // it does not fail
-		e.hub.List(listing)
+		e.dialer.List(listing)
 	}
-	e.hub.Beat(beats)
 
 	before := n.roomCode
-	code, problem := e.hub.Status()
+	claim, problem := e.dialer.Status()
+	code := claim.Code
 	if string(code) != before.Code {
 		if n.roomCode = (RoomCode{}); code != "" {
 			n.roomCode = RoomCode{Code: string(code), Link: server.Link(code)}

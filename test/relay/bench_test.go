@@ -64,13 +64,13 @@ func BenchmarkHop(b *testing.B) {
 	server, err := relay.ParseServer(machine{t: b}.relay("TICKS_PER_MESSAGE=1").url())
 	require.NoError(b, err)
 	code, woken := echoHost(b, server), station.NewWaker()
-	dialer := relay.NewDialer(server, woken.Wake)
+	dialer := relay.NewClient(server, transport.NewIdentity(), woken.Wake)
 	defer dialer.Close()
 	conn := dialer.Dial(code, transport.Fingerprint{})
 	require.NoError(b, conn.Await(ctx, woken))
 	relayed, p99 := roundTrips(func() {
 		conn.Send(session.Reliable, msg)
-		dialer.Beat(1)
+		dialer.Beat(0, 1)
 		for answer, err := conn.Poll(); answer == nil; answer, err = conn.Poll() {
 			require.NoError(b, err)
 			<-woken
@@ -86,15 +86,16 @@ func BenchmarkHop(b *testing.B) {
 func echoHost(b *testing.B, server relay.Server) relay.Code {
 	codes, woken := make(chan relay.Code, 1), station.NewWaker()
 	go func(ctx context.Context) {
-		hub := relay.NewHub(server, transport.NewIdentity(), relay.Room{}, woken.Wake)
+		hub := relay.NewClient(server, transport.NewIdentity(), woken.Wake)
+		hub.Host(relay.Room{}, relay.Claim{})
 		defer hub.Close()
 		var guest transport.Conn
 		for told := false; ctx.Err() == nil; <-woken {
 			if conn := hub.Accept(); conn != nil {
 				guest = conn
 			}
-			if code, _ := hub.Status(); code != "" && !told {
-				codes <- code
+			if claim, _ := hub.Status(); claim.Code != "" && !told {
+				codes <- claim.Code
 				told = true
 			}
 			if guest != nil {
@@ -102,7 +103,7 @@ func echoHost(b *testing.B, server relay.Server) relay.Code {
 					guest.Send(session.Reliable, msg)
 				}
 			}
-			hub.Beat(1)
+			hub.Beat(0, 1)
 		}
 	}(b.Context())
 	return <-codes

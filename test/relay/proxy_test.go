@@ -20,6 +20,8 @@ type proxy struct {
 	url string
 	// messages counts the WebSocket messages to the relay, and connections the sockets.
 	messages, connections atomic.Int64
+	// down swallows all that is sent on new sockets, as blackHole does on the present ones.
+	down atomic.Bool
 
 	mu    sync.Mutex
 	conns []net.Conn
@@ -49,6 +51,9 @@ func newProxy(t testing.TB, target string, delay, jitter time.Duration) *proxy {
 			p.connections.Add(1)
 			p.mu.Lock()
 			p.conns = append(p.conns, device, relay)
+			if p.down.Load() {
+				p.holes[device], p.holes[relay] = true, true
+			}
 			p.mu.Unlock()
 			seen, tap := io.Pipe()
 			go p.count(seen)

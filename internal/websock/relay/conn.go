@@ -2,9 +2,6 @@ package relay
 
 import (
 	"context"
-	"crypto/rand"
-	"slices"
-	"sync"
 	"time"
 
 	"darkcosmos/internal/codec/wire"
@@ -12,45 +9,8 @@ import (
 	"darkcosmos/transport"
 )
 
-// Dialer makes a guest's connections through one relay. It belongs to one goroutine, as they do.
-type Dialer struct {
-	server  Server
-	wake    func()
-	conns   []*Conn
-	running sync.WaitGroup
-}
-
-// NewDialer connects to nothing yet. wake is called, from any goroutine, when there is something to poll.
-func NewDialer(server Server, wake func()) *Dialer { return &Dialer{server: server, wake: wake} }
-
-// Dial starts to connect to a room's host. Unless expect is zero, it must prove that certificate.
-func (d *Dialer) Dial(code Code, expect transport.Fingerprint) *Conn {
-	c := &Conn{expect: expect, remote: transport.Remote{Relayed: true}, deadline: time.Now().Add(transport.DialTimeout)}
-	_, _ = rand.Read(c.nonce[:]) // it never fails
-	c.pipe = d.server.open(&d.running, pipeOptions{path: "room/" + string(code), code: code, wake: d.wake})
-	c.pipe.send(frame{data: wire.Buffer(nil).Bytes(c.nonce[:])})
-	d.conns = append(d.conns, c)
-	return c
-}
-
-// Beat sends what has waited long enough. Call it after each turn of the clock, with the beats in it.
-func (d *Dialer) Beat(beats int) {
-	d.conns = slices.DeleteFunc(d.conns, func(c *Conn) bool { return c.pipe.ctx.Err() != nil })
-	for _, c := range d.conns {
-		c.pace.beat(beats)
-		c.Flush()
-	}
-}
-
-// Close waits for closed connections to deliver their last words, and ends the others.
-func (d *Dialer) Close() {
-	for _, c := range d.conns {
-		if !c.closed {
-			c.Abort()
-		}
-	}
-	d.running.Wait()
-}
+// awaitStep is how often Await moves the time on.
+const awaitStep = 50 * time.Millisecond
 
 // Conn is a guest's transport.Conn to a host. It ends with an *Error.
 type Conn struct {
@@ -59,125 +19,169 @@ type Conn struct {
 	// Listing is set by then if the host is listed, and is behind this device's public address.
 	Listing []byte
 
-	pipe     *pipe
-	expect   transport.Fingerprint
-	nonce    [nonceSize]byte
-	deadline time.Time
-	remote   transport.Remote
-	unread   []byte
-	unsent   [][]byte
-	pace     pace
+	client *Client
+	link   link
+	expect transport.Fingerprint
+	nonce  [nonceSize]byte
+	remote transport.Remote
+	unread [][]byte // the bytes of each frame
+	unsent [][]byte
+	pace   pace
 
-	joined, established, broken, closed bool
+	// pongs counts the relay's answers since the nonce went. The first shows that it got there. The second comes
+	// pingAfter later, and shows that the link still works, so that it is the host who does not answer.
+	pongs int
+	// patient gives the host all of transport.DialTimeout.
+	patient, joined, established bool
 }
 
-// Await blocks until the connection is established or has failed. woken hears the Dialer's wake.
+// Await blocks until the connection is established or has failed. woken hears the Client's wake.
+// It is for a first join, before any Beat, and gives a slow host longer than a redial does.
 func (c *Conn) Await(ctx context.Context, woken <-chan struct{}) error {
-	for timeout := time.After(time.Until(c.deadline)); ; {
-		if err := c.establish(); err != nil || c.established {
-			return err
+	steps := time.NewTicker(awaitStep)
+	defer steps.Stop()
+	c.patient = true
+	for {
+		c.receive()
+		if c.established {
+			return nil
+		}
+		if c.link.err != nil {
+			return c.link.err
 		}
 		select {
 		case <-woken:
-		case <-timeout:
+		case <-steps.C:
+			c.client.now += awaitStep
+			c.beat(0)
 		case <-ctx.Done():
 			return ctx.Err()
 		}
 	}
 }
 
+func (c *Conn) beat(beats int) {
+	c.receive()
+	// While frames wait for the owner, the pipe is not read, and its silence means nothing.
+	if len(c.unread) < maxQueued {
+		c.link.beat(c.client.now)
+	}
+	c.pace.beat(beats)
+	c.Flush()
+}
+
+func (c *Conn) receive() {
+	for i := 0; i < maxQueued && len(c.unread) < maxQueued; i++ {
+		item, ok := c.link.poll()
+		switch {
+		case !ok:
+			return
+		case item.control != nil:
+			c.obey(item.control)
+		case !c.established:
+			c.establish(item.data)
+		case len(item.data) > 0:
+			c.unread = append(c.unread, item.data)
+		}
+	}
+}
+
+func (c *Conn) obey(word *control) {
+	switch {
+	case c.established:
+	case word.Type == "joined" && !c.joined:
+		c.joined, c.Listing = true, word.Listing
+		c.pace.set(word.Ticks)
+		c.link.send(Frame{Data: wire.Buffer(nil).Bytes(c.nonce[:])})
+		c.link.ping()
+	case word.Type == pong:
+		c.pongs++
+		if c.pongs > 1 && (!c.patient || c.link.now-c.link.began+pingAfter > transport.DialTimeout) {
+			c.link.fail(Error{Reason: hostSilent})
+		}
+	}
+}
+
+// establish takes the host's first frame.
+func (c *Conn) establish(data []byte) {
+	msg, rest := unpack(data)
+	if msg == nil {
+		c.link.fail(Error{Reason: badFrame})
+		return
+	}
+	code := c.link.code
+	host, ok := readHostProof(msg, code, c.nonce[:])
+	if !ok || c.expect != (transport.Fingerprint{}) && host.fingerprint != c.expect {
+		c.link.fail(Error{Reason: Impostor})
+		return
+	}
+	// A host of release 1.0.0 sends no nonce, and would take a proof for a hello.
+	if host.nonce != nil {
+		c.link.send(Frame{Data: wire.Buffer(nil).Bytes(proveGuest(c.client.key, code, host.nonce, host.fingerprint))})
+	}
+	c.Room, c.established = host.room, true
+	c.remote.Machine, c.remote.Address, c.remote.Fingerprint = code.Address(), code.Address(), host.fingerprint
+	if len(rest) > 0 {
+		c.unread = append(c.unread, rest)
+	}
+}
+
 // Remote implements transport.Conn.
 func (c *Conn) Remote() (transport.Remote, bool) {
-	_ = c.establish() // Poll reports it
+	if !c.established {
+		c.receive()
+	}
 	return c.remote, c.established
 }
 
-func (c *Conn) establish() error {
-	if c.established {
-		return nil
+// Poll implements transport.Conn.
+func (c *Conn) Poll() (msg []byte, err error) {
+	if len(c.unread) == 0 {
+		c.receive()
 	}
-	msg, err := c.next()
-	switch {
-	case err != nil, msg == nil && time.Now().Before(c.deadline):
-		return err
-	case msg == nil && c.joined:
-		return c.fail(Error{Reason: hostSilent})
-	case msg == nil:
-		return c.fail(Error{Reason: Unreachable, cause: transport.ErrNoAnswer})
+	if len(c.unread) == 0 {
+		return nil, c.link.err
 	}
-	code := c.pipe.code
-	room, host, ok := readProof(msg, code, c.nonce[:])
-	if !ok || c.expect != (transport.Fingerprint{}) && host != c.expect {
-		return c.fail(Error{Reason: Impostor})
+	msg, c.unread[0] = unpack(c.unread[0])
+	if msg == nil {
+		c.unread = nil
+		c.link.fail(Error{Reason: badFrame})
+		return nil, c.link.err
 	}
-	c.Room, c.established = room, true
-	c.remote.Machine, c.remote.Address, c.remote.Fingerprint = code.Address(), code.Address(), host
-	return nil
-}
-
-// fail ends the connection, with whatever has come and is not yet read.
-func (c *Conn) fail(e Error) error {
-	c.broken = true
-	c.pipe.fail(e)
-	return context.Cause(c.pipe.ctx)
-}
-
-func (c *Conn) next() (msg []byte, err error) {
-	if c.broken {
-		return nil, context.Cause(c.pipe.ctx)
-	}
-	for len(c.unread) == 0 {
-		item, ok, err := c.pipe.poll()
-		if !ok {
-			return nil, err
-		}
-		if c.unread = item.data; item.control != nil && item.control.Type == "joined" {
-			c.joined, c.Listing = true, item.control.Listing
-			c.pace.set(item.control.Ticks)
-		}
-	}
-	if msg, c.unread = unpack(c.unread); msg == nil {
-		return nil, c.fail(Error{Reason: badFrame})
+	if len(c.unread[0]) == 0 {
+		c.unread = c.unread[1:]
 	}
 	return msg, nil
 }
 
-// Poll implements transport.Conn.
-func (c *Conn) Poll() ([]byte, error) {
-	if !c.established {
-		return nil, c.establish()
-	}
-	return c.next()
-}
-
 // Send implements transport.Conn.
 func (c *Conn) Send(lane session.Lane, msg []byte) {
-	if lane != session.Repeat && !c.closed && c.pipe.ctx.Err() == nil {
+	if lane != session.Repeat && c.link.err == nil {
 		c.unsent = append(c.unsent, msg)
 	}
 }
 
 // Flush implements transport.Conn. If the last frame is too recent, a later Beat sends.
 func (c *Conn) Flush() {
-	if c.pace.due() && len(c.unsent) > 0 {
+	if c.pace.due() {
 		c.send()
 	}
 }
 
 func (c *Conn) send() {
-	pack(c.unsent, func(msg []byte, b wire.Buffer) wire.Buffer { return b.Bytes(msg) }, c.pipe.send)
+	if !c.established || len(c.unsent) == 0 {
+		return
+	}
+	pack(c.unsent, func(msg []byte, b wire.Buffer) wire.Buffer { return b.Bytes(msg) }, c.link.send)
 	c.unsent = c.unsent[:0]
 	c.pace.sent()
 }
 
 // Close implements transport.Conn.
 func (c *Conn) Close() {
-	if !c.closed {
-		c.closed = true
-		c.send()
-		c.pipe.close()
-	}
+	c.send()
+	c.link.close(false)
 }
 
 // Abort implements transport.Conn.
-func (c *Conn) Abort() { c.pipe.abort() }
+func (c *Conn) Abort() { c.link.end(transport.ErrClosed) }

@@ -19,7 +19,11 @@ const (
 	RoomExpired        Reason = "room_expired"
 	TooManyConnections Reason = "too_many_connections"
 	TooManyGuesses     Reason = "too_many_guesses"
-	wrongSecret        Reason = "wrong_secret"
+	// Held means that another device with the room's claim is hosting it, and is alive.
+	Held          Reason = "held"
+	wrongSecret   Reason = "wrong_secret"
+	droppedByHost Reason = "dropped_by_host"
+	replaced      Reason = "replaced"
 
 	// Unreachable, Interrupted and the rest are found on this side.
 	Unreachable Reason = "unreachable"
@@ -33,16 +37,27 @@ const (
 type Error struct {
 	Reason Reason
 
-	server  Server
-	code    Code
-	version int   // the relay's
-	cause   error // of Unreachable
+	server   Server
+	code     Code
+	version  int   // the relay's
+	cause    error // of Unreachable
+	snatched bool  // of Held: the relay is one that lets any claim displace a live host
 }
 
 // Final reports whether asking for the same room again is of no use.
 func (e *Error) Final() bool {
 	switch e.Reason {
 	case WrongVersion, UnknownCode, HostLeft, RoomExpired, wrongSecret, Impostor:
+		return true
+	}
+	return false
+}
+
+// HostGone reports whether the relay itself has said or shown that the host is not there for this device.
+// It is false if the relay could not be reached or the link to it broke, when the host may be well.
+func (e *Error) HostGone() bool {
+	switch e.Reason {
+	case HostAway, HostLeft, UnknownCode, hostSilent, droppedByHost:
 		return true
 	}
 	return false
@@ -67,6 +82,12 @@ func (e *Error) Error() string {
 		return fmt.Sprintf("The host of room %s does not answer, and may be gone. Try again in a moment, or ask them for a new code.", e.code)
 	case HostLeft:
 		return fmt.Sprintf("The host of room %s is gone, and the room is closed.", e.code)
+	case Held:
+		if e.snatched {
+			return fmt.Sprintf("Another device has taken room %s: the relay %s is too old to keep a room for its host. "+
+				"Ask the relay's owner to update it.", e.code, relay)
+		}
+		return fmt.Sprintf("Another device is hosting room %s. This one gets the code when that one stops.", e.code)
 	case RoomExpired:
 		return fmt.Sprintf("Room %s was open for as long as the relay allows. Ask the host for its new code.", e.code)
 	case TooManyConnections:
@@ -79,7 +100,7 @@ func (e *Error) Error() string {
 		return fmt.Sprintf("The connection to the relay %s was lost.", relay)
 	case Impostor:
 		return fmt.Sprintf("Room %s is not held by the expected host: it did not prove that certificate.", e.code)
-	case "dropped_by_host":
+	case droppedByHost:
 		return "Host disconnected: it closed this device's connection."
 	case "too_large":
 		return fmt.Sprintf("The relay %s closed the connection: a message was too large.", relay)

@@ -1,12 +1,13 @@
 package relay
 
 // relay/src/protocol.ts describes the frames. The bytes that they carry between a guest and its
-// host are messages, each after its length as a varint. The first two are:
+// host are messages, each after its length as a varint. The first three are:
 //
 //	guest   nonce [32]
-//	host    proof [96] of the code, the nonce and the rest; room id u64; room name
+//	host    proof [96] of the code, the nonce and the rest; room id u64; room name; nonce [32]
+//	guest   "\x00key"; proof [96] of the code, that nonce and the host's fingerprint
 //
-// All later ones are those of the LAN.
+// Release 1.0.0 has neither the second nonce nor the third message. All later ones are those of the LAN.
 
 import (
 	"encoding/json"
@@ -23,11 +24,14 @@ const (
 	maxTicks = 6
 )
 
-// frame is one WebSocket message.
-type frame struct {
-	text bool
-	data []byte
+// Frame is one WebSocket message.
+type Frame struct {
+	Text bool
+	Data []byte
 }
+
+// pong is the one text frame that is not JSON. It is read as a control of that type.
+const pong = "pong"
 
 // control is any of the relay's text frames.
 type control struct {
@@ -46,6 +50,9 @@ type control struct {
 
 // parseControl keeps what it can read: a listing is a stranger's text, and may not be base64.
 func parseControl(data []byte) (c control) {
+	if string(data) == pong {
+		return control{Type: pong}
+	}
 	_ = json.Unmarshal(data, &c)
 	return c
 }
@@ -69,17 +76,18 @@ func (s segment) append(b wire.Buffer) wire.Buffer {
 }
 
 // pack writes items into as few frames as hold them.
-func pack[T any](items []T, write func(T, wire.Buffer) wire.Buffer, send func(frame)) {
+func pack[T any](items []T, write func(T, wire.Buffer) wire.Buffer, send func(Frame)) {
 	var b wire.Buffer
 	for _, item := range items {
 		before := len(b)
-		if b = write(item, b); len(b) > maxFrame {
-			send(frame{data: b[:before]})
+		b = write(item, b)
+		if len(b) > maxFrame {
+			send(Frame{Data: b[:before]})
 			b = b[before:]
 		}
 	}
 	if len(b) > 0 {
-		send(frame{data: b})
+		send(Frame{Data: b})
 	}
 }
 

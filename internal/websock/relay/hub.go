@@ -3,9 +3,9 @@ package relay
 import (
 	"bytes"
 	"encoding/base64"
+	"encoding/hex"
 	"errors"
 	"slices"
-	"sync"
 	"time"
 
 	"darkcosmos/internal/codec/wire"
@@ -13,12 +13,12 @@ import (
 )
 
 const (
-	// A Hub tries again after firstRetry, and ever more slowly: up to quickRetry while its guests
+	// A hub tries again after firstRetry, and ever more slowly: up to quickRetry while its guests
 	// may still be waiting, which is for waitedFor, and then up to slowRetry.
-	firstRetry, quickRetry, slowRetry = 100 * time.Millisecond, time.Second, 15 * time.Second
+	firstRetry, quickRetry, slowRetry = 200 * time.Millisecond, time.Second, 15 * time.Second
 	waitedFor                         = 2 * time.Minute
-	// checkEvery finds a dead socket in about the 5 s after which guests give theirs up.
-	checkEvery = time.Second
+	// yieldFor keeps two hosts from snatching a room back and forth at a relay that lets them, until they have met.
+	yieldFor = 5 * time.Second
 	// listEvery keeps a busy lobby within the relay's rate.
 	listEvery = time.Second
 	// maxMembers bounds what a relay can make a host keep, and fits a segment's count.
@@ -27,115 +27,149 @@ const (
 	bulkPerBeat = 8 << 10
 )
 
-// Hub is a host's room at a relay, and the transport.Listener for its guests. It keeps the room
-// open for as long as it lives: under the same code if it can, and otherwise under a new one.
-// It belongs to one goroutine.
-type Hub struct {
-	server   Server
-	identity transport.Identity
-	room     Room
-	wake     func()
-	running  sync.WaitGroup
+var errNewCode = errors.New("The relay has closed this room's code. A new one follows.")
 
-	pipe    *pipe // nil until retryAt
-	hosting bool  // the relay has welcomed this pipe
-	code    Code
-	secret  string
+// hub is one spell of hosting: a room at the relay, or the wait for it, and its guests.
+type hub struct {
+	client *Client
+	room   Room
+	claim  Claim
+	holder string // see Request
+	round  int
+
+	link    *link // nil until retryAt
+	hosting bool  // the relay has welcomed this link
 	problem error
 	// downSince is when the problem began, and retry the pause after the next failure.
-	downSince, retryAt time.Time
-	retry              time.Duration
+	downSince, retryAt, retry time.Duration
 
-	members  map[uint32]*member
+	members  []*member // in the order of their arrival
 	accepted []*member
 	unsent   []segment
 	pace     pace
 
 	listing, listed []byte
-	listedAt        time.Time
+	listAt          time.Duration
 }
 
-// NewHub starts to open a room. wake is called, from any goroutine, when there is something to poll.
-func NewHub(server Server, id transport.Identity, room Room, wake func()) *Hub {
-	h := &Hub{server: server, identity: id, room: room, wake: wake, members: map[uint32]*member{}}
+func newHub(c *Client, room Room, claim Claim) *hub {
+	holder := c.nonce()
+	h := &hub{client: c, room: room, claim: claim, holder: hex.EncodeToString(holder[:8])}
 	h.connect()
 	return h
 }
 
-// Status returns the room's code, which is empty until there is one, and why guests cannot use it now.
-func (h *Hub) Status() (Code, error) { return h.code, h.problem }
+func (h *hub) connect() {
+	c := h.client
+	h.round++
+	// Each try for a new room would open one.
+	h.link = &link{server: c.server, code: h.claim.Code, once: h.claim.Code == "", pingAfter: pingAfter}
+	h.link.dial = func() Pipe { return c.network.Open(Request{Claim: h.claim, Holder: h.holder, Round: h.round}) }
+	// The try that the relay took may never be heard from, so the next must be able to replace it.
+	h.link.outdone = func() { h.round++ }
+	h.link.start(c.now)
+}
 
-// List has the relay show the room to devices behind this public address, with that description.
-func (h *Hub) List(listing []byte) { h.listing = listing }
+// hurry ends a pause, and makes the wait a fresh one.
+func (h *hub) hurry() {
+	h.downSince, h.retryAt, h.retry = h.client.now, h.client.now, firstRetry
+}
 
-func (h *Hub) connect() {
-	o := pipeOptions{path: "room/new", code: h.code, secret: h.secret, checkEvery: checkEvery, wake: h.wake}
-	if h.code != "" {
-		o.path = "room/" + string(h.code)
+func (h *hub) dropMembers(why error) {
+	for _, m := range slices.Clone(h.members) {
+		m.end(why)
 	}
-	h.pipe = h.server.open(&h.running, o)
 }
 
 // lose ends every guest's link too, since frames may be missing. They come back as new ones.
-func (h *Hub) lose(why error) {
-	for _, m := range h.members {
-		m.end(why)
+func (h *hub) lose(e *Error) {
+	now, triedAt := h.client.now, h.link.triedAt
+	if e.Reason == replaced && triedAt != h.link.began {
+		e.Reason = Interrupted // by a try of its own that it had given up
 	}
-	now := time.Now()
-	if h.problem == nil {
-		h.downSince, h.retry = now, firstRetry
+	h.dropMembers(e)
+	before, _ := errors.AsType[*Error](h.problem)
+	if h.problem == nil || e.Reason == Held && (before == nil || before.Reason != Held) {
+		h.hurry()
 	}
-	h.pipe, h.hosting, h.unsent, h.listed, h.problem = nil, false, nil, nil, why
-	if e, ok := errors.AsType[*Error](why); ok && e.Final() && h.code != "" {
-		h.code, h.secret, h.retry = "", "", firstRetry
+	h.link, h.hosting, h.unsent, h.listed, h.problem = nil, false, nil, nil, e
+	if e.Final() && h.claim.Code != "" {
+		h.claim, h.retry = Claim{}, firstRetry
 		if e.Reason != WrongVersion {
-			h.problem = errors.New("The relay has closed this room's code. A new one follows.")
+			h.problem = errNewCode
 		}
 	}
-	limit := slowRetry
-	if h.code != "" && now.Sub(h.downSince) < waitedFor {
-		limit = quickRetry
+	fresh := h.claim.Code != "" && now-h.downSince < waitedFor
+	switch {
+	case e.Reason == replaced:
+		h.problem = &Error{Reason: Held, server: e.server, code: e.code, snatched: true}
+		h.retryAt = now + yieldFor
+	case e.Reason == Held && fresh:
+		// The first pause is short, since a successor can be here before its host's last words.
+		h.retryAt, h.retry = now+min(h.retry, quickRetry), quickRetry
+	case e.Reason == Unreachable && h.claim.Code != "":
+		// This costs the relay nothing, and another host of the run may be waiting there, however long it takes.
+		h.retryAt, h.retry = triedAt+min(h.retry, quickRetry), min(2*h.retry, quickRetry)
+	case fresh:
+		h.retryAt, h.retry = now+h.retry, min(2*h.retry, quickRetry)
+	default:
+		h.retryAt, h.retry = now+h.retry, min(2*h.retry, slowRetry)
 	}
-	h.retryAt, h.retry = now.Add(h.retry), min(2*h.retry, limit)
 }
 
 // receive sorts what has arrived by guest.
-func (h *Hub) receive() {
-	for i := 0; i < maxQueued && h.pipe != nil; i++ {
-		item, ok, err := h.pipe.poll()
-		switch {
-		case err != nil:
-			h.lose(err)
-		case !ok:
-			return
-		case item.control != nil:
-			h.obey(item.control)
-		default:
-			r := wire.NewReader(item.data)
-			if m := h.members[r.U32()]; m != nil {
-				m.take(r.Raw(r.Len()))
-			}
+func (h *hub) receive() {
+	if h.link == nil {
+		return
+	}
+	for range maxQueued {
+		item, ok := h.link.poll()
+		if !ok {
+			break
 		}
+		if item.control != nil {
+			h.obey(item.control)
+			continue
+		}
+		r := wire.NewReader(item.data)
+		if m := h.member(r.U32()); m != nil {
+			m.take(r.Raw(r.Len()))
+		}
+	}
+	if e, lost := errors.AsType[*Error](h.link.err); lost {
+		h.lose(e)
 	}
 }
 
-func (h *Hub) obey(c *control) {
-	m := h.members[c.ID]
+func (h *hub) member(id uint32) *member {
+	for _, m := range h.members {
+		if m.id == id {
+			return m
+		}
+	}
+	return nil
+}
+
+func (h *hub) obey(c *control) {
+	m := h.member(c.ID)
 	switch c.Type {
 	case "hosting":
-		code, err := ParseCode(c.Code)
-		if err != nil {
-			h.pipe.fail(Error{Reason: badFrame})
+		claim := Claim{Code: Code(c.Code), Secret: c.Secret}
+		if !claim.wellFormed() {
+			h.link.fail(Error{Reason: badFrame})
 			return
 		}
-		h.hosting, h.code, h.secret, h.problem = true, code, c.Secret, nil
+		h.hosting, h.claim, h.link.code, h.problem = true, claim, claim.Code, nil
 		h.pace.set(c.Ticks)
 	case "arrived":
-		if m == nil && h.hosting {
-			m = &member{hub: h, id: c.ID, machine: "relay " + c.Machine, since: time.Now()}
-			if h.members[c.ID] = m; len(h.members) > maxMembers {
-				m.Abort()
-			}
+		if m != nil || !h.hosting {
+			return
+		}
+		m = &member{hub: h, id: c.ID, since: h.client.now}
+		m.remote = transport.Remote{Machine: "relay " + c.Machine, Relayed: true}
+		h.members = append(h.members, m)
+		if len(h.members) > maxMembers {
+			m.Abort()
 		}
 	case "left":
 		if m != nil {
@@ -144,9 +178,7 @@ func (h *Hub) obey(c *control) {
 	}
 }
 
-// Accept implements transport.Listener. It also takes in what has come for the guests, so call it
-// before polling them.
-func (h *Hub) Accept() transport.Conn {
+func (h *hub) accept() transport.Conn {
 	if len(h.accepted) == 0 {
 		h.receive()
 		h.flush()
@@ -159,22 +191,27 @@ func (h *Hub) Accept() transport.Conn {
 	return m
 }
 
-// Beat sends what has waited long enough, and mends the link to the relay. Call it after each
-// turn of the clock, with the beats in it.
-func (h *Hub) Beat(beats int) {
-	now := time.Now()
-	if h.pipe == nil && !now.Before(h.retryAt) {
+// beat sends what has waited long enough, and mends the link to the relay.
+func (h *hub) beat(beats int) {
+	now := h.client.now
+	h.receive()
+	if h.link != nil {
+		h.link.beat(now)
+	} else if now >= h.retryAt {
 		h.connect()
 	}
-	if h.hosting && !bytes.Equal(h.listing, h.listed) && now.Sub(h.listedAt) >= listEvery {
-		h.pipe.say("list " + base64.StdEncoding.EncodeToString(h.listing))
-		h.listed, h.listedAt = h.listing, now
+	if h.hosting && len(h.listing) > 0 && !bytes.Equal(h.listing, h.listed) && now >= h.listAt {
+		h.link.say("list " + base64.StdEncoding.EncodeToString(h.listing))
+		h.listed, h.listAt = h.listing, now+listEvery
+	}
+	// Backwards, since one that is aborted leaves the list.
+	for _, m := range slices.Backward(h.members) {
+		if !m.greeted && now-m.since > transport.DialTimeout {
+			m.Abort()
+		}
 	}
 	budget := bulkPerBeat
 	for _, m := range h.members {
-		if !m.greeted && now.Sub(m.since) > transport.DialTimeout {
-			m.Abort()
-		}
 		for budget > 0 && len(m.bulk) > 0 {
 			budget -= len(m.bulk[0])
 			m.bulkBytes -= len(m.bulk[0])
@@ -187,7 +224,7 @@ func (h *Hub) Beat(beats int) {
 }
 
 // queue sends the bytes only once if the message before was the same slice, as a row's copies are.
-func (h *Hub) queue(to uint32, msg []byte) {
+func (h *hub) queue(to uint32, msg []byte) {
 	if n := len(h.unsent); n > 0 && len(msg) > 0 {
 		last := &h.unsent[n-1]
 		if len(last.msg) == len(msg) && &last.msg[0] == &msg[0] && !slices.Contains(last.to, to) {
@@ -198,25 +235,25 @@ func (h *Hub) queue(to uint32, msg []byte) {
 	h.unsent = append(h.unsent, segment{to: []uint32{to}, msg: msg})
 }
 
-func (h *Hub) flush() {
+func (h *hub) flush() {
 	if h.pace.due() && len(h.unsent) > 0 {
 		h.send()
 	}
 }
 
-func (h *Hub) send() {
-	pack(h.unsent, segment.append, h.pipe.send)
+func (h *hub) send() {
+	pack(h.unsent, segment.append, h.link.send)
 	h.unsent = h.unsent[:0]
 	h.pace.sent()
 }
 
-// Close delivers the last words to the guests, and ends the room.
-func (h *Hub) Close() {
+func (h *hub) stop(keep bool) {
 	if h.hosting {
 		h.send()
-		h.pipe.close()
-	} else if h.pipe != nil {
-		h.pipe.abort()
 	}
-	h.running.Wait()
+	if h.link != nil {
+		h.link.close(keep)
+	}
+	h.dropMembers(transport.ErrClosed)
+	h.unsent = nil
 }

@@ -2,8 +2,10 @@ package relay
 
 import (
 	"bytes"
-	"context"
+	"crypto/ed25519"
+	"crypto/rand"
 	"encoding/hex"
+	"fmt"
 	"testing"
 	"time"
 
@@ -17,40 +19,121 @@ import (
 
 const testCode = "K7QXM"
 
-var testRoom = Room{ID: 7, Name: "Den"}
+var (
+	testRoom              = Room{ID: 7, Name: "Den"}
+	testClaim             = Claim{Code: testCode, Secret: "5ec2e7"}
+	hostID, guestID, liar = transport.Identity{1}, transport.Identity{2}, transport.Identity{3}
+)
+
+func keyOf(id transport.Identity) ed25519.PrivateKey { return ed25519.NewKeyFromSeed(id[:]) }
 
 // loosePipe has no socket: the test stands in for the relay. test/relay has the real one.
-func loosePipe() *pipe {
-	p := &pipe{code: testCode, wake: func() {}, in: make(chan incoming, maxQueued), out: make(chan frame, maxQueued)}
-	p.ctx, p.cancel = context.WithCancelCause(context.Background())
-	return p
+type loosePipe struct {
+	Request
+	in, out []Frame
+	ended   bool
 }
 
-func (p *pipe) sent() (frames []string) {
-	for len(p.out) > 0 {
-		frames = append(frames, hex.EncodeToString((<-p.out).data))
+func (p *loosePipe) Send(f Frame) { p.out = append(p.out, f) }
+func (p *loosePipe) Close(bool)   { p.ended = true }
+func (p *loosePipe) Abort()       { p.ended = true }
+
+func (p *loosePipe) Poll() (f Frame, ok bool, err error) {
+	if len(p.in) == 0 {
+		return f, false, nil
+	}
+	f, p.in = p.in[0], p.in[1:]
+	return f, true, nil
+}
+
+func (p *loosePipe) say(format string, args ...any) {
+	p.in = append(p.in, Frame{Text: true, Data: fmt.Appendf(nil, format, args...)})
+}
+
+func (p *loosePipe) give(data []byte) { p.in = append(p.in, Frame{Data: data}) }
+
+func (p *loosePipe) welcome() {
+	p.say(`{"type":"hosting","code":%q,"secret":%q,"ticks":2}`, testClaim.Code, testClaim.Secret)
+}
+
+// sent takes the binary frames.
+func (p *loosePipe) sent() (frames [][]byte) {
+	for _, f := range p.out {
+		if !f.Text {
+			frames = append(frames, f.Data)
+		}
+	}
+	p.out = nil
+	return frames
+}
+
+func (p *loosePipe) sentHex() (frames []string) {
+	for _, f := range p.sent() {
+		frames = append(frames, hex.EncodeToString(f))
 	}
 	return frames
 }
 
-func fromGuest(id uint32, msg []byte) incoming {
-	return incoming{data: wire.Buffer(nil).U32(id).Bytes(msg)}
+// loose is a Client on loose pipes.
+type loose struct {
+	*Client
+	pipes []*loosePipe
 }
 
-// hubWith returns a hub whose guests, with ids from 1, have had their proofs.
-func hubWith(t testing.TB, guests int) (*Hub, []transport.Conn) {
-	h := &Hub{pipe: loosePipe(), room: testRoom, members: map[uint32]*member{}}
-	h.pipe.in <- incoming{control: &control{Type: "hosting", Code: testCode, Ticks: 2}}
+func newLoose(id transport.Identity) *loose {
+	l := &loose{}
+	l.Client = NewClientOn(l, rand.Reader, Server{host: "relay.test"}, id)
+	return l
+}
+
+func (l *loose) Open(r Request) Pipe {
+	l.pipes = append(l.pipes, &loosePipe{Request: r})
+	return l.last()
+}
+
+func (l *loose) Wait()            {}
+func (l *loose) last() *loosePipe { return l.pipes[len(l.pipes)-1] }
+
+func (l *loose) pass(d time.Duration) {
+	for end := l.lastBeat + d; l.lastBeat < end; {
+		l.Beat(l.lastBeat+50*time.Millisecond, 3)
+	}
+}
+
+// arrive brings a guest as far as the host's proof, and returns the nonce in that.
+func (l *loose) arrive(t testing.TB, id uint32) []byte {
+	l.last().say(`{"type":"arrived","id":%d}`, id)
+	l.last().give(fromGuest(id, make([]byte, nonceSize)))
+	l.Beat(0, 2)
+	sent := l.last().sent()
+	require.Len(t, sent, 1)
+	return sent[0][len(sent[0])-nonceSize:]
+}
+
+// dial returns a connection that has sent its nonce.
+func (l *loose) dial(expect transport.Fingerprint) *Conn {
+	c := l.Dial(testCode, expect)
+	l.last().say(`{"type":"joined","ticks":2}`)
+	c.Remote()
+	l.last().sent()
+	return c
+}
+
+func fromGuest(id uint32, msg []byte) []byte { return wire.Buffer(nil).U32(id).Bytes(msg) }
+
+// hubWith returns a host whose guests, with ids from 1, have proved their keys.
+func hubWith(t testing.TB, guests int) (*loose, []transport.Conn) {
+	h := newLoose(hostID)
+	h.Host(testRoom, Claim{})
+	h.last().welcome()
 	var conns []transport.Conn
 	for id := uint32(1); id <= uint32(guests); id++ {
-		h.pipe.in <- incoming{control: &control{Type: "arrived", ID: id}}
-		h.pipe.in <- fromGuest(id, make([]byte, nonceSize))
+		nonce := h.arrive(t, id)
+		h.last().give(fromGuest(id, proveGuest(keyOf(guestID), testCode, nonce, hostID.Fingerprint())))
 		conns = append(conns, h.Accept())
 		require.NotNil(t, conns[id-1])
-		h.Beat(2)
 	}
-	h.Beat(2)
-	h.pipe.sent()
+	h.Beat(0, 2)
 	return h, conns
 }
 
@@ -62,16 +145,16 @@ func TestAHubSendsARowOnceForAllAndTwoTicksAFrame(t *testing.T) {
 			g.Send(session.Repeat, []byte("copy"))
 			g.Send(session.Reliable, row)
 		}
-		h.Beat(1)
+		h.Beat(0, 1)
 	}
 	const toBoth = "02" + "01000000" + "02000000" + "02000000" + "01"
-	assert.Equal(t, []string{toBoth + "a0", toBoth + "a1" + toBoth + "a2"}, h.pipe.sent())
+	assert.Equal(t, []string{toBoth + "a0", toBoth + "a1" + toBoth + "a2"}, h.last().sentHex())
 
 	guests[1].Send(session.Reliable, []byte{0xb1})
 	guests[1].Close()
-	h.Beat(2)
+	h.Beat(0, 2)
 	const toSecond = "01" + "02000000"
-	assert.Equal(t, []string{toSecond + "02000000" + "01b1" + toSecond + "00000000"}, h.pipe.sent())
+	assert.Equal(t, []string{toSecond + "02000000" + "01b1" + toSecond + "00000000"}, h.last().sentHex())
 }
 
 func TestAStateDoesNotHoldUpRows(t *testing.T) {
@@ -80,20 +163,23 @@ func TestAStateDoesNotHoldUpRows(t *testing.T) {
 		guests[0].Send(session.Bulk, make([]byte, 8<<10))
 	}
 	guests[0].Send(session.Reliable, []byte{0xa0})
-	h.Beat(1)
-	first := <-h.pipe.out
-	assert.Equal(t, byte(0xa0), first.data[10])
-	assert.Less(t, len(first.data), 9<<10)
+	h.Beat(0, 1)
+	first := h.last().sent()[0]
+	assert.Equal(t, byte(0xa0), first[10])
+	assert.Less(t, len(first), 9<<10)
 }
 
 func TestLargeMessagesAreSplitOverFrames(t *testing.T) {
-	c := &Conn{pipe: loosePipe()}
+	g := newLoose(guestID)
+	c := g.dial(transport.Fingerprint{})
+	c.established = true
 	for i := range byte(5) {
 		c.Send(session.Reliable, bytes.Repeat([]byte{i}, transport.MaxMessage))
 	}
 	c.Flush()
+	sent := g.last().sent()
 	for i := range byte(5) {
-		msg, rest := unpack((<-c.pipe.out).data)
+		msg, rest := unpack(sent[i])
 		assert.Equal(t, bytes.Repeat([]byte{i}, transport.MaxMessage), msg)
 		assert.Empty(t, rest)
 	}
@@ -102,9 +188,9 @@ func TestLargeMessagesAreSplitOverFrames(t *testing.T) {
 func TestAHubDropsAGuestThatItCannotKeepUpWith(t *testing.T) {
 	h, guests := hubWith(t, 2)
 	for range 17 {
-		h.pipe.in <- fromGuest(1, make([]byte, transport.MaxMessage))
+		h.last().give(fromGuest(1, make([]byte, transport.MaxMessage)))
 	}
-	h.pipe.in <- fromGuest(2, []byte("input"))
+	h.last().give(fromGuest(2, []byte("input")))
 	h.Accept()
 	_, err := guests[0].Poll()
 	require.ErrorIs(t, err, transport.ErrClosed)
@@ -113,52 +199,148 @@ func TestAHubDropsAGuestThatItCannotKeepUpWith(t *testing.T) {
 }
 
 func TestAGuestTakesOnlyTheHostsOwnProof(t *testing.T) {
-	host, other := transport.NewIdentity(), transport.NewIdentity()
-	nonce := [nonceSize]byte{1}
-	good := prove(host, testCode, nonce[:], testRoom)
-	answer := func(proof []byte, expect transport.Fingerprint) (*Conn, error) {
-		c := &Conn{pipe: loosePipe(), nonce: nonce, expect: expect, deadline: time.Now().Add(time.Hour)}
-		c.pipe.in <- incoming{data: wire.Buffer(nil).Bytes(proof).Bytes(good)}
-		_, _ = c.Remote()
+	fresh := make([]byte, nonceSize)
+	good := func(nonce []byte) []byte { return proveHost(keyOf(hostID), testCode, nonce, testRoom, fresh) }
+	answer := func(proof func([]byte) []byte, expect transport.Fingerprint) (*Conn, error) {
+		g := newLoose(guestID)
+		c := g.dial(expect)
+		g.last().give(wire.Buffer(nil).Bytes(proof(c.nonce[:])).Bytes(good(c.nonce[:])))
 		_, err := c.Poll()
 		return c, err
 	}
-	for _, expect := range []transport.Fingerprint{{}, host.Fingerprint()} {
+	for _, expect := range []transport.Fingerprint{{}, hostID.Fingerprint()} {
 		c, err := answer(good, expect)
 		require.NoError(t, err)
-		assert.Equal(t, host.Fingerprint(), c.remote.Fingerprint)
+		assert.Equal(t, hostID.Fingerprint(), c.remote.Fingerprint)
 		assert.Equal(t, testRoom, c.Room)
 	}
-	for name, proof := range map[string][]byte{
-		"another device's":    prove(other, testCode, nonce[:], testRoom),
-		"an earlier one":      prove(host, testCode, make([]byte, nonceSize), testRoom),
-		"another room's":      prove(host, "AAAAA", nonce[:], testRoom),
-		"with another name":   append(bytes.Clone(good[:len(good)-1]), 'x'),
-		"one that ends early": good[:50],
+	for name, proof := range map[string]func([]byte) []byte{
+		"another device's":    func(n []byte) []byte { return proveHost(keyOf(liar), testCode, n, testRoom, fresh) },
+		"an earlier one":      func([]byte) []byte { return good(make([]byte, nonceSize)) },
+		"another room's":      func(n []byte) []byte { return proveHost(keyOf(hostID), "AAAAA", n, testRoom, fresh) },
+		"with another name":   func(n []byte) []byte { return bytes.Replace(good(n), []byte("Den"), []byte("Pen"), 1) },
+		"without its nonce":   func(n []byte) []byte { return bytes.TrimSuffix(good(n), fresh) },
+		"one that ends early": func(n []byte) []byte { return good(n)[:50] },
 	} {
-		c, err := answer(proof, host.Fingerprint())
+		c, err := answer(proof, hostID.Fingerprint())
 		assert.ErrorContains(t, err, "did not prove", name)
 		assert.False(t, c.established, name)
 	}
 }
 
+func TestAHostTakesOnlyTheGuestsOwnProof(t *testing.T) {
+	key, host := keyOf(guestID), hostID.Fingerprint()
+	for name, proof := range map[string]func(nonce, earlier []byte) []byte{
+		"an earlier one":       func(_, earlier []byte) []byte { return proveGuest(key, testCode, earlier, host) },
+		"another room's":       func(n, _ []byte) []byte { return proveGuest(key, "AAAAA", n, host) },
+		"one for another host": func(n, _ []byte) []byte { return proveGuest(key, testCode, n, liar.Fingerprint()) },
+		"one that ends early":  func(n, _ []byte) []byte { return proveGuest(key, testCode, n, host)[:50] },
+		"under a friend's name": func(n, _ []byte) []byte {
+			return bytes.Replace(proveGuest(keyOf(liar), testCode, n, host), publicKey(keyOf(liar)), publicKey(key), 1)
+		},
+	} {
+		h, _ := hubWith(t, 0)
+		earlier := h.arrive(t, 1)
+		nonce := h.arrive(t, 2)
+		h.last().give(fromGuest(2, proof(nonce, earlier)))
+		assert.Nil(t, h.Accept(), name)
+		h.Beat(0, 2)
+		assert.Equal(t, []string{"01" + "02000000" + "00000000"}, h.last().sentHex(), name)
+	}
+}
+
+func TestHellosOfTheFirstReleaseGetThrough(t *testing.T) {
+	hello := []byte("\x01hello")
+	h, _ := hubWith(t, 0)
+	h.arrive(t, 1)
+	h.last().give(fromGuest(1, hello))
+	old := h.Accept()
+	require.NotNil(t, old)
+	remote, _ := old.Remote()
+	assert.Equal(t, transport.Remote{Machine: "relay ", Relayed: true}, remote)
+	msg, _ := old.Poll()
+	assert.Equal(t, hello, msg)
+
+	g := newLoose(guestID)
+	c := g.dial(hostID.Fingerprint())
+	g.last().give(wire.Buffer(nil).Bytes(proveHost(keyOf(hostID), testCode, c.nonce[:], testRoom, nil)))
+	c.Remote()
+	c.Send(session.Reliable, hello)
+	c.Flush()
+	assert.Equal(t, [][]byte{wire.Buffer(nil).Bytes(hello)}, g.last().sent())
+}
+
+func TestAMalformedClaimIsNeverSent(t *testing.T) {
+	for _, claim := range []Claim{{"../x", "ab"}, {"k7qxm", "ab"}, {testCode, ""}, {testCode, "ab\r\ncd"}, {"", "ab"}} {
+		h := newLoose(hostID)
+		h.Host(testRoom, claim)
+		assert.Zero(t, h.last().Claim)
+	}
+}
+
+func TestAHostSaysWhenAnOldRelayGivesItsRoomAway(t *testing.T) {
+	h, _ := hubWith(t, 0)
+	h.last().say(`{"type":"closing","reason":"replaced"}`)
+	h.pass(yieldFor)
+	claim, err := h.Status()
+	assert.Equal(t, testClaim, claim)
+	assert.ErrorContains(t, err, "too old")
+	assert.Equal(t, Held, err.(*Error).Reason) //nolint:errorlint // it is never wrapped
+	assert.Len(t, h.pipes, 1)
+	h.pass(time.Second / 2)
+	assert.Len(t, h.pipes, 2)
+}
+
+func TestAHostReplacesATryThatWasTakenAndNeverAnswered(t *testing.T) {
+	h := newLoose(hostID)
+	h.Host(testRoom, testClaim)
+	h.pass(redialEvery)
+	require.Len(t, h.pipes, 2)
+	assert.Equal(t, h.pipes[0].Request, h.pipes[1].Request)
+	h.pipes[1].say(`{"type":"closing","reason":"replaced"}`)
+	h.pass(redialEvery)
+	require.Len(t, h.pipes, 3)
+	assert.False(t, h.pipes[0].ended, "its welcome may be on the way")
+	assert.Greater(t, h.pipes[2].Round, h.pipes[0].Round)
+
+	// The welcome comes after all, too late to call the third try back.
+	h.pipes[0].welcome()
+	h.pipes[0].say(`{"type":"closing","reason":"replaced"}`)
+	h.pass(2 * firstRetry)
+	_, err := h.Status()
+	assert.ErrorContains(t, err, "was lost")
+	assert.Len(t, h.pipes, 4)
+}
+
+func TestWakingFromSleepIsNoSilence(t *testing.T) {
+	h, _ := hubWith(t, 0)
+	h.pass(pingAfter)
+	h.Beat(time.Hour, 1)
+	h.Accept()
+	assert.True(t, h.Holds())
+	h.pass(pongWithin)
+	assert.False(t, h.Holds())
+}
+
 // FuzzFrames hands a host and a guest whatever a relay may send.
 func FuzzFrames(f *testing.F) {
-	f.Add([]byte(`{"type":"arrived","id":2}`), fromGuest(2, make([]byte, nonceSize)).data)
-	f.Add([]byte(`{"type":"joined","ticks":-4,"listing":"AAAA"}`), []byte(wire.Buffer(nil).Bytes(prove(transport.Identity{}, testCode, make([]byte, nonceSize), testRoom))))
+	nonce := make([]byte, nonceSize)
+	f.Add([]byte(`{"type":"arrived","id":2}`), []byte(wire.Buffer(fromGuest(2, nonce)).Text(guestTag)))
+	f.Add([]byte(`{"type":"joined","ticks":-4,"listing":"AAAA"}`),
+		[]byte(wire.Buffer(nil).Bytes(proveHost(keyOf(hostID), testCode, nonce, testRoom, nonce))))
 	f.Add([]byte(`{"type":"hosting","code":"\u001b[2J"}`), []byte{1, 0, 0, 0, 0xff, 0xff, 0xff})
 	f.Add([]byte(`{"type":"closing","reason":"\u001b[2J"}`), []byte{})
 	f.Fuzz(func(t *testing.T, text, data []byte) {
-		c := parseControl(text)
-		assert.NotContains(t, (&Error{Reason: c.Reason, cause: transport.ErrNoAnswer}).Error(), "\x1b")
+		assert.NotContains(t, (&Error{Reason: parseControl(text).Reason, cause: transport.ErrNoAnswer}).Error(), "\x1b")
 		h, conns := hubWith(t, 1)
-		guest := &Conn{pipe: loosePipe()}
-		for _, p := range []*pipe{h.pipe, guest.pipe} {
-			p.in <- incoming{control: &c}
-			p.in <- incoming{data: data}
+		g := newLoose(guestID)
+		guest := g.dial(transport.Fingerprint{})
+		clear(guest.nonce[:])
+		for _, p := range []*loosePipe{h.last(), g.last()} {
+			p.say("%s", text)
+			p.give(data)
 		}
 		h.Accept()
-		guest.Remote()
 		for _, conn := range append(conns, guest) {
 			total := 0
 			for msg, _ := conn.Poll(); msg != nil; msg, _ = conn.Poll() {
@@ -166,8 +348,8 @@ func FuzzFrames(f *testing.F) {
 				require.LessOrEqual(t, total, len(data))
 			}
 		}
-		if code, _ := h.Status(); code != "" {
-			assert.Equal(t, code, CodeIn(code.Address()))
+		if claim, _ := h.Status(); claim.Code != "" {
+			assert.Equal(t, claim.Code, CodeIn(claim.Code.Address()))
 		}
 	})
 }

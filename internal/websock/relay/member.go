@@ -1,6 +1,8 @@
 package relay
 
 import (
+	"crypto/sha256"
+	"slices"
 	"time"
 
 	"darkcosmos/session"
@@ -12,11 +14,12 @@ const maxUnread, maxUnsentBulk = 1 << 20, 20 << 20
 
 // member is a host's transport.Conn to one guest.
 type member struct {
-	hub     *Hub
+	hub     *hub
 	id      uint32
-	machine string
-	since   time.Time
-	greeted bool // its nonce is answered
+	remote  transport.Remote
+	since   time.Duration
+	nonce   []byte // ours, once its own is answered
+	greeted bool   // it has proved its key, or gone on without
 
 	unread    []byte
 	bulk      [][]byte
@@ -29,30 +32,50 @@ func (m *member) take(data []byte) {
 		m.Abort()
 		return
 	}
-	if m.unread = append(m.unread, data...); m.greeted {
-		return
+	m.unread = append(m.unread, data...)
+	if m.nonce == nil {
+		m.challenge()
 	}
+	if !m.greeted && len(m.unread) > 0 {
+		m.greet()
+	}
+}
+
+// challenge answers the guest's nonce with the host's proof, and asks for the guest's.
+func (m *member) challenge() {
 	h := m.hub
-	nonce, _ := m.Poll()
-	if len(nonce) != nonceSize {
+	theirs, _ := m.Poll()
+	if len(theirs) != nonceSize {
 		m.Abort()
 		return
 	}
+	ours := h.client.nonce()
+	m.nonce = ours[:]
+	h.queue(m.id, proveHost(h.client.key, h.claim.Code, theirs, h.room, m.nonce))
+}
+
+// greet leaves a message that is no proof for the router: it is the hello of release 1.0.0, which is owed a refusal.
+func (m *member) greet() {
+	h := m.hub
+	if msg, rest := unpack(m.unread); isGuestProof(msg) {
+		fingerprint, ok := readGuestProof(msg, h.claim.Code, m.nonce, sha256.Sum256(publicKey(h.client.key)))
+		if !ok {
+			m.Abort()
+			return
+		}
+		m.unread, m.remote.Fingerprint, m.remote.Address = rest, fingerprint, h.claim.Code.Address()
+	}
 	m.greeted = true
-	h.queue(m.id, prove(h.identity, h.code, nonce, h.room))
 	h.accepted = append(h.accepted, m)
 }
 
 // end leaves what has come to be polled.
 func (m *member) end(why error) {
 	m.err, m.bulk = why, nil
-	delete(m.hub.members, m.id)
+	m.hub.members = slices.DeleteFunc(m.hub.members, func(other *member) bool { return other == m })
 }
 
-// Remote has no address, so a guest of the relay is never a successor.
-func (m *member) Remote() (transport.Remote, bool) {
-	return transport.Remote{Machine: m.machine, Relayed: true}, true
-}
+func (m *member) Remote() (transport.Remote, bool) { return m.remote, true }
 
 func (m *member) Send(lane session.Lane, msg []byte) {
 	switch {
@@ -73,7 +96,8 @@ func (m *member) Poll() (msg []byte, err error) {
 	if len(m.unread) == 0 {
 		return nil, m.err
 	}
-	if msg, m.unread = unpack(m.unread); msg == nil {
+	msg, m.unread = unpack(m.unread)
+	if msg == nil {
 		m.Abort()
 		return nil, m.err
 	}
@@ -82,7 +106,8 @@ func (m *member) Poll() (msg []byte, err error) {
 
 // Close has the relay close the guest's socket, after all that went before.
 func (m *member) Close() {
-	if m.unread = nil; m.err == nil {
+	m.unread = nil
+	if m.err == nil {
 		m.hub.queue(m.id, nil)
 		m.end(transport.ErrClosed)
 	}

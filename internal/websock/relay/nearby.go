@@ -2,14 +2,14 @@ package relay
 
 import (
 	"context"
-	"sync"
+	"net/url"
 	"time"
 )
 
-// watchCheckEvery pings about every 20 s, which the relay expects of a watcher.
-const watchCheckEvery = 10 * time.Second
+// watchPingAfter is what the relay expects of a watcher.
+const watchPingAfter = 20 * time.Second
 
-// Listed is a room whose host gave Hub.List a description. Both fields are a stranger's word.
+// Listed is a room whose host gave Client.List a description. Both fields are a stranger's word.
 type Listed struct {
 	Code    string
 	Listing []byte
@@ -18,29 +18,54 @@ type Listed struct {
 // Watch reports the rooms that are listed behind this device's public address, whenever they
 // change, until ctx ends. While the relay is out of reach it reports none, and why.
 func (s Server) Watch(ctx context.Context, report func([]Listed, error)) {
-	var running sync.WaitGroup
-	defer running.Wait()
-	for retry := quickRetry; ; retry = min(2*retry, slowRetry) {
-		p := s.open(&running, pipeOptions{path: "nearby", checkEvery: watchCheckEvery, wake: func() {}})
-		stop := context.AfterFunc(ctx, p.abort)
-		for p.ctx.Err() == nil {
-			select {
-			case item := <-p.in:
-				if item.control != nil && item.control.Type == "nearby" {
-					report(item.control.Rooms, nil)
-					retry = quickRetry
-				}
-			case <-p.ctx.Done():
-			}
+	woken := make(chan struct{}, 1)
+	network := &internet{server: s, wake: func() {
+		select {
+		case woken <- struct{}{}:
+		default:
 		}
-		if !stop() {
+	}}
+	defer network.Wait()
+	for retry := quickRetry; ; retry = min(2*retry, slowRetry) {
+		l := &link{server: s, once: true, pingAfter: watchPingAfter}
+		l.dial = func() Pipe { return network.open("nearby", url.Values{}, nil) }
+		l.follow(ctx, woken, func(c *control) {
+			if c.Type == "nearby" {
+				report(c.Rooms, nil)
+				retry = quickRetry
+			}
+		})
+		if ctx.Err() != nil {
 			return
 		}
-		report(nil, context.Cause(p.ctx))
+		report(nil, l.err)
 		select {
 		case <-time.After(retry):
 		case <-ctx.Done():
 			return
 		}
+	}
+}
+
+// follow runs a link in real time until it or ctx ends. It counts steps, so that waking from sleep is no silence.
+func (l *link) follow(ctx context.Context, woken <-chan struct{}, obey func(*control)) {
+	steps := time.NewTicker(time.Second)
+	defer steps.Stop()
+	l.start(0)
+	for l.err == nil {
+		now := l.now
+		select {
+		case <-woken:
+		case <-steps.C:
+			now += time.Second
+		case <-ctx.Done():
+			l.end(ctx.Err())
+		}
+		for item, ok := l.poll(); ok; item, ok = l.poll() {
+			if item.control != nil {
+				obey(item.control)
+			}
+		}
+		l.beat(now)
 	}
 }

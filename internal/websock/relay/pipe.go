@@ -3,106 +3,114 @@ package relay
 import (
 	"context"
 	"errors"
-	"fmt"
+	"net/url"
+	"strconv"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"darkcosmos/transport"
 )
 
-const (
-	// maxQueued is the frames that may wait in each direction: more than the 5 s after which a link is given up.
-	maxQueued = 512
-	// quietChecks in a row with nothing heard end a pipe. Each but the last sends a ping.
-	quietChecks = 4
-)
-
-// pipe is a WebSocket to the relay that never blocks its owner.
-type pipe struct {
-	server Server
-	code   Code
-	wake   func()
-	ctx    context.Context // its cause is an *Error, or transport.ErrClosed
-	cancel context.CancelCauseFunc
-	in     chan incoming
-	out    chan frame // an empty frame says goodbye
-	heard  atomic.Bool
+// Network makes a Client's WebSockets. Package relaytest has one in memory.
+type Network interface {
+	// Open starts to connect.
+	Open(Request) Pipe
+	// Wait blocks until every pipe has ended.
+	Wait()
 }
 
-// incoming is game bytes, or else a control frame.
-type incoming struct {
-	data    []byte
-	control *control
+// Pipe is a WebSocket to the relay that never blocks its owner.
+type Pipe interface {
+	Send(Frame)
+	// Poll returns what has come next, if anything. Once there will be no more it says why.
+	Poll() (f Frame, ok bool, err error)
+	// Close delivers what was sent, for up to transport.Linger. A host's room ends with it, unless keep is set.
+	Close(keep bool)
+	Abort()
 }
 
-type pipeOptions struct {
-	path   string
-	code   Code
-	secret string
-	// checkEvery is how often the relay is pinged while nothing comes. 0 never does.
-	checkEvery time.Duration
-	wake       func()
+// Request is what a pipe asks of the relay: without a code a new room, and without a secret to be a guest.
+type Request struct {
+	Claim
+	// Holder names one spell of hosting, and Round counts its connections. The relay lets a later round
+	// take the place of an earlier one, and nobody else that of a live host.
+	Holder string
+	Round  int
 }
 
-func (s Server) open(running *sync.WaitGroup, o pipeOptions) *pipe {
-	p := &pipe{server: s, code: o.code, wake: o.wake, in: make(chan incoming, maxQueued), out: make(chan frame, maxQueued)}
+// maxQueued is the frames that may wait in each direction: more than the 5 s after which a link is given up.
+const maxQueued = 512
+
+// The close codes of a host that ends its room, and of one that leaves it to a successor.
+const goodbye, away = 1000, 4003
+
+var errInterrupted = errors.New("the connection was lost")
+
+// internet is the real Network.
+type internet struct {
+	server  Server
+	wake    func()
+	running sync.WaitGroup
+}
+
+func (n *internet) Open(r Request) Pipe {
+	path, query := "room/new", url.Values{}
+	if r.Code != "" {
+		path = "room/" + string(r.Code)
+	}
+	if r.Holder != "" {
+		query.Set("holder", r.Holder)
+		query.Set("round", strconv.Itoa(r.Round))
+	}
+	var protocols []string
+	if r.Secret != "" {
+		protocols = []string{"host", r.Secret}
+	}
+	return n.open(path, query, protocols)
+}
+
+func (n *internet) Wait() { n.running.Wait() }
+
+func (n *internet) open(path string, query url.Values, protocols []string) *socketPipe {
+	query.Set("v", strconv.Itoa(version))
+	p := &socketPipe{wake: n.wake, in: make(chan Frame, maxQueued), out: make(chan Frame, maxQueued)}
 	p.ctx, p.cancel = context.WithCancelCause(context.Background())
-	running.Go(func() {
-		var protocols []string
-		if o.secret != "" {
-			protocols = []string{"host", o.secret}
-		}
-		limited, cancel := context.WithTimeout(p.ctx, transport.DialTimeout)
-		ws, err := dial(limited, fmt.Sprintf("%s/mp/%s?v=%d", s, o.path, version), protocols)
-		if cancel(); errors.Is(err, context.DeadlineExceeded) {
-			err = transport.ErrNoAnswer
-		}
+	n.running.Go(func() {
+		ws, err := dial(p.ctx, n.server.String()+"/mp/"+path+"?"+query.Encode(), protocols)
 		if err != nil {
-			p.fail(Error{Reason: Unreachable, cause: err})
+			p.fail(err)
 			return
 		}
 		defer ws.abort()
-		running.Go(func() { p.write(ws) })
-		if o.checkEvery > 0 {
-			running.Go(func() { p.keepAlive(o.checkEvery) })
-		}
+		n.running.Go(func() { p.write(ws) })
 		p.read(ws)
 	})
 	return p
 }
 
-func (p *pipe) fail(e Error) {
-	e.server, e.code = p.server, p.code
-	p.cancel(&e)
+// socketPipe only moves frames. It answers nothing itself, so a device whose loop has stopped falls silent.
+type socketPipe struct {
+	wake      func()
+	ctx       context.Context
+	cancel    context.CancelCauseFunc
+	in, out   chan Frame // an empty one in out closes the socket
+	closeCode int        // set before that is sent
+}
+
+func (p *socketPipe) fail(why error) {
+	p.cancel(why)
 	p.wake()
 }
 
-func (p *pipe) read(ws *socket) {
+func (p *socketPipe) read(ws *socket) {
 	for {
 		f, err := ws.read(p.ctx)
 		if err != nil {
-			p.fail(Error{Reason: Interrupted})
+			p.fail(errInterrupted)
 			return
 		}
-		p.heard.Store(true)
-		item := incoming{data: f.data}
-		if f.text {
-			switch c := parseControl(f.data); c.Type {
-			case "":
-				continue // a pong
-			case "check":
-				p.say("seen " + c.Word)
-				continue
-			case "closing":
-				p.fail(Error{Reason: c.Reason, version: c.Version})
-				return
-			default:
-				item = incoming{control: &c}
-			}
-		}
 		select {
-		case p.in <- item:
+		case p.in <- f:
 			p.wake()
 		case <-p.ctx.Done():
 			return
@@ -110,13 +118,13 @@ func (p *pipe) read(ws *socket) {
 	}
 }
 
-func (p *pipe) write(ws *socket) {
+func (p *socketPipe) write(ws *socket) {
 	for {
 		select {
 		case f := <-p.out:
-			if f.data == nil {
-				ws.goodbye()
-				p.abort()
+			if f.Data == nil {
+				ws.close(p.closeCode)
+				p.Abort()
 			} else if ws.write(p.ctx, f) != nil {
 				return // the reader reports it, after any last words
 			}
@@ -126,52 +134,34 @@ func (p *pipe) write(ws *socket) {
 	}
 }
 
-// keepAlive counts checks rather than time, so that waking from sleep is no silence.
-func (p *pipe) keepAlive(every time.Duration) {
-	for quiet := 0; ; {
-		select {
-		case <-time.After(every):
-		case <-p.ctx.Done():
-			return
-		}
-		switch quiet++; {
-		case p.heard.Swap(false):
-			quiet = 0
-		case quiet == quietChecks:
-			p.fail(Error{Reason: Interrupted})
-		default:
-			p.say("ping")
-		}
-	}
-}
-
-func (p *pipe) say(text string) { p.send(frame{text: true, data: []byte(text)}) }
-
-func (p *pipe) send(f frame) {
+func (p *socketPipe) Send(f Frame) {
 	select {
 	case p.out <- f:
 	default:
-		p.fail(Error{Reason: Interrupted})
+		p.fail(errInterrupted)
 	}
 }
 
-// poll returns what has come next, if anything. Once there will be no more it says why.
-func (p *pipe) poll() (item incoming, ok bool, err error) {
+func (p *socketPipe) Poll() (f Frame, ok bool, err error) {
 	// Read the verdict first: all that came before it is then in the queue.
 	err = context.Cause(p.ctx)
 	select {
-	case item = <-p.in:
-		return item, true, nil
+	case f = <-p.in:
+		return f, true, nil
 	default:
-		return item, false, err
+		return f, false, err
 	}
 }
 
-// close delivers what is queued, for up to transport.Linger.
-func (p *pipe) close() {
-	p.send(frame{})
-	timer := time.AfterFunc(transport.Linger, p.abort)
+// Close has a timer of its own, since no Beat follows it when the program ends.
+func (p *socketPipe) Close(keep bool) {
+	p.closeCode = goodbye
+	if keep {
+		p.closeCode = away
+	}
+	p.Send(Frame{})
+	timer := time.AfterFunc(transport.Linger, p.Abort)
 	context.AfterFunc(p.ctx, func() { timer.Stop() })
 }
 
-func (p *pipe) abort() { p.cancel(transport.ErrClosed) }
+func (p *socketPipe) Abort() { p.cancel(transport.ErrClosed) }

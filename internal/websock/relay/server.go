@@ -1,4 +1,4 @@
-// Package relay is the transport that goes through a relay: a Hub for a host, and a Dialer for its guests.
+// Package relay is the transport that goes through a relay: a Client hosts a room there, or dials one.
 //
 // A WebSocket loses nothing, so every lane is reliable and session.Repeat is dropped. The relay is
 // billed by the frame, so a link sends one every few beats, as many as the relay asks for.

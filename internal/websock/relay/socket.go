@@ -33,19 +33,19 @@ func dial(ctx context.Context, url string, protocols []string) (*socket, error) 
 	return nil, err
 }
 
-func (s *socket) read(ctx context.Context) (frame, error) {
+func (s *socket) read(ctx context.Context) (Frame, error) {
 	kind, data, err := s.conn.Read(ctx)
-	return frame{text: kind == websocket.MessageText, data: data}, err
+	return Frame{Text: kind == websocket.MessageText, Data: data}, err
 }
 
-func (s *socket) write(ctx context.Context, f frame) error {
-	if f.text {
-		return s.conn.Write(ctx, websocket.MessageText, f.data)
+func (s *socket) write(ctx context.Context, f Frame) error {
+	if f.Text {
+		return s.conn.Write(ctx, websocket.MessageText, f.Data)
 	}
-	return s.conn.Write(ctx, websocket.MessageBinary, f.data)
+	return s.conn.Write(ctx, websocket.MessageBinary, f.Data)
 }
 
-// goodbye returns once the relay has answered it, or a read's context has ended.
-func (s *socket) goodbye() { _ = s.conn.Close(websocket.StatusNormalClosure, "") }
+// close returns once the relay has answered it, or a read's context has ended.
+func (s *socket) close(code int) { _ = s.conn.Close(websocket.StatusCode(code), "") }
 
 func (s *socket) abort() { _ = s.conn.CloseNow() }

@@ -13,7 +13,7 @@ type socket struct {
 	ws      js.Value
 	handler js.Func
 	opened  chan struct{}
-	frames  chan frame // closed after the last
+	frames  chan Frame // closed after the last
 	ended   bool
 }
 
@@ -31,7 +31,7 @@ func dial(ctx context.Context, url string, protocols []string) (_ *socket, err e
 	for _, p := range protocols {
 		offered.Call("push", p)
 	}
-	s := &socket{ws: js.Global().Get("WebSocket").New(url, offered), opened: make(chan struct{}), frames: make(chan frame, maxQueued)}
+	s := &socket{ws: js.Global().Get("WebSocket").New(url, offered), opened: make(chan struct{}), frames: make(chan Frame, maxQueued)}
 	s.ws.Set("binaryType", "arraybuffer")
 	s.handler = js.FuncOf(func(_ js.Value, args []js.Value) any {
 		s.handle(args[0])
@@ -61,10 +61,10 @@ func (s *socket) handle(event js.Value) {
 	if event.Get("type").String() == "close" || len(s.frames) == cap(s.frames) {
 		s.abort()
 	} else if data := event.Get("data"); data.Type() == js.TypeString {
-		s.frames <- frame{text: true, data: []byte(data.String())}
+		s.frames <- Frame{Text: true, Data: []byte(data.String())}
 	} else if !data.IsUndefined() {
-		f := frame{data: make([]byte, data.Get("byteLength").Int())}
-		js.CopyBytesToGo(f.data, js.Global().Get("Uint8Array").New(data))
+		f := Frame{Data: make([]byte, data.Get("byteLength").Int())}
+		js.CopyBytesToGo(f.Data, js.Global().Get("Uint8Array").New(data))
 		s.frames <- f
 	}
 	select {
@@ -74,7 +74,7 @@ func (s *socket) handle(event js.Value) {
 	}
 }
 
-func (s *socket) read(ctx context.Context) (frame, error) {
+func (s *socket) read(ctx context.Context) (Frame, error) {
 	select {
 	case f, ok := <-s.frames:
 		if !ok {
@@ -82,27 +82,27 @@ func (s *socket) read(ctx context.Context) (frame, error) {
 		}
 		return f, nil
 	case <-ctx.Done():
-		return frame{}, ctx.Err()
+		return Frame{}, ctx.Err()
 	}
 }
 
-func (s *socket) write(_ context.Context, f frame) error {
+func (s *socket) write(_ context.Context, f Frame) error {
 	const open = 1
 	switch {
 	case s.ws.Get("readyState").Int() != open:
 		return io.ErrClosedPipe
-	case f.text:
-		s.ws.Call("send", string(f.data))
+	case f.Text:
+		s.ws.Call("send", string(f.Data))
 	default:
-		data := js.Global().Get("Uint8Array").New(len(f.data))
-		js.CopyBytesToJS(data, f.data)
+		data := js.Global().Get("Uint8Array").New(len(f.Data))
+		js.CopyBytesToJS(data, f.Data)
 		s.ws.Call("send", data)
 	}
 	return nil
 }
 
-// goodbye leaves it to the browser to deliver what was written.
-func (s *socket) goodbye() { s.ws.Call("close", 1000) }
+// close leaves it to the browser to deliver what was written.
+func (s *socket) close(code int) { s.ws.Call("close", code) }
 
 func (s *socket) abort() {
 	if !s.ended {
