@@ -2,10 +2,10 @@ package app
 
 import (
 	"image"
-	"image/draw"
 	"net/url"
 
-	"github.com/yeqown/go-qrcode/v2"
+	"github.com/boombuler/barcode/qr"
+	"golang.org/x/image/draw"
 
 	"darkcosmos/app/internal/kit"
 	"darkcosmos/discovery"
@@ -74,33 +74,16 @@ func (u *ui) hostInvitation() kit.Element {
 	)
 }
 
-// qrModules takes a code from the encoder.
-type qrModules [][]bool
-
-func (m *qrModules) Write(matrix qrcode.Matrix) error {
-	*m = matrix.Bitmap()
-	return nil
-}
-
-func (*qrModules) Close() error { return nil }
-
 func drawQR(text string, pixels int) *image.RGBA {
-	var modules qrModules
-	if code, err := qrcode.NewWith(text, qrcode.WithErrorCorrectionLevel(qrcode.ErrorCorrectionLow)); err == nil { // any address fits
-		_ = code.Save(&modules)
-	}
-	const quietZone = 3
-	module := pixels / (len(modules) + 2*quietZone)
-	margin := (pixels - module*len(modules)) / 2
 	picture := image.NewRGBA(image.Rect(0, 0, pixels, pixels))
 	draw.Draw(picture, picture.Rect, image.White, image.Point{}, draw.Src)
-	for y, row := range modules {
-		for x, dark := range row {
-			if dark {
-				at := image.Pt(margin+x*module, margin+y*module)
-				draw.Draw(picture, image.Rect(0, 0, module, module).Add(at), image.Black, image.Point{}, draw.Src)
-			}
-		}
+	if code, err := qr.Encode(text, qr.L, qr.Auto); err == nil { // any address fits
+		const quietZone = 3
+		modules := code.Bounds().Dx()
+		side := pixels / (modules + 2*quietZone) * modules // whole pixels for each module
+		margin := (pixels - side) / 2
+		place := image.Rect(margin, margin, margin+side, margin+side)
+		draw.NearestNeighbor.Scale(picture, place, code, code.Bounds(), draw.Src, nil)
 	}
 	return picture
 }
