@@ -8,10 +8,11 @@ linters:
   settings:
     depguard:
       rules:
-        fyne-only-in-app:
-          files: ["$all", "!**/app/**"]
+        toolkit-only-in-desktop:
+          files: ["$all", "!$test", "!**/app/internal/desktop/**"]
           deny:
-            - { pkg: fyne.io, desc: only app/ may import Fyne }
+            - { pkg: fyne.io, desc: only app/internal/desktop may import Fyne }
+            - { pkg: github.com/go-gl, desc: only app/internal/desktop may import GLFW }
     revive:
       rules:
         - name: exported

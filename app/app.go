@@ -1,5 +1,5 @@
-// Package app is the window. Each screen is a function that describes a kit.Page from the state as
-// it is now; package netplay does all that crosses the network.
+// Package app is the game's window. Each screen is a type that builds a kit.Page from the state as it
+// is now. The shell decides which one shows, and package station does all that crosses the network.
 package app
 
 import (
@@ -9,24 +9,19 @@ import (
 	"os"
 	"runtime"
 	"slices"
-	"time"
 
-	"fyne.io/fyne/v2"
-	fyneapp "fyne.io/fyne/v2/app"
 	"github.com/spf13/pflag"
 
-	"darkcosmos/assets"
+	"darkcosmos/app/internal/desktop"
 	"darkcosmos/internal/command/options"
 	"darkcosmos/internal/command/report"
 	"darkcosmos/internal/station"
-	"darkcosmos/internal/version"
 )
 
-const (
-	appID, appName = "games.darkcosmos.app", "Dark Cosmos"
+const exitFailed, exitUsage = 1, 2
 
-	exitFailed, exitUsage = 1, 2
-)
+// inBrowser has no LAN: the page's own relay is the only way to others.
+const inBrowser = runtime.GOOS == "js"
 
 // launch is what the command line asks for.
 type launch struct {
@@ -53,7 +48,8 @@ func parse(args []string) (l launch, err error) {
 	if err := set.Parse(args); err != nil || l.version {
 		return l, err
 	}
-	switch l.link = set.Arg(0); {
+	l.link = set.Arg(0)
+	switch {
 	case set.NArg() > 1, l.host && l.join != "", l.link != "" && (l.host || l.join != ""):
 		return l, errors.New("Give only one of --host, --join ADDRESS and darkcosmos://ADDRESS.")
 	case l.port < 0 || l.port > 65535:
@@ -71,8 +67,9 @@ func parse(args []string) (l launch, err error) {
 
 // Run opens the window with those command-line arguments, and returns the exit code once it has closed.
 func Run(args []string) int {
+	log := slog.New(slog.NewTextHandler(os.Stderr, nil))
 	// A wrong flag can stop the parser before it has come to --json.
-	printer := &report.Printer{Out: os.Stdout, JSON: slices.Contains(args, "--json"), Log: slog.New(slog.NewTextHandler(os.Stderr, nil))}
+	printer := &report.Printer{Out: os.Stdout, JSON: slices.Contains(args, "--json"), Log: log}
 	l, err := parse(args)
 	switch {
 	case errors.Is(err, pflag.ErrHelp):
@@ -83,22 +80,15 @@ func Run(args []string) int {
 	case l.version:
 		fmt.Println("darkcosmos version", options.Version())
 		return 0
-	case runtime.GOOS == "linux" && os.Getenv("DISPLAY") == "" && os.Getenv("WAYLAND_DISPLAY") == "":
-		printer.Failure(os.Stderr, errors.New("There is no display to open a window on. Use darkcosmos-cli to play without one."))
+	}
+	stage, err := desktop.Open()
+	if err != nil {
+		printer.Failure(os.Stderr, err)
 		return exitFailed
 	}
 	printer.JSON = l.flags.JSON
-
-	fyneapp.SetMetadata(fyne.AppMetadata{
-		ID: appID, Name: appName, Version: version.App, Icon: fyne.NewStaticResource("icon.png", assets.Icon),
-		Migrations: map[string]bool{"fyneDo": true},
-	})
-	a := fyneapp.NewWithID(appID)
-	u := newUI(a, l, printer)
-	// An animation ticks once before each paint.
-	frames := &fyne.Animation{Duration: time.Second, RepeatCount: fyne.AnimationRepeatForever, Tick: func(float32) { u.frame(time.Now()) }}
-	a.Lifecycle().SetOnStarted(frames.Start)
-	u.window.ShowAndRun() // SIGINT and SIGTERM end it too
-	u.shutDown()
+	s := newShell(stage, l, printer)
+	stage.Platform.Run()
+	s.shutDown()
 	return 0
 }

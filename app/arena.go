@@ -5,13 +5,13 @@ import (
 	"image"
 
 	"darkcosmos/app/internal/kit"
-	"darkcosmos/internal/game"
 	"darkcosmos/internal/game/content"
 	"darkcosmos/internal/game/render"
 )
 
 func arenaPicture(a *content.Arena, size float32) kit.Picture {
-	return kit.Picture{Name: fmt.Sprintf("arena %p", a), Size: size, Draw: func(n int) *image.RGBA { return render.ArenaPicture(a, n) }}
+	draw := func(n int) *image.RGBA { return render.ArenaPicture(a, n) }
+	return kit.Picture{Name: fmt.Sprintf("arena %p", a), Size: size, Draw: draw}
 }
 
 func arenaID(index uint8) string { return fmt.Sprint("arena ", index) }
@@ -28,26 +28,18 @@ func arenaCards(c *content.Content, chosen uint8, pick func(index uint8)) kit.El
 	return kit.Grid(160, cards...)
 }
 
-func (u *ui) firstArenaPage() kit.Page {
-	view := &u.room.view
-	page := u.sheet("arena", "First arena", listWidth, arenaCards(view.Content, view.Roster.Arena, func(index uint8) {
-		u.try(u.room.node.ChooseArena(index))
-		u.back()
-	}), kit.Note("Halfway through the run, a portal leads to the next."))
-	page.Focus = arenaID(view.Roster.Arena)
-	return page
+// arenaScreen is the host's pick of the first arena.
+type arenaScreen struct {
+	nav  *navigator
+	room *room
 }
 
-// portalPage is the host's pick of the next arena. The others see who is choosing.
-func (u *ui) portalPage() kit.Page {
-	view := &u.room.view
-	portal := view.Sim.Portal()
-	if !view.Hosting {
-		return u.playPage(fmt.Sprintf("The host has %d s to choose the next arena", portal.SecondsLeft))
-	}
-	return kit.Page{ID: "portal", Width: listWidth, Focus: arenaID(portal.Next), Key: u.choiceKeys(nil), Back: u.pause, Body: kit.Column(
-		kit.Title("Through the portal").Sized(36).Centred(),
-		kit.Body(fmt.Sprintf("%d s to choose the next arena", portal.SecondsLeft)).In(kit.Muted).Centred(),
-		arenaCards(view.Content, portal.Next, func(index uint8) { u.request(game.PickArena(index)) }),
-	)}
+func (a arenaScreen) page() kit.Page {
+	view := &a.room.view
+	cards := arenaCards(view.Content, view.Roster.Arena, func(index uint8) {
+		a.room.try(a.room.node.ChooseArena(index))
+		a.nav.back()
+	})
+	return a.nav.sheet("arena", "First arena", listWidth, cards,
+		kit.Note("Halfway through the run, a portal leads to the next.")).FocusedOn(arenaID(view.Roster.Arena))
 }

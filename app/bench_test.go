@@ -14,9 +14,9 @@ import (
 // BenchmarkHomeFrame is one frame of the home screen with as many hosts as can be listed.
 func BenchmarkHomeFrame(b *testing.B) {
 	u := launched(b, b.TempDir())
-	u.home.stopBrowsing(u)
+	u.hosts.stop()
 	for i := range 256 {
-		u.home.rows = append(u.home.rows, hostRow{Host: discovery.Host{
+		u.hosts.rows = append(u.hosts.rows, hostRow{Host: discovery.Host{
 			Room:  discovery.Room{ID: uint64(i + 1), MaxPilots: 4},
 			Label: fmt.Sprint("Host ", i), Addr: netip.AddrPortFrom(netip.AddrFrom4([4]byte{127, 0, 0, byte(i)}), 7777), Reachable: true,
 		}})

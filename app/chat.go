@@ -1,8 +1,6 @@
 package app
 
 import (
-	"slices"
-	"strings"
 	"time"
 
 	"darkcosmos/app/internal/kit"
@@ -10,16 +8,51 @@ import (
 	"darkcosmos/lobby"
 )
 
-// chat is the window's side of a room's chat. The lines themselves are in the view.
-type chat struct {
-	field *kit.Field
-	// fresh are the lines that a run still shows.
-	fresh []freshLine
+// chatScreen is all the lines that the room keeps.
+type chatScreen struct {
+	nav   *navigator
+	room  *room
+	input *input
 }
 
-type freshLine struct {
-	lobby.Line
-	until time.Time
+func (c chatScreen) page() kit.Page {
+	page := c.nav.sheet("chat", "Chat", listWidth, kit.Panel{Child: chatHistory(c.room.view.Chat, 0)}, c.entry())
+	page.Focus, page.Anchor = "chat", kit.Bottom
+	return page
+}
+
+// latest is the lobby's part of the chat, which leads to the rest.
+func (c chatScreen) latest() kit.Element {
+	lines := chatHistory(last(c.room.view.Chat, recentLines), 1)
+	return kit.Column(kit.Control{ID: "history", Child: lines, Press: c.nav.opener(c)}, c.entry())
+}
+
+func (c chatScreen) entry() kit.Element {
+	if c.input.couch() {
+		return kit.Button("Say something", c.room.promptForChat).As("chat")
+	}
+	return c.room.chatField
+}
+
+func chatHistory(lines []lobby.Line, clipped int) kit.Element {
+	return chatLines(when(len(lines) == 0, "Nobody has said anything yet."), lines, clipped)
+}
+
+// chatLines is a note, which may be empty, above lines that each take at most that many rows.
+func chatLines(note string, lines []lobby.Line, clipped int) kit.Element {
+	rows := []kit.Element{kit.Note(note)}
+	for _, line := range lines {
+		rows = append(rows, kit.Body(shortName(line.From)+": "+line.Text).Sized(15).In(tint(line.Seat)).Clipped(clipped))
+	}
+	return kit.Lines(rows...)
+}
+
+// sayScreen takes one line, and goes back to flying.
+type sayScreen struct{ room *room }
+
+func (s sayScreen) page() kit.Page {
+	lines := chatLines("Enter sends, and Escape cancels. The run goes on.", last(s.room.view.Chat, 2*recentLines), 2)
+	return kit.Page{ID: "say", Width: 440, Anchor: kit.Bottom, Body: kit.Column(kit.Panel{Child: lines}, s.room.chatField)}
 }
 
 const (
@@ -28,82 +61,43 @@ const (
 	freshFor    = 10 * time.Second
 )
 
-func (c *chat) hear(line station.Chat, now time.Time) {
+type freshLine struct {
+	lobby.Line
+	heard time.Time
+}
+
+func (r *room) hearChat(line station.Chat) {
 	if !line.Earlier {
-		c.fresh = last(append(c.fresh, freshLine{lobby.Line(line), now.Add(freshFor)}), recentLines)
+		r.freshChat = last(append(r.freshChat, freshLine{lobby.Line(line), r.now}), recentLines)
 	}
 }
 
-func last[T any](all []T, n int) []T { return all[max(0, len(all)-n):] }
-
-func chatLine(line lobby.Line) kit.Text {
-	return kit.Body(shortName(line.From) + ": " + line.Text).Sized(15).In(tint(line.Seat))
-}
-
-func (c *chat) freshLines(now time.Time) kit.Element {
-	c.fresh = slices.DeleteFunc(c.fresh, func(l freshLine) bool { return now.After(l.until) })
-	var lines []kit.Element
-	for _, l := range c.fresh {
-		lines = append(lines, chatLine(l.Line).Clipped(3))
-	}
-	return kit.If(len(lines) > 0, kit.Panel{Child: kit.Lines(lines...)})
-}
-
-func (u *ui) lobbyChat() kit.Element {
-	lines := []kit.Element{kit.Note(when(len(u.room.view.Chat) == 0, "Nobody has said anything yet."))}
-	for _, line := range last(u.room.view.Chat, recentLines) {
-		lines = append(lines, chatLine(line).Clipped(1))
-	}
-	return kit.Column(kit.Control{ID: "history", Child: kit.Lines(lines...), Press: u.opener(u.chatPage)}, u.chatEntry())
-}
-
-func (u *ui) chatEntry() kit.Element {
-	if u.couch() {
-		return kit.Button("Say something", u.promptForChat).As("chat")
-	}
-	return u.room.chat.field
-}
-
-// chatPage is all the lines that the room keeps.
-func (u *ui) chatPage() kit.Page {
-	lines := []kit.Element{kit.Note(when(len(u.room.view.Chat) == 0, "Nobody has said anything yet."))}
-	for _, line := range u.room.view.Chat {
-		lines = append(lines, chatLine(line))
-	}
-	page := u.sheet("chat", "Chat", listWidth, kit.Panel{Child: kit.Lines(lines...)}, u.chatEntry())
-	page.Focus, page.Anchor = "chat", kit.Bottom
-	return page
-}
-
-// openRunChat takes one line, and goes back to flying.
-func (u *ui) openRunChat() {
-	if u.couch() {
-		u.promptForChat()
-		return
-	}
-	u.open(func() kit.Page {
-		lines := []kit.Element{kit.Note("Enter sends, and Escape cancels. The run goes on.")}
-		for _, line := range last(u.room.view.Chat, 2*recentLines) {
-			lines = append(lines, chatLine(line).Clipped(2))
+func (r *room) freshLines() kit.Element {
+	var lines []lobby.Line
+	for _, line := range r.freshChat {
+		if r.since(line.heard) <= freshFor {
+			lines = append(lines, line.Line)
 		}
-		return kit.Page{ID: "say", Width: 440, Anchor: kit.Bottom, Body: kit.Column(kit.Panel{Child: kit.Lines(lines...)}, u.room.chat.field)}
-	})
+	}
+	return kit.If(len(lines) > 0, kit.Panel{Child: chatLines("", lines, 3)})
 }
 
-func (u *ui) sayTyped() {
-	field, inRun := u.room.chat.field, u.stage.Page().ID == "say"
-	switch blank := strings.TrimSpace(field.Text()) == ""; {
-	case blank && inRun:
-		u.back()
-	case blank:
-		u.promptForChat()
-	case u.try(u.room.node.Say(field.Text())):
-		if field.SetText(""); inRun {
-			u.back()
+// sayTyped is what Enter does in the chat's field.
+func (r *room) sayTyped() {
+	_, inRun := r.nav.top().(sayScreen)
+	switch text := r.chatField.Text; {
+	case blank(text) && inRun:
+		r.nav.back()
+	case blank(text):
+		r.promptForChat()
+	case r.try(r.node.Say(text)):
+		r.chatField.Text = ""
+		if inRun {
+			r.nav.back()
 		}
 	}
 }
 
-func (u *ui) promptForChat() {
-	u.openPrompt(prompt{id: "message", title: "Say something", action: "Send", keys: true, done: u.room.node.Say})
+func (r *room) promptForChat() {
+	r.nav.prompt(prompt{id: "message", title: "Say something", action: "Send", keys: true, done: r.node.Say})
 }

@@ -9,22 +9,28 @@ import (
 	"darkcosmos/internal/game/render"
 )
 
-func (u *ui) droneBayPage() kit.Page {
-	seat := u.room.view.Seat
-	bay := u.room.view.Sim.DroneBay(seat)
+type droneBayScreen struct {
+	nav  *navigator
+	room *room
+}
+
+func (d droneBayScreen) page() kit.Page {
+	seat := d.room.view.Seat
+	bay := d.room.view.Sim.DroneBay(seat)
 	var slots []kit.Element
 	for slot, kind := range bay.Loadout {
-		picture := kit.Picture{Name: fmt.Sprint("drone", kind, seat), Size: 44, Draw: func(n int) *image.RGBA { return render.DronePicture(kind, seat, n) }}
+		draw := func(n int) *image.RGBA { return render.DronePicture(kind, seat, n) }
+		picture := kit.Picture{Name: fmt.Sprint("drone", kind, seat), Size: 44, Draw: draw}
 		slots = append(slots, kit.Control{
 			ID: fmt.Sprint("slot ", slot), Child: card(picture, kit.Strong(kind.String()), kit.Note(kind.Description())),
 			Press: func() {
 				if bay.Deployed {
-					u.tell("The drones are out. Change them when they are back.")
+					d.room.notices.tell("The drones are out. Change them when they are back.")
 					return
 				}
 				loadout := bay.Loadout
 				loadout[slot] = (kind + 1) % game.DroneKindCount
-				u.request(game.Loadout(seat, loadout))
+				d.room.request(game.Loadout(seat, loadout))
 			},
 		})
 	}
@@ -35,12 +41,11 @@ func (u *ui) droneBayPage() kit.Page {
 		state = fmt.Sprintf("Recharging for %d s more. Press a drone to change its kind.", bay.SecondsLeft)
 	}
 	deploy := kit.Primary("Deploy", func() {
-		if u.request(game.DeployDrones(seat)) {
-			u.back()
+		if d.room.request(game.DeployDrones(seat)) {
+			d.nav.back()
 		}
 	})
-	page := dialog("drone-bay", "Drone Bay", state, kit.Bar{Share: float32(bay.Percent) / 100, Color: tint(seat)}, kit.Column(slots...),
-		kit.Row(kit.If(bay.Ready, deploy), kit.Button("Close", u.back)), kit.Note(when(u.room.view.Pause == 0, "The run goes on meanwhile.")))
-	page.Focus = deploy.ID
-	return page
+	return dialog("drone-bay", "Drone Bay", state, kit.Bar{Share: float32(bay.Percent) / 100, Color: tint(seat)},
+		kit.Column(slots...), kit.Row(kit.If(bay.Ready, deploy), kit.Button("Close", d.nav.back)),
+		kit.Note(when(d.room.view.Pause == 0, "The run goes on meanwhile."))).FocusedOn(deploy.ID)
 }

@@ -15,9 +15,12 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/driver/desktop"
+	"fyne.io/fyne/v2/driver/mobile"
 	"fyne.io/fyne/v2/test"
 	"github.com/stretchr/testify/require"
 
+	platform "darkcosmos/app/internal/desktop"
+	"darkcosmos/app/internal/kit"
 	"darkcosmos/discovery"
 	"darkcosmos/internal/command/report"
 	"darkcosmos/internal/datadir/known"
@@ -45,8 +48,23 @@ func init() {
 
 // player sits at a window on Fyne's test driver. Its sockets are real, and kept to loopback.
 type player struct {
-	*ui
-	t *testing.T
+	*shell
+	app    wakeful
+	window fyne.Window
+	widget inputWidget
+	t      *testing.T
+}
+
+// inputWidget is the platform as Fyne's drivers see it.
+type inputWidget interface {
+	fyne.Widget
+	fyne.Focusable
+	fyne.Shortcutable
+	fyne.Tappable
+	desktop.Mouseable
+	desktop.Hoverable
+	mobile.Touchable
+	mobile.Movable
 }
 
 func freePort(t testing.TB) int {
@@ -58,17 +76,33 @@ func freePort(t testing.TB) int {
 
 // start opens the app on a data folder.
 func start(t *testing.T, dataDir string, args ...string) *player {
-	return &player{launched(t, dataDir, args...), t}
+	p := launched(t, dataDir, args...)
+	p.t = t
+	return p
 }
 
-func launched(t testing.TB, dataDir string, args ...string) *ui {
+func launched(t testing.TB, dataDir string, args ...string) *player {
 	l, err := parse(append([]string{"--interface", loopback.Interfaces[0], "--discovery", "none", "--port", fmt.Sprint(freePort(t)), "--data-dir", dataDir}, args...))
 	require.NoError(t, err)
 	l.options.Log = quiet
-	u := newUI(test.NewApp(), l, &report.Printer{Out: io.Discard, Log: quiet})
-	t.Cleanup(u.shutDown)
-	u.frame(time.Now())
-	return u
+	app := test.NewApp()
+	p := &player{app: wakeful{app, &wakefulDriver{Driver: app.Driver()}}}
+	stage := platform.OpenIn(p.app)
+	p.window, p.widget = last(app.Driver().AllWindows(), 1)[0], stage.Platform.(inputWidget)
+	p.shell = newShell(stage, l, &report.Printer{Out: io.Discard, Log: quiet})
+	t.Cleanup(p.shutDown)
+	p.frame(time.Now())
+	return p
+}
+
+func (p *player) focus() string { return p.stage.Placed().Focus }
+
+// controls lists the page's IDs in reading order.
+func (p *player) controls() (ids []string) {
+	for _, t := range p.stage.Placed().Targets {
+		ids = append(ids, t.ID)
+	}
+	return ids
 }
 
 // until runs frames until something holds.
@@ -98,7 +132,7 @@ func (p *player) pass(d time.Duration) {
 	p.until("time to pass", func() bool { return p.now.After(end) })
 }
 
-func (p *player) objects() []fyne.CanvasObject { return test.WidgetRenderer(p.stage).Objects() }
+func (p *player) objects() []fyne.CanvasObject { return test.WidgetRenderer(p.widget).Objects() }
 
 // text is all that is in sight.
 func (p *player) text() string {
@@ -140,31 +174,31 @@ func (p *player) write(text string) {
 
 // step presses an arrow until the focus moves, since it may first scroll.
 func (p *player) step(arrow fyne.KeyName) {
-	for i, from := 0, p.stage.Focus(); i < 12 && p.stage.Focus() == from; i++ {
-		p.stage.Press(arrow)
+	for i, from := 0, p.focus(); i < 12 && p.focus() == from; i++ {
+		p.stage.Press(kit.Key(arrow))
 	}
 }
 
 // routes explores the page, and returns the arrows that lead from the focus to each control.
 func (p *player) routes(visit func()) map[string][]fyne.KeyName {
-	origin := p.stage.Focus()
+	origin := p.focus()
 	routes := map[string][]fyne.KeyName{origin: nil}
 	for queue := []string{origin}; len(queue) > 0; queue = queue[1:] {
 		for _, arrow := range arrows {
-			p.stage.SetFocus(queue[0])
+			p.stage.Visit().SetFocus(queue[0])
 			p.stage.Update()
 			if adjusts := queue[0] == "seek" || p.stage.Page().ID == "patch"; adjusts && (arrow == fyne.KeyLeft || arrow == fyne.KeyRight) {
 				continue
 			}
 			p.step(arrow)
-			if _, seen := routes[p.stage.Focus()]; !seen {
-				routes[p.stage.Focus()] = append(slices.Clone(routes[queue[0]]), arrow)
-				queue = append(queue, p.stage.Focus())
+			if _, seen := routes[p.focus()]; !seen {
+				routes[p.focus()] = append(slices.Clone(routes[queue[0]]), arrow)
+				queue = append(queue, p.focus())
 				visit()
 			}
 		}
 	}
-	p.stage.SetFocus(origin)
+	p.stage.Visit().SetFocus(origin)
 	p.stage.Update()
 	return routes
 }
@@ -174,7 +208,7 @@ func (p *player) choose(prefix string) {
 	p.t.Helper()
 	var id string
 	p.until("the control "+prefix, func() bool {
-		ids := p.stage.Controls()
+		ids := p.controls()
 		i := slices.IndexFunc(ids, func(id string) bool { return strings.HasPrefix(id, prefix) })
 		if i >= 0 {
 			id = ids[i]
@@ -184,21 +218,21 @@ func (p *player) choose(prefix string) {
 	for _, arrow := range p.routes(func() {})[id] {
 		p.step(arrow)
 	}
-	require.Equal(p.t, id, p.stage.Focus(), "arrows lead there")
+	require.Equal(p.t, id, p.focus(), "arrows lead there")
 	p.key(fyne.KeyReturn)
 }
 
 // fly hosts a run alone.
 func fly(t *testing.T, dataDir string, args ...string) *player {
 	p := start(t, dataDir, append([]string{"--host", "--name", "Ada", "--set", "pilot.invulnerable=true"}, args...)...)
-	p.markControlsSeen()
+	p.prefs.markControlsSeen()
 	p.await("lobby")
 	p.choose("go")
 	p.await("run")
 	return p
 }
 
-func (p *player) address() string { return fmt.Sprint("127.0.0.1:", p.launch.port) }
+func (p *player) address() string { return fmt.Sprint("127.0.0.1:", p.port) }
 
 // peer is another device, flown by the autopilot.
 type peer struct {

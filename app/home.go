@@ -1,57 +1,58 @@
 package app
 
 import (
-	"fmt"
 	"strings"
 
 	"darkcosmos/app/internal/kit"
-	"darkcosmos/discovery"
-	"darkcosmos/internal/datadir/known"
 	"darkcosmos/internal/game"
 	"darkcosmos/internal/station"
 	"darkcosmos/session"
 )
 
-// home is the state of the first screen.
-type home struct {
-	hostList
-	address *kit.Field
+type homeScreen struct {
+	nav                      *navigator
+	notices                  *notices
+	input                    *input
+	options                  *station.Options
+	hosts                    *hostList
+	joiner                   *joiner
+	shop, settings, controls screen
+	host                     func(station.HostOptions)
+	quit                     func()
+	address                  *kit.Field
 }
 
-func (u *ui) enterHome() {
-	u.show(atHome)
-	h := &u.home
-	if h.address == nil {
-		h.address = kit.NewField("address", "Type what the host's screen shows", false, u.joinAddress)
-	}
-	var err error
-	h.remembered, err = known.List(u.options.DataDir)
-	u.notices.problem(err)
-	h.lostSeat = u.seat.Lost(u.options.Name)
-	h.startBrowsing(u)
-}
-
-func (u *ui) homePage() kit.Page {
-	pilot := kit.Body("Flying as " + u.options.Name).In(kit.Muted).Clipped(1)
-	hostButton := kit.Primary("Host a game", func() { u.host(station.HostOptions{}) })
-	menu := kit.Grid(130,
-		kit.Button("Shop", u.opener(u.shopPage)), kit.Button("Saved runs", u.openSaves),
-		kit.Button("Replays", u.openReplays), kit.Button("Controls", func() { u.openControls("", nil) }),
-		kit.Button("Settings", u.opener(u.settingsPage)), kit.If(!inBrowser, kit.Button("Quit", u.askToQuit)),
-	)
+func (h *homeScreen) page() kit.Page {
+	doctor := func() { openDoctor(h.nav, h.options, h.address.Text) }
 	join := kit.Column(
-		kit.Body("Games nearby").In(kit.Muted), u.hostRows(), kit.Space(0), u.addressEntry(),
-		kit.If(!inBrowser, kit.Button("Can't see the game?", func() { u.openDoctor(u.home.address.Text()) })),
+		kit.Body("Games nearby").In(kit.Muted), h.hostRows(), kit.Space(0), h.addressEntry(),
+		kit.If(!inBrowser, kit.Button("Can't see the game?", doctor)),
 	)
-	page := kit.Page{ID: "home", Width: 880, Anchor: kit.Top / 2, Focus: hostButton.ID}
-	page.Body = kit.Column(u.notices.banner(), logo(), kit.Split(680, kit.Fixed(280, kit.Column(pilot, hostButton, menu)), join))
-	if h, ok := u.home.withLostSeat(); ok {
-		page.Focus = hostID(h)
+	page := kit.Page{ID: "home", Width: 880, Anchor: kit.Top / 2, Focus: "Host a game"}
+	page.Body = kit.Column(h.notices.banner(), logo(), kit.Split(680, kit.Fixed(280, h.menu()), join))
+	for _, row := range h.hosts.rows {
+		if row.Reachable && h.hosts.keepsSeat(row.Host) {
+			page.Focus = hostID(row.Host)
+			break
+		}
 	}
 	if !inBrowser {
-		page.Back = func() { u.ask("quit", "Quit Dark Cosmos?", "", choice{label: "Stay"}, choice{"Quit", u.app.Quit}) }
+		page.Back = func() { h.nav.ask("quit", "Quit Dark Cosmos?", "", stay, choice{"Quit", h.quit}) }
 	}
 	return page
+}
+
+func (h *homeScreen) menu() kit.Element {
+	saves := savesScreen{nav: h.nav, notices: h.notices, dataDir: h.options.DataDir, host: h.host}
+	return kit.Column(
+		kit.Body("Flying as "+h.options.Name).In(kit.Muted).Clipped(1),
+		kit.Primary("Host a game", func() { h.host(station.HostOptions{}) }),
+		kit.Grid(130,
+			h.nav.link("Shop", h.shop), kit.Button("Saved runs", saves.open),
+			kit.Button("Replays", func() { openReplays(h.nav, h.options.DataDir) }), h.nav.link("Controls", h.controls),
+			h.nav.link("Settings", h.settings), kit.If(!inBrowser, kit.Button("Quit", h.quit)),
+		),
+	)
 }
 
 // logo is the game's name above a ship for each seat.
@@ -60,47 +61,65 @@ func logo() kit.Element {
 	for seat, hull := range [session.Seats]game.Hull{game.Scout, game.Striker, game.Bulwark, game.Scout} {
 		ships = append(ships, kit.Fixed(60, hullPicture(hull, uint8(seat), 60)))
 	}
-	return kit.Lines(kit.Banner{Words: "D A R K   C O S M O S", Color: kit.Paper, Largest: 58}, kit.Row(append(ships, kit.Space(0))...), kit.Space(4))
+	name := kit.Banner{Words: "D A R K   C O S M O S", Color: kit.Paper, Largest: 58}
+	return kit.Lines(name, kit.Row(append(ships, kit.Space(0))...), kit.Space(4))
 }
 
-func (u *ui) addressEntry() kit.Element {
-	if u.couch() {
-		return kit.Button("Join by "+u.joinWords(), u.promptForAddress).As("address")
+func (h *homeScreen) addressEntry() kit.Element {
+	if h.input.couch() {
+		return kit.Button("Join by "+h.joinWords(), h.promptForAddress).As("address")
 	}
-	typed := u.home.address.Text()
-	watch := kit.If(strings.TrimSpace(typed) != "", kit.Fixed(84, kit.Button("Watch", u.watchAddress)))
-	return kit.Column(kit.Row(u.home.address, kit.Fixed(72, kit.Button("Join", u.joinAddress)), watch), u.previewTyped(typed))
+	watch := kit.If(!blank(h.address.Text), kit.Fixed(84, kit.Button("Watch", h.watch)))
+	return kit.Column(kit.Row(h.address, kit.Fixed(72, kit.Button("Join", h.join)), watch), h.preview(h.address.Text))
 }
 
-// previewAddress shows the cleaned address, or what is wrong with it so far.
-func previewAddress(typed string) kit.Element {
-	if strings.TrimSpace(typed) == "" {
-		return kit.Note("For example 192.168.1.20, or a name such as den.local")
+func blank(typed string) bool { return strings.TrimSpace(typed) == "" }
+
+// joinWords names what the field takes.
+func (h *homeScreen) joinWords() string {
+	return either(inBrowser, "code", when(h.options.Relay() != "", "code or ")+"address")
+}
+
+const exampleAddresses = "192.168.1.20, or a name such as den.local"
+
+// preview shows where the text so far leads, or what is wrong with it.
+func (h *homeScreen) preview(typed string) kit.Element {
+	relayed := h.options.Relay() != ""
+	switch {
+	case blank(typed) && inBrowser:
+		return kit.Note("A room code has five letters and digits, such as K7QXM")
+	case blank(typed):
+		return kit.Note("For example " + when(relayed, "K7QXM, ") + exampleAddresses)
 	}
-	address, err := discovery.ParseAddress(typed)
-	if err != nil {
+	var j station.JoinOptions
+	if err := j.Aim(h.options, typed); err != nil {
 		return kit.Note(err.Error()).In(kit.Gold).Clipped(3)
 	}
-	return kit.Note(fmt.Sprint("Connects to ", address)).In(kit.Good)
-}
-
-func (u *ui) joinAddress() {
-	if typed := u.home.address.Text(); strings.TrimSpace(typed) != "" {
-		u.joinTyped(typed, station.GuestOptions{})
-	} else {
-		u.promptForAddress()
+	if doubt := j.NotACode(); doubt != nil && relayed {
+		return kit.Note(doubt.Error() + " Or join the device named " + j.Where() + ".").In(kit.Gold).Clipped(3)
 	}
+	return kit.Note("Connects to " + j.Where()).In(kit.Good)
 }
 
-func (u *ui) watchAddress() { u.joinTyped(u.home.address.Text(), station.GuestOptions{Spectate: true}) }
+func (h *homeScreen) join() {
+	if blank(h.address.Text) {
+		h.promptForAddress()
+		return
+	}
+	h.joiner.joinTyped(h.address.Text, station.GuestOptions{})
+}
 
-func (u *ui) promptForAddress() {
-	u.openPrompt(prompt{
-		id: "address", title: "Join by " + u.joinWords(), action: "Join", initial: u.home.address.Text(), numeric: u.options.Relay() == "", keys: true, preview: u.previewTyped,
+func (h *homeScreen) watch() {
+	h.joiner.joinTyped(h.address.Text, station.GuestOptions{Spectate: true})
+}
+
+func (h *homeScreen) promptForAddress() {
+	h.nav.prompt(prompt{
+		id: "address", title: "Join by " + h.joinWords(), action: "Join", initial: h.address.Text,
+		numeric: h.options.Relay() == "", keys: true, preview: h.preview, then: h.join, other: choice{"Watch", h.watch},
 		done: func(typed string) error {
-			u.home.address.SetText(typed)
-			return new(station.JoinOptions).Aim(&u.options, typed)
+			h.address.Text = typed
+			return new(station.JoinOptions).Aim(h.options, typed)
 		},
-		then: u.joinAddress, other: choice{"Watch", u.watchAddress},
 	})
 }

@@ -16,20 +16,21 @@ import (
 func addressBanner(addresses []discovery.OwnAddress) kit.Element {
 	if len(addresses) == 0 {
 		return kit.Panel{Roomy: true, Edge: kit.Gold, Child: kit.Lines(
-			kit.Title("No network").In(kit.Gold), kit.Body("Connect to Wi-Fi or a cable, and the address to join shows here. You can fly alone meanwhile."),
+			kit.Title("No network").In(kit.Gold),
+			kit.Body("Connect to Wi-Fi or a cable, and the address to join shows here. You can fly alone meanwhile."),
 		)}
 	}
 	return kit.Banner{Words: addresses[0].Addr.String(), Color: kit.Accent, Largest: 150}
 }
 
 // hostHeading is how to reach a hosted room: its address, and its code if there is a relay.
-func (u *ui) hostHeading(facts string) kit.Element {
-	view := &u.room.view
+func hostHeading(view *station.View, facts string) kit.Element {
 	captioned := func(caption string, large kit.Element) kit.Element {
 		return kit.Lines(kit.Note(caption).Centred(), large)
 	}
 	if view.Relay == (station.RoomCode{}) && !inBrowser {
-		return captioned(dotted(when(len(view.Addresses) > 0, "Others pick this game from their list, or type this address"), facts), addressBanner(view.Addresses))
+		how := when(len(view.Addresses) > 0, "Others pick this game from their list, or type this address")
+		return captioned(dotted(how, facts), addressBanner(view.Addresses))
 	}
 	code := kit.Banner{Words: view.Relay.Code, Color: kit.Gold, Largest: 96}
 	if code.Words == "" || view.Relay.Problem != "" {
@@ -37,19 +38,19 @@ func (u *ui) hostHeading(facts string) kit.Element {
 	}
 	ways := captioned("From anywhere, type this room code", code)
 	if !inBrowser {
-		ways = kit.Split(780, captioned("On this network, pick this game or type this address", addressBanner(view.Addresses)), kit.Fixed(340, ways))
+		nearby := captioned("On this network, pick this game or type this address", addressBanner(view.Addresses))
+		ways = kit.Split(780, nearby, kit.Fixed(340, ways))
 	}
 	return kit.Lines(ways, kit.Note(view.Relay.Problem).In(kit.Gold).Centred(), kit.Note(facts).Centred())
 }
 
 // hostInvitation is the other ways to pass a room on. Its QR code holds the browser app's link
 // while there is one, since that needs nothing installed.
-func (u *ui) hostInvitation() kit.Element {
-	view := &u.room.view
+func hostInvitation(view *station.View, clipboard func(string), notices *notices) kit.Element {
 	copier := func(label, text string) kit.Element {
 		return kit.If(text != "", kit.Button(label, func() {
-			u.app.Clipboard().SetContent(text)
-			u.tell("Copied " + text)
+			clipboard(text)
+			notices.tell("Copied " + text)
 		}))
 	}
 	var best string
@@ -70,7 +71,8 @@ func (u *ui) hostInvitation() kit.Element {
 	}
 	return kit.Column(
 		kit.Picture{Name: link, Size: 160, Draw: func(pixels int) *image.RGBA { return drawQR(link, pixels) }},
-		kit.Note(caption).Sized(13).Centred(), copier("Copy link", view.Relay.Link), copier("Copy address", best), kit.Lines(others...),
+		kit.Note(caption).Sized(13).Centred(),
+		copier("Copy link", view.Relay.Link), copier("Copy address", best), kit.Lines(others...),
 	)
 }
 

@@ -6,129 +6,111 @@ import (
 
 	"darkcosmos/app/internal/kit"
 	"darkcosmos/discovery"
+	"darkcosmos/internal/command/report"
+	"darkcosmos/internal/datadir/settings"
+	"darkcosmos/internal/game/content"
 	"darkcosmos/internal/station"
 	"darkcosmos/lobby"
 )
 
-// errand is one way to ask a host to be let in. A refusal is answered by trying it again, changed.
-type errand struct {
+// joinRequest is one way to ask a host to be let in. A refusal is answered by trying it again, changed.
+type joinRequest struct {
 	station.JoinOptions
 	// name is the room's if it is known, and address the cleaned one.
 	name, address string
 }
 
-func (u *ui) joinTyped(typed string, guest station.GuestOptions) {
-	j := station.JoinOptions{GuestOptions: guest}
-	if err := j.Aim(&u.options, typed); err != nil {
-		u.printer.Print("error", "", "message", err.Error())
-		u.ask("failure", "Can't join", err.Error(), understood)
+// joiner makes the requests, and asks the player what a refusal calls for.
+type joiner struct {
+	nav     *navigator
+	notices *notices
+	hosts   *hostList
+	seat    settings.Seat
+	printer *report.Printer
+	enter   func(joinRequest)
+}
+
+func (j *joiner) joinTyped(typed string, guest station.GuestOptions) {
+	aimed := station.JoinOptions{GuestOptions: guest}
+	if err := aimed.Aim(j.hosts.options, typed); err != nil {
+		j.printer.Print("error", "", "message", err.Error())
+		j.nav.fail("Can't join", err.Error())
 		return
 	}
-	j.Rejoin = u.home.lostSeat != 0 && !j.Spectate
-	u.join(errand{JoinOptions: j, address: j.Where()})
+	aimed.Rejoin = j.hosts.lostSeat != 0 && !aimed.Spectate
+	j.enter(joinRequest{JoinOptions: aimed, address: aimed.Where()})
 }
 
-func (u *ui) joinListed(h discovery.Host, spectate bool) {
-	guest := station.GuestOptions{Room: h.ID, Spectate: spectate, Rejoin: h.ID == u.home.lostSeat && !spectate}
-	e := errand{JoinOptions: station.JoinOptions{GuestOptions: guest}, name: h.Name, address: h.Where()}
-	e.AimHost(h)
-	if warning := u.home.changed(h); warning != "" {
-		u.ask("certificate", "Is this the same host?", warning, cancel, choice{"Join anyway", func() { u.join(e) }})
+func (j *joiner) joinListed(h discovery.Host, spectate bool) {
+	r := joinRequest{name: h.Name, address: h.Where()}
+	r.GuestOptions = station.GuestOptions{Room: h.ID, Spectate: spectate, Rejoin: h.ID == j.hosts.lostSeat && !spectate}
+	r.AimHost(h)
+	if warning := j.hosts.changed(h); warning != "" {
+		j.nav.ask("certificate", "Is this the same host?", warning, cancel, choice{"Join anyway", func() { j.enter(r) }})
 		return
 	}
-	u.join(e)
-}
-
-func (u *ui) join(e errand) {
-	e.OnHostLoss = station.RetryOnLoss
-	if err := u.enter(&e, func(o station.Options) (*station.Station, error) { return station.Join(o, e.JoinOptions) }); err != nil {
-		u.ask("failure", "Can't join", err.Error(), understood)
-	}
-}
-
-func (u *ui) connectingPage() kit.Page {
-	e, stop := u.room.errand, func() { u.leave(false, false) }
-	page := dialog("connecting", "Connecting…", dotted(e.name, e.address), u.busyBar(), kit.Button("Cancel", stop))
-	page.Back = stop
-	return page
-}
-
-// busyBar fills again and again, for a wait of unknown length.
-func (u *ui) busyBar() kit.Element {
-	const steps = 12
-	return kit.Bar{Share: float32(u.now.UnixMilli()/125%(steps+1)) / steps, Color: kit.Accent}
+	j.enter(r)
 }
 
 // refused says why a join failed, and offers the way past that.
-func (u *ui) refused(e errand, err error, warning string) {
-	again := func() { u.join(e) }
+func (j *joiner) refused(r joinRequest, err error, warning string) {
+	again := func() { j.enter(r) }
 	rejection, ok := errors.AsType[*station.Rejection](err)
-	if !ok && e.ViaRelay() {
-		u.ask("failure", "Can't join", err.Error(), choice{"Try again", again}, cancel)
-		return
-	}
 	if !ok {
-		u.ask("failure", "Can't join", err.Error(), choice{"Try again", again}, choice{"Find out why", func() { u.openDoctor(e.address) }}, cancel)
+		choices := []choice{{"Try again", again}}
+		if !r.ViaRelay() {
+			choices = append(choices, choice{"Find out why", func() { openDoctor(j.nav, j.hosts.options, r.address) }})
+		}
+		j.nav.ask("failure", "Can't join", err.Error(), append(choices, cancel)...)
 		return
 	}
 	if rejection.SignedIn {
-		e.Token = "" // it is remembered now, and an invite code works only once
+		r.Token = "" // it is remembered now, and an invite code works only once
+	}
+	askFor := func(secret *string, ask func(why string, use func(string)) prompt) {
+		p := ask(rejection.Message, func(typed string) {
+			*secret = typed
+			again()
+		})
+		p.warning, j.notices.passing = warning, nil // it is shown in place of its toast
+		j.nav.prompt(p)
 	}
 	switch {
 	case len(rejection.Differences) > 0:
-		e.Adopt = true
-		u.openDifferences(rejection, again)
+		r.Adopt = true
+		j.askToAdopt(rejection, again)
 	case rejection.Reason == lobby.WrongPassword:
-		u.askSecret("Password", rejection.Message, warning, func(password string) {
-			e.Password = password
-			again()
-		})
+		askFor(&r.Password, passwordPrompt)
 	case rejection.Reason == lobby.BadToken:
-		u.askToSignIn(rejection.Message, warning, func(token string) {
-			e.Token = token
-			again()
-		})
-	case rejection.Reason == lobby.SeatGone && e.Rejoin:
-		u.seat.Leave()
-		if e.Room != 0 {
-			u.tell("Your seat is no longer kept, so you join as a new pilot.")
+		askFor(&r.Token, signInPrompt)
+	case rejection.Reason == lobby.SeatGone && r.Rejoin:
+		j.seat.Leave()
+		if r.Room != 0 {
+			j.notices.tell("Your seat is no longer kept, so you join as a new pilot.")
 		}
-		e.Rejoin = false
+		r.Rejoin = false
 		again()
-	case rejection.Reason == lobby.Full && !e.Spectate:
-		e.Spectate = true
-		u.ask("refused", "The room is full", rejection.Message, choice{"Watch instead", again}, cancel)
+	case rejection.Reason == lobby.Full && !r.Spectate:
+		r.Spectate = true
+		j.nav.ask("refused", "The room is full", rejection.Message, choice{"Watch instead", again}, cancel)
 	default:
-		u.ask("refused", "Can't join", rejection.Message, understood)
+		j.nav.ask("refused", "Can't join", rejection.Message, understood)
 	}
 }
 
-// askSecret asks for something that a host wants before it lets this device in.
-func (u *ui) askSecret(title, why, warning string, use func(secret string)) {
-	u.notices.passing = nil // the warning is shown in place
-	u.openPrompt(prompt{id: "password", title: title, text: why, warning: warning, action: "Join", secret: true, done: func(secret string) error {
-		if secret == "" {
-			return errors.New("Type it first, or cancel.")
-		}
-		u.post(func() { use(secret) })
-		return nil
-	}})
+func passwordPrompt(why string, use func(password string)) prompt {
+	return prompt{
+		id: "password", title: "Password", text: why, action: "Join", secret: true, next: use,
+		done: func(typed string) error { return either(typed == "", errors.New("Type it first, or cancel."), nil) },
+	}
 }
 
-func (u *ui) openDifferences(rejection *station.Rejection, adopt func()) {
-	// The message itself names the first few.
-	var all []kit.Element
-	if len(rejection.Differences) > 1 {
-		for _, d := range rejection.Differences {
-			all = append(all, kit.Note(fmt.Sprintf("%s: %s there, %s here", d.Key, d.A, d.B)))
-		}
-	}
-	use := kit.Button("Use the host's settings", func() {
-		u.back()
-		adopt()
+func (j *joiner) askToAdopt(rejection *station.Rejection, adopt func()) {
+	all := each(rejection.Differences, func(d content.Difference) kit.Element {
+		// The message itself names the first few.
+		return kit.If(len(rejection.Differences) > 1, kit.Note(fmt.Sprintf("%s: %s there, %s here", d.Key, d.A, d.B)))
 	})
-	u.open(func() kit.Page {
-		return dialog("differences", "The settings differ", rejection.Message,
-			kit.Grid(220, use, kit.Button("Cancel", u.back)), kit.Note("They apply to this room only."), kit.Lines(all...))
-	})
+	j.nav.open(fixedScreen(dialog("differences", "The settings differ", rejection.Message,
+		kit.Grid(220, kit.Button("Use the host's settings", j.nav.backThen(adopt)), kit.Button("Cancel", j.nav.back)),
+		kit.Note("They apply to this room only."), kit.Lines(all...))))
 }

@@ -59,7 +59,7 @@ func TestHostRowsSayWhatJoiningWouldMeet(t *testing.T) {
 	p.choose("Use the host's settings")
 	p.await("lobby")
 	assert.EqualValues(t, 120, p.room.view.Content.Enemy.SpeedPercent)
-	assert.EqualValues(t, 100, p.options.Content.Enemy.SpeedPercent, "they were for this room only")
+	assert.EqualValues(t, 100, p.prefs.options.Content.Enemy.SpeedPercent, "they were for this room only")
 }
 
 func TestAChangedCertificateIsPointedOutBeforeJoining(t *testing.T) {
@@ -94,16 +94,16 @@ func TestAFullRoomCanBeWatched(t *testing.T) {
 func TestTypedAddresses(t *testing.T) {
 	p := start(t, t.TempDir())
 	p.write("127.0.0.1:99999")
-	require.Equal(t, "address", p.stage.Focus(), "typing goes to the field")
+	require.Equal(t, "address", p.focus(), "typing goes to the field")
 	p.key(fyne.KeyReturn)
 	p.await("failure")
 	p.see("65535")
 	p.key(fyne.KeyEscape)
 
 	silent := fmt.Sprint("127.0.0.1:", freePort(t))
-	p.home.address.SetText("")
+	p.home.address.Text = ""
 	p.app.Clipboard().SetContent(" http://" + silent + "/ ")
-	p.stage.TypedShortcut(&fyne.ShortcutPaste{Clipboard: p.app.Clipboard()})
+	p.widget.TypedShortcut(&fyne.ShortcutPaste{Clipboard: p.app.Clipboard()})
 	p.see("Connects to " + silent)
 	p.key(fyne.KeyReturn)
 	p.await("connecting")
@@ -157,7 +157,7 @@ func TestBadInputAtStartIsShownAndTheAppGoesOn(t *testing.T) {
 	p.choose("Dismiss")
 	p.see("damaged-1")
 	assert.FileExists(t, filepath.Join(dir, "settings.toml.damaged-1"))
-	p.launch.port = freePort(t)
+	p.port = freePort(t)
 	p.choose("Host a game")
 	p.await("lobby")
 }

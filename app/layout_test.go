@@ -53,15 +53,15 @@ func (p *player) inspect(name string) {
 	p.stage.Update()
 	for _, w := range windows {
 		where := fmt.Sprintf("%s-%.0f-%s", name, w.size.Width, map[bool]string{true: "tv", false: "desk"}[w.tv])
-		p.stage.TV = w.tv
+		p.prefs.setTV(w.tv)
 		p.window.Resize(w.size)
 		p.stage.Update()
 		p.checkText(where)
 		if *shots != "" && w.size.Width < 2000 {
-			p.drawScene()
+			p.showScene()
 			savePicture(p.t, filepath.Join(*shots, where+".png"), p.window.Canvas().Capture())
 		}
-		if p.stage.Focus() == "" {
+		if p.focus() == "" {
 			continue
 		}
 		p.checkRing(where)
@@ -69,7 +69,7 @@ func (p *player) inspect(name string) {
 			p.checkText(where)
 			p.checkRing(where)
 		})
-		assert.Len(p.t, routes, len(p.stage.Controls()), "%s: arrows reach each of %q once", where, p.stage.Controls())
+		assert.Len(p.t, routes, len(p.controls()), "%s: arrows reach each of %q once", where, p.controls())
 	}
 }
 
@@ -81,8 +81,8 @@ func savePicture(t *testing.T, path string, picture image.Image) {
 }
 
 func (p *player) checkText(where string) {
-	width, margin := p.stage.Size().Width, float32(0)
-	if p.stage.TV {
+	width, margin := p.widget.Size().Width, float32(0)
+	if p.prefs.tv {
 		margin = width * kit.TVMargin
 	}
 	var boxes []image.Rectangle
@@ -108,12 +108,12 @@ func (p *player) checkRing(where string) {
 	rings := 0
 	for _, o := range p.objects() {
 		if r, ok := o.(*canvas.Rectangle); ok && r.StrokeColor == color.White {
-			if r.Position().Y >= 0 && r.Position().Y+r.Size().Height <= p.stage.Size().Height {
+			if r.Position().Y >= 0 && r.Position().Y+r.Size().Height <= p.widget.Size().Height {
 				rings++
 			}
 		}
 	}
-	require.Equal(p.t, 1, rings, "%s: the focus on %q is in sight", where, p.stage.Focus())
+	require.Equal(p.t, 1, rings, "%s: the focus on %q is in sight", where, p.focus())
 }
 
 // tour opens a screen by its button, inspects it, and leaves it by Escape.
@@ -141,12 +141,12 @@ func TestHomeAndItsScreensFitEveryWindow(t *testing.T) {
 	_, err := profile.Open(dir).Bank("run", 180)
 	require.NoError(t, err)
 	p := start(t, dir, "--name", longestNames[2])
-	p.until("both hosts", func() bool { return len(p.home.rows) == 2 })
+	p.until("both hosts", func() bool { return len(p.hosts.rows) == 2 })
 	p.inspect("problem")
 	p.choose("Dismiss")
-	p.home.browser.Close() // the rows stay as they are
-	p.home.browser = nil
-	p.home.rows = append(p.home.rows, hostRow{Host: discovery.Host{
+	p.hosts.browser.Close() // the rows stay as they are
+	p.hosts.browser = nil
+	p.hosts.rows = append(p.hosts.rows, hostRow{Host: discovery.Host{
 		Label: "Den TV", Addr: netip.MustParseAddrPort("127.0.0.1:9"), Problem: "It is announced, but UDP port 7777 does not answer. Allow it in that device's firewall.",
 	}})
 	p.inspect("home")
@@ -164,7 +164,7 @@ func TestHomeAndItsScreensFitEveryWindow(t *testing.T) {
 	})
 	p.tour("address", "address")
 
-	p.joinTyped(running.address, station.GuestOptions{})
+	p.joiner.joinTyped(running.address, station.GuestOptions{})
 	p.stage.Update()
 	p.inspect("connecting")
 	for range 2 {
@@ -247,21 +247,21 @@ func TestRunAndItsScreensFitEveryWindow(t *testing.T) {
 	p.tour("Change the run", "tuning", func() { p.tour("Pilot", "patch", func() { p.tour("pilot.magnet_range", "number") }) })
 	p.tour("Room options", "room")
 	p.tour("Leave", "leave")
-	p.open(p.cheatsPage)
+	p.nav.open(cheatsScreen{p.nav, p.room})
 	p.inspect("cheats")
-	p.back()
+	p.nav.back()
 
 	// The moments that are slow to come about are set up in the view, until the next frame.
 	view := &p.room.view
-	p.room.run.paused, p.room.run.hints, p.settings.Overlay = false, true, true
+	p.room.run.paused, p.room.run.hints, p.prefs.Overlay = false, true, true
 	view.Pause = 0
 	view.Sim.CopyFrom(scripted(t, longestNames, func(s *game.Sim) bool { return s.Clock() > 4000 && len(s.Choosing()) == 0 }))
-	p.room.chat.hear(station.Chat{Seat: 1, From: longestNames[1], Text: "Over here!"}, p.now)
+	p.room.hearChat(station.Chat{Seat: 1, From: longestNames[1], Text: "Over here!"})
 	view.Hosting, view.Quiet = false, time.Second
 	p.inspect("run")
-	p.openRunChat()
+	p.stage.Press(kit.Key(p.prefs.Keys.Chat))
 	p.inspect("say")
-	p.back()
+	p.nav.back()
 	view.Searching, view.CanTakeOver = true, true
 	p.inspect("reconnecting")
 	view.Searching, view.Hosting, view.Quiet, p.room.run.hints = false, true, 0, false
@@ -277,13 +277,13 @@ func TestRunAndItsScreensFitEveryWindow(t *testing.T) {
 	view.Seat = 0
 	view.Sim.CopyFrom(scripted(t, longestNames, func(s *game.Sim) bool { return s.Portal().Stage == game.PortalChoosing }))
 	p.inspect("portal")
-	view.Syncing, view.Progress, p.base = true, 0.4, loading
+	view.Syncing, view.Progress, p.nav.base = true, 0.4, loading
 	p.inspect("loading")
 	view.Result = &station.Ended{End: session.GameOver}
-	p.results, p.base = newResults(view), atResults
+	p.results, p.nav.base = newResults(view), atResults
 	p.inspect("results")
 
-	p.leave(false, false)
+	p.room.leave()
 	p.await("home")
 	require.NoError(t, os.WriteFile(filepath.Join(recordings.Dir(dir), longestNames[0]+filepath.Ext(recordings.AutomaticPath(dir, p.now))), []byte("junk"), 0o600))
 	p.tour("Saved runs", "saves")

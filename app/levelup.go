@@ -7,27 +7,37 @@ import (
 	"darkcosmos/internal/game"
 )
 
-func (u *ui) levelUpPage(offer game.Offer) kit.Page {
-	seat := u.room.view.Seat
+type levelUpScreen struct {
+	room  *room
+	offer game.Offer
+	couch bool
+}
+
+func (l levelUpScreen) page() kit.Page {
 	var cards []kit.Element
-	var picks []func()
-	for i, c := range offer.Choices {
-		pick := func() { u.request(game.Pick(seat, offer.Roll, uint8(i))) }
+	for i, c := range l.offer.Choices {
 		level := when(c.Level > 1 && c.Upgrade != game.Supplies, fmt.Sprint("Level ", c.Level))
-		picks = append(picks, pick)
+		words := kit.Lines(kit.Strong(c.Name).Sized(22).Centred(),
+			kit.Body(dotted(level, c.Gain)).In(kit.Accent).Centred(), kit.Note(c.Description).Centred())
 		// The roll is in the ID, so that each level-up starts with the focus on its first card.
-		cards = append(cards, kit.Control{ID: fmt.Sprint("pick ", offer.Roll, i), Press: pick, Child: kit.Column(
-			kit.Space(0), upgradePicture(c.Upgrade, 64),
-			kit.Lines(
-				kit.Strong(c.Name).Sized(22).Centred(), kit.Body(dotted(level, c.Gain)).In(kit.Accent).Centred(),
-				kit.Note(c.Description).Centred(),
-			),
-			kit.Space(0),
-		)})
+		cards = append(cards, kit.Control{
+			ID: fmt.Sprint("pick ", l.offer.Roll, i), Press: func() { l.pick(uint8(i)) },
+			Child: kit.Column(kit.Space(0), upgradePicture(c.Upgrade, 64), words, kit.Space(0)),
+		})
 	}
-	return kit.Page{ID: "level-up", Width: 780, Key: u.choiceKeys(picks), Back: u.pause, Body: kit.Column(
-		kit.Title("Level up").Sized(40).In(tint(seat)).Centred(),
-		kit.Body(fmt.Sprintf("%d s to pick one%s", offer.SecondsLeft, when(!u.couch(), ", or press 1, 2 or 3"))).In(kit.Muted).Centred(),
+	how := fmt.Sprintf("%d s to pick one%s", l.offer.SecondsLeft, when(!l.couch, ", or press 1, 2 or 3"))
+	return kit.Page{ID: "level-up", Width: 780, Key: l.key, Back: l.room.pause, Body: kit.Column(
+		kit.Title("Level up").Sized(40).In(tint(l.room.view.Seat)).Centred(), kit.Body(how).In(kit.Muted).Centred(),
 		kit.Space(0), kit.Split(560, cards...),
 	)}
+}
+
+func (l levelUpScreen) pick(i uint8) { l.room.request(game.Pick(l.room.view.Seat, l.offer.Roll, i)) }
+
+func (l levelUpScreen) key(key kit.Key) bool {
+	if len(key) == 1 && key[0] >= '1' && int(key[0]-'1') < len(l.offer.Choices) {
+		l.pick(key[0] - '1')
+		return true
+	}
+	return l.room.lateDash(key)
 }

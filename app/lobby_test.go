@@ -60,7 +60,7 @@ func TestTheHostRunsItsLobby(t *testing.T) {
 		r := v.Roster
 		return len(v.Chat) == 1 && v.Chat[0].Text == "hello" && hullOf(v, 0) == game.Striker && r.Arena == 2 && r.Flags == uint32(game.Hard) && r.Closed && r.HasPassword()
 	})
-	assert.EqualValues(t, 10, p.profile.Gold)
+	assert.EqualValues(t, 10, p.wallet.Gold)
 
 	p.key(fyne.KeyEscape)
 	p.askToQuit()
@@ -92,11 +92,11 @@ func TestSettingsAreKeptBetweenStarts(t *testing.T) {
 	p := start(t, dir)
 	p.choose("Settings")
 	p.choose("Name")
-	p.stage.TypedShortcut(&fyne.ShortcutSelectAll{})
+	p.widget.TypedShortcut(&fyne.ShortcutSelectAll{})
 	p.write(strings.Repeat("x", 65))
 	p.key(fyne.KeyReturn)
 	p.see("the limit is 64")
-	p.stage.TypedShortcut(&fyne.ShortcutSelectAll{})
+	p.widget.TypedShortcut(&fyne.ShortcutSelectAll{})
 	p.write("客厅🎮")
 	p.key(fyne.KeyReturn)
 	p.choose("Sound")
@@ -108,7 +108,7 @@ func TestSettingsAreKeptBetweenStarts(t *testing.T) {
 	again := start(t, dir)
 	want := settings.Default()
 	want.Name, want.Muted, want.TV, want.Keys.Dash, want.Keys.Up = "客厅🎮", true, true, "W", "Space"
-	assert.Equal(t, want, again.settings)
+	assert.Equal(t, want, again.prefs.Settings)
 	assert.True(t, again.window.FullScreen())
 	again.see("Flying as 客厅🎮")
 }

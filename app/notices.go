@@ -10,6 +10,7 @@ import (
 
 // notices are messages that need no answer.
 type notices struct {
+	*clock
 	// problems stay at the top of the home screen and the lobby until they are dismissed.
 	problems []string
 	passing  []toast
@@ -38,26 +39,26 @@ func (n *notices) banner() kit.Element {
 }
 
 // tell shows a message for as long as it takes to read.
-func (u *ui) tell(text string) {
-	n := &u.notices
-	n.passing = slices.DeleteFunc(n.passing, func(t toast) bool { return t.text == text })
-	n.passing = append(n.passing, toast{text, u.now.Add(2*time.Second + time.Duration(utf8.RuneCountInString(text))*60*time.Millisecond)})
-	n.passing = n.passing[max(0, len(n.passing)-maxToasts):]
+func (n *notices) tell(text string) {
+	n.passing = slices.DeleteFunc(n.passing, func(t toast) bool { return t.text == text || n.now.After(t.until) })
+	reading := 2*time.Second + time.Duration(utf8.RuneCountInString(text))*60*time.Millisecond
+	n.passing = last(append(n.passing, toast{text, n.now.Add(reading)}), maxToasts)
 }
 
 // try tells the player of an error, and reports whether there was none.
-func (u *ui) try(err error) bool {
+func (n *notices) try(err error) bool {
 	if err != nil {
-		u.tell(sentence(err.Error()))
+		n.tell(sentence(err.Error()))
 	}
 	return err == nil
 }
 
-func (n *notices) toasts(now time.Time) kit.Element {
-	n.passing = slices.DeleteFunc(n.passing, func(t toast) bool { return now.After(t.until) })
+func (n *notices) toasts() kit.Element {
 	var panels []kit.Element
 	for _, t := range n.passing {
-		panels = append(panels, kit.Panel{Edge: kit.Gold, Child: kit.Body(t.text).Centred()})
+		if !n.now.After(t.until) {
+			panels = append(panels, kit.Panel{Edge: kit.Gold, Child: kit.Body(t.text).Centred()})
+		}
 	}
 	return kit.If(len(panels) > 0, kit.Column(panels...))
 }

@@ -13,22 +13,16 @@ import (
 // lagging is how far a pilot's picture must trail the run to be pointed out.
 const lagging = 250 * time.Millisecond
 
-// overlayLines is the network overlay. The renderer draws it, as its figures change on every frame.
-func (u *ui) overlayLines() []string {
-	if !u.settings.Overlay || !u.stage.Page().Playing {
-		return nil
-	}
-	return networkLines(&u.room.view)
-}
-
 // overlayName falls back on the seat's number, as the HUD does, for a script that its font lacks.
 func overlayName(seat int, name string) string {
-	if name = plaintext.Clip(name, 12); strings.ContainsFunc(name, func(r rune) bool { return r > unicode.MaxLatin1 && r != '’' }) {
+	name = plaintext.Clip(name, 12)
+	if strings.ContainsFunc(name, func(r rune) bool { return r > unicode.MaxLatin1 && r != '’' }) {
 		return fmt.Sprint("Pilot ", seat+1)
 	}
 	return name
 }
 
+// networkLines is the network overlay. The renderer draws it, as its figures change on every frame.
 func networkLines(view *station.View) []string {
 	stats := view.Stats
 	lines := []string{"This device is the host"}
@@ -40,7 +34,8 @@ func networkLines(view *station.View) []string {
 			"Input delay " + millis(stats.InputDelay()),
 		}
 	}
-	lines = append(lines, fmt.Sprintf("Stalls %d (%.2f%%)", stats.Stalls, 100*float64(stats.Stalls)/float64(max(1, stats.Frames))))
+	stalled := 100 * float64(stats.Stalls) / float64(max(1, stats.Frames))
+	lines = append(lines, fmt.Sprintf("Stalls %d (%.2f%%)", stats.Stalls, stalled))
 	for seat, m := range view.Roster.Seats {
 		if !m.Taken || m.Host {
 			continue

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"image"
 	"image/color"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -19,41 +20,13 @@ import (
 // The widths of pages.
 const dialogWidth, listWidth, fullWidth = 520, 720, 1000
 
-// dialog is a page with a message, and what follows it.
-func dialog(id, title, text string, rest ...kit.Element) kit.Page {
-	parts := append([]kit.Element{kit.Title(title).Clipped(3), kit.If(text != "", kit.Body(text)), kit.If(len(rest) > 0, kit.Space(0))}, rest...)
-	return kit.Page{ID: id, Width: dialogWidth, Body: kit.Panel{Roomy: true, Child: kit.Column(parts...)}}
-}
-
-// choice is one answer to a question.
-type choice struct {
-	label string
-	then  func() // may be nil
-}
-
-// ask opens a dialog, which any answer closes. So does Escape.
-func (u *ui) ask(id, title, text string, choices ...choice) {
-	var buttons []kit.Element
-	for _, c := range choices {
-		buttons = append(buttons, kit.Button(c.label, func() {
-			if u.back(); c.then != nil {
-				c.then()
-			}
-		}))
+// each makes an element of every item.
+func each[T any](items []T, element func(T) kit.Element) []kit.Element {
+	elements := make([]kit.Element, len(items))
+	for i, item := range items {
+		elements[i] = element(item)
 	}
-	answers := kit.Grid(220, buttons...)
-	if len(buttons) > 2 {
-		answers = kit.Column(buttons...)
-	}
-	u.open(func() kit.Page { return dialog(id, title, text, answers) })
-}
-
-var cancel, understood = choice{label: "Cancel"}, choice{label: "OK"}
-
-// sheet is a page with a heading and a way back.
-func (u *ui) sheet(id, title string, width float32, parts ...kit.Element) kit.Page {
-	heading := kit.Row(kit.Title(title).Clipped(2), kit.Fixed(90, kit.Lines(kit.Button("Back", u.back))))
-	return kit.Page{ID: id, Width: width, Anchor: kit.Top, Body: kit.Column(append([]kit.Element{heading, kit.Space(0)}, parts...)...)}
+	return elements
 }
 
 // card is a picture with lines of text beside it.
@@ -61,12 +34,18 @@ func card(picture kit.Picture, lines ...kit.Element) kit.Element {
 	return kit.Row(kit.Fixed(picture.Size+4, picture), kit.Lines(lines...))
 }
 
+func pilotCard(seat uint8, name string, ship kit.Picture, facts kit.Text) kit.Element {
+	return kit.Panel{Edge: tint(seat), Child: card(ship, kit.Strong(name).In(tint(seat)).Clipped(1), facts)}
+}
+
 func hullPicture(hull game.Hull, seat uint8, size float32) kit.Picture {
-	return kit.Picture{Name: fmt.Sprint("hull", hull, seat), Size: size, Draw: func(n int) *image.RGBA { return render.HullPicture(hull, seat, n) }}
+	draw := func(n int) *image.RGBA { return render.HullPicture(hull, seat, n) }
+	return kit.Picture{Name: fmt.Sprint("hull", hull, seat), Size: size, Draw: draw}
 }
 
 func upgradePicture(upgrade game.Upgrade, size float32) kit.Picture {
-	return kit.Picture{Name: fmt.Sprint("upgrade", upgrade), Size: size, Draw: func(n int) *image.RGBA { return render.UpgradePicture(upgrade, n) }}
+	draw := func(n int) *image.RGBA { return render.UpgradePicture(upgrade, n) }
+	return kit.Picture{Name: fmt.Sprint("upgrade", upgrade), Size: size, Draw: draw}
 }
 
 func tint(seat uint8) color.Color {
@@ -83,12 +62,7 @@ func shortName(name string) string {
 }
 
 // chosenEdge marks the card that is in use.
-func chosenEdge(chosen bool) color.Color {
-	if chosen {
-		return kit.Accent
-	}
-	return nil
-}
+func chosenEdge(chosen bool) color.Color { return either[color.Color](chosen, kit.Accent, nil) }
 
 // clockTime is a number of ticks as minutes and seconds.
 func clockTime[T int32 | uint32](ticks T) string {
@@ -103,26 +77,29 @@ func millis(d time.Duration) string {
 	return fmt.Sprintf("%d ms", d.Round(time.Millisecond).Milliseconds())
 }
 
+// seconds goes in halves, since every different text costs a texture.
+func seconds(d time.Duration) string {
+	return fmt.Sprintf("%.1f s", d.Truncate(time.Second/2).Seconds())
+}
+
 func date(t time.Time) string { return t.Local().Format("Mon 2 Jan 2006, 15:04") }
 
 // dotted joins the facts that are not empty.
 func dotted(facts ...string) string {
-	var kept []string
-	for _, fact := range facts {
-		if fact != "" {
-			kept = append(kept, fact)
-		}
-	}
-	return strings.Join(kept, " · ")
+	return strings.Join(slices.DeleteFunc(facts, func(fact string) bool { return fact == "" }), " · ")
 }
 
 // when returns the text, or nothing.
-func when(holds bool, text string) string {
+func when(holds bool, text string) string { return either(holds, text, "") }
+
+func either[T any](holds bool, yes, no T) T {
 	if holds {
-		return text
+		return yes
 	}
-	return ""
+	return no
 }
+
+func last[T any](all []T, n int) []T { return all[max(0, len(all)-n):] }
 
 // sentence gives a clause from another package its capital and its full stop.
 func sentence(clause string) string {

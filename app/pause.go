@@ -9,17 +9,37 @@ import (
 	"darkcosmos/session"
 )
 
-// pause opens the menu at once, and asks the host to stop the run. A spectator can only do the first.
-func (u *ui) pause() {
-	if u.room.run.menu = true; u.room.view.Seat != session.NoSeat {
-		u.request(session.Command{Kind: session.KindPause})
-	}
+// pauseScreen is the menu of a run.
+type pauseScreen struct {
+	nav                *navigator
+	room               *room
+	input              *input
+	settings, controls screen
 }
 
-func (u *ui) resume() {
-	if u.room.run.menu = false; u.room.view.Seat != session.NoSeat {
-		u.request(session.Command{Kind: session.KindResume})
-	}
+func (p pauseScreen) page() kit.Page {
+	nav, r, host := p.nav, p.room, p.room.view.Hosting
+	buttons := kit.Grid(200,
+		kit.If(r.seated(), nav.link("Drone Bay", droneBayScreen{nav, r})),
+		nav.link("Chat", chatScreen{nav, r, p.input}),
+		nav.link("Settings", p.settings),
+		nav.link("Controls", p.controls),
+		kit.If(host, nav.link("Change the run", tuningScreen{nav, r})),
+		kit.If(host, nav.link("Room options", roomOptionsScreen{nav, r, p.input.stage.Platform.Copy})),
+		kit.If(host && game.Cheats, nav.link("Cheats", cheatsScreen{nav, r})),
+		kit.If(r.seated() && !signedIn(&r.view), kit.Button("Save the run", r.save)),
+		kit.If(host, kit.Button("End the run", p.askToEnd)),
+		kit.Button("Leave", r.askToLeave),
+	)
+	title := either(r.seated(), "Paused", "Watching")
+	page := dialog("pause", title, pausedBy(&r.view), kit.Primary("Resume", r.resume), buttons)
+	page.Back, page.Key, page.Notices = r.resume, r.lateDash, linkWarning(&r.view)
+	return page
+}
+
+func (p pauseScreen) askToEnd() {
+	end := choice{"End the run", func() { p.room.try(p.room.node.Stop()) }}
+	p.nav.ask("end-run", "End the run?", "Everyone keeps their gold, and goes back to the lobby.", cancel, end)
 }
 
 func pausedBy(view *station.View) string {
@@ -30,41 +50,4 @@ func pausedBy(view *station.View) string {
 		}
 	}
 	return when(len(names) > 0, "Paused by "+strings.Join(names, ", "))
-}
-
-func (u *ui) pausePage() kit.Page {
-	view := &u.room.view
-	pilot, title := view.Seat != session.NoSeat, "Paused"
-	if !pilot {
-		title = "Watching"
-	}
-	endRun := func() {
-		u.ask("end-run", "End the run?", "Everyone keeps their gold, and goes back to the lobby.", cancel, choice{"End the run", func() { u.try(u.room.node.Stop()) }})
-	}
-	page := dialog("pause", title, pausedBy(view), kit.Primary("Resume", u.resume), kit.Grid(200,
-		kit.If(pilot, kit.Button("Drone Bay", u.opener(u.droneBayPage))), kit.Button("Chat", u.opener(u.chatPage)),
-		kit.Button("Settings", u.opener(u.settingsPage)), kit.Button("Controls", func() { u.openControls("", nil) }),
-		kit.If(view.Hosting, kit.Button("Change the run", u.opener(u.tuningPage))), kit.If(view.Hosting, kit.Button("Room options", u.opener(u.roomOptionsPage))),
-		kit.If(view.Hosting && game.Cheats, kit.Button("Cheats", u.opener(u.cheatsPage))),
-		kit.If(pilot && !signedIn(view), kit.Button("Save the run", u.saveRun)), kit.If(view.Hosting, kit.Button("End the run", endRun)),
-		kit.Button("Leave", func() { u.askToLeave(false) }),
-	))
-	// Another pilot's pause comes without warning, and a dash must not undo it.
-	if u.stage.Page().ID == "run" && !u.room.run.menu {
-		u.room.run.since = u.now
-	}
-	page.Back, page.Key, page.Notices = u.resume, u.choiceKeys(nil), linkWarning(view)
-	return page
-}
-
-func (u *ui) saveRun() {
-	node := u.room.node
-	u.closing.Go(func() {
-		_, err := node.Save("")
-		u.post(func() {
-			if u.try(err) {
-				u.tell("Saved. Find it under Saved runs.")
-			}
-		})
-	})
 }

@@ -17,11 +17,13 @@ type prompt struct {
 	numeric, keys bool
 	// preview, if set, says what the text so far would mean.
 	preview func(text string) kit.Element
-	// done takes the text. With an error the prompt stays open.
+	// done, if set, takes the text. With an error the prompt stays open.
 	done func(text string) error
 	// then, if set, runs once the prompt has closed. other is a second button with its own then.
 	then  func()
 	other choice
+	// next, if set, gets the text a frame after that, so that a prompt which it opens starts afresh.
+	next func(text string)
 }
 
 // The on-screen keyboards, row by row.
@@ -33,7 +35,7 @@ var (
 
 type promptScreen struct {
 	prompt
-	u       *ui
+	nav     *navigator
 	field   *kit.Field
 	rows    []string
 	capital bool
@@ -41,59 +43,48 @@ type promptScreen struct {
 	fault, faulty string
 }
 
-// couch reports whether there may be no keyboard within reach.
-func (u *ui) couch() bool {
-	return u.stage.TV || u.pad.used || byTouch()
-}
-
-func (u *ui) openPrompt(p prompt) {
-	s := &promptScreen{prompt: p, u: u, rows: letterKeys}
-	if p.numeric {
-		s.rows = numberKeys
-	}
-	s.field = kit.NewField("text", "", p.secret, func() { s.submit(p.then) })
-	s.field.SetText(p.initial)
-	u.open(s.page)
+func (n *navigator) prompt(p prompt) {
+	s := &promptScreen{prompt: p, nav: n, rows: either(p.numeric, numberKeys, letterKeys)}
+	s.field = &kit.Field{ID: "text", Secret: p.secret, Text: p.initial, Submit: func() { s.submit(p.then) }}
+	n.open(s)
 }
 
 func (s *promptScreen) submit(then func()) {
-	if err := s.done(s.field.Text()); err != nil {
-		s.fault, s.faulty = sentence(err.Error()), s.field.Text()
-		return
+	text := s.field.Text
+	if s.done != nil {
+		if err := s.done(text); err != nil {
+			s.fault, s.faulty = sentence(err.Error()), text
+			return
+		}
 	}
-	if s.u.back(); then != nil {
-		then()
+	s.nav.backThen(then)()
+	if s.next != nil {
+		s.nav.tasks.post(func() { s.next(text) })
 	}
 }
 
 func (s *promptScreen) page() kit.Page {
 	var status kit.Element
-	if text := s.field.Text(); s.fault != "" && text == s.faulty {
+	if text := s.field.Text; s.fault != "" && text == s.faulty {
 		status = kit.Note(s.fault).In(kit.Alarm)
 	} else if s.preview != nil {
 		status = s.preview(text)
 	}
-	buttons := []kit.Element{
-		kit.Button(s.action, func() { s.submit(s.then) }).As("submit"),
-		kit.If(s.other.label != "", kit.Button(s.other.label, func() { s.submit(s.other.then) })), kit.Button("Cancel", s.u.back),
-	}
-	var keys kit.Element
-	if s.keys || s.u.couch() {
-		keys = s.keyboard()
-	} else {
-		buttons = append(buttons, kit.Button("Keyboard", func() {
+	onScreen := s.keys || s.nav.input.couch()
+	buttons := kit.Grid(96,
+		kit.Button(s.action, s.field.Submit).As("submit"),
+		kit.If(s.other.label != "", kit.Button(s.other.label, func() { s.submit(s.other.then) })),
+		kit.Button("Cancel", s.nav.back),
+		kit.If(!onScreen, kit.Button("Keyboard", func() {
 			s.keys = true
-			s.u.stage.SetFocus(s.firstKey())
-		}))
-	}
-	page := kit.Page{ID: s.id, Width: 600, Body: kit.Panel{Roomy: true, Child: kit.Column(
+			s.nav.input.stage.Visit().SetFocus(s.firstKey())
+		})),
+	)
+	return kit.Page{ID: s.id, Width: 600, Focus: when(onScreen, s.firstKey()), Body: kit.Panel{Roomy: true, Child: kit.Column(
 		kit.Title(s.title), kit.If(s.text != "", kit.Body(s.text)), kit.If(s.warning != "", kit.Body(s.warning).In(kit.Gold)),
-		kit.Row(s.field, kit.If(keys != nil, kit.Fixed(72, kit.Button("Clear", func() { s.field.SetText("") })))), status, keys, kit.Grid(96, buttons...),
+		kit.Row(s.field, kit.If(onScreen, kit.Fixed(72, kit.Button("Clear", func() { s.field.Text = "" })))),
+		status, kit.If(onScreen, s.keyboard()), buttons,
 	)}}
-	if keys != nil {
-		page.Focus = s.firstKey()
-	}
-	return page
 }
 
 func (s *promptScreen) firstKey() string { return "key " + s.rows[0][:1] }
@@ -103,21 +94,17 @@ func (s *promptScreen) keyboard() kit.Element {
 	for _, row := range s.rows {
 		var keys []kit.Element
 		for key := range strings.SplitSeq(row, "") {
-			typed := key
-			if s.capital {
-				typed = strings.ToUpper(key)
-			}
-			keys = append(keys, kit.Key(typed, s.typer(typed)).As("key "+key))
+			typed := either(s.capital, strings.ToUpper(key), key)
+			keys = append(keys, kit.KeyCap(typed, s.typer(typed)).As("key "+key))
 		}
 		rows = append(rows, kit.Row(keys...))
 	}
 	switchTo := func(label string, rows []string) kit.Element {
-		return kit.Key(label, func() { s.rows = rows }).As("key layout")
+		return kit.KeyCap(label, func() { s.rows = rows }).As("key layout")
 	}
-	erase := kit.Key("Delete", func() {
-		text := s.field.Text()
-		_, last := utf8.DecodeLastRuneInString(text)
-		s.field.SetText(text[:len(text)-last])
+	erase := kit.KeyCap("Delete", func() {
+		_, size := utf8.DecodeLastRuneInString(s.field.Text)
+		s.field.Text = s.field.Text[:len(s.field.Text)-size]
 	})
 	next := switchTo("abc", letterKeys)
 	switch {
@@ -128,11 +115,11 @@ func (s *promptScreen) keyboard() kit.Element {
 	case s.numeric:
 		next = switchTo("123", numberKeys)
 	}
-	shift := kit.Key("Shift", func() { s.capital = !s.capital })
+	shift := kit.KeyCap("Shift", func() { s.capital = !s.capital })
 	shift.Edge = chosenEdge(s.capital)
-	return kit.Column(append(rows, kit.Row(next, shift, kit.Key("Space", s.typer(" ")), erase))...)
+	return kit.Column(append(rows, kit.Row(next, shift, kit.KeyCap("Space", s.typer(" ")), erase))...)
 }
 
 func (s *promptScreen) typer(text string) func() {
-	return func() { s.field.SetText(s.field.Text() + text) }
+	return func() { s.field.Text += text }
 }

@@ -65,7 +65,7 @@ func TestTheRelayIsSetKeptAndShown(t *testing.T) {
 func TestTheCodeCanBePassedOnDuringARun(t *testing.T) {
 	relay, _ := stubRelay(t)
 	p := fly(t, t.TempDir(), "--relay", relay.URL)
-	p.open(p.roomOptionsPage)
+	p.nav.open(roomOptionsScreen{p.nav, p.room, p.stage.Platform.Copy})
 	p.see("K7QXM")
 	p.choose("Copy link")
 	assert.Equal(t, relay.URL+"/#K7QXM", p.app.Clipboard().Content())
@@ -78,10 +78,10 @@ func TestOneFieldTakesACodeOrAnAddress(t *testing.T) {
 		"192.168.1.20": "Connects to 192.168.1.20:7777", "den.local": "Connects to den.local:7777", "k7qxo": "No room code has 'O'",
 		"k7-qx m": "Connects to room K7QXM", relay.URL + "/#AAAAA": "Connects to room AAAAA",
 	} {
-		p.home.address.SetText(typed)
+		p.home.address.Text = typed
 		p.see(preview)
 	}
-	p.home.address.SetText("k7qxm")
+	p.home.address.Text = "k7qxm"
 	p.choose("Join")
 	p.see("No room has the code K7QXM")
 }

@@ -9,36 +9,41 @@ import (
 	"darkcosmos/session/replay"
 )
 
+type replaysScreen struct {
+	nav  *navigator
+	list fileList
+}
+
 // openReplays lists the files at once, and fills each row in as its file is read.
-func (u *ui) openReplays() {
-	files, err := recordings.List(recordings.Dir(u.options.DataDir))
-	rows := make([]kit.Element, len(files))
-	for i, f := range files {
-		rows[i] = u.replayRow(f.Path, date(f.Modified), "Reading…")
+func openReplays(nav *navigator, dataDir string) {
+	row := func(path, title, facts string) kit.Element {
+		lines := kit.Lines(kit.Strong(title).Clipped(2), kit.Note(facts).Clipped(2))
+		return kit.Control{ID: path, Press: func() { openReplay(nav, path) }, Child: lines}
 	}
-	ctx := u.open(func() kit.Page {
-		page := u.sheet("replays", "Replays", listWidth, listOrNote(rows, err, "Every run is recorded, and shows here once you have flown one."),
-			kit.If(inBrowser, kit.Note("A browser keeps replays only until the page is closed or reloaded.")))
-		if len(files) > 0 {
-			page.Focus = files[0].Path
-		}
-		return page
-	})
-	u.closing.Go(func() {
+	files, err := recordings.List(recordings.Dir(dataDir))
+	list := fileList{err: err}
+	for _, f := range files {
+		list.add(f.Path, row(f.Path, date(f.Modified), "Reading…"))
+	}
+	ctx := nav.open(replaysScreen{nav, list})
+	nav.tasks.Go(func() {
 		for i := 0; i < len(files) && ctx.Err() == nil; i++ {
-			var row kit.Element
+			var read kit.Element
 			if r, err := recordings.Open(files[i].Path); err != nil {
-				row = badFile(files[i].Path, err)
+				read = badFile(files[i].Path, err)
 			} else {
-				row = u.replayRow(files[i].Path, dotted(date(r.Recorded), shortName(r.Room)), describeReplay(r))
+				read = row(files[i].Path, dotted(date(r.Recorded), shortName(r.Room)), describeReplay(r))
 			}
-			u.post(func() { rows[i] = row })
+			nav.tasks.post(func() { list.rows[i] = read })
 		}
 	})
 }
 
-func (u *ui) replayRow(path, title, facts string) kit.Element {
-	return kit.Control{ID: path, Press: func() { u.openReplay(path) }, Child: kit.Lines(kit.Strong(title).Clipped(2), kit.Note(facts).Clipped(2))}
+func (r replaysScreen) page() kit.Page {
+	return r.nav.sheet("replays", "Replays", listWidth,
+		r.list.element("Every run is recorded, and shows here once you have flown one."),
+		kit.If(inBrowser, kit.Note("A browser keeps replays only until the page is closed or reloaded.")),
+	).FocusedOn(r.list.first)
 }
 
 func describeReplay(r *replay.Replay) string {

@@ -5,8 +5,6 @@ import (
 	"image/color"
 	"time"
 
-	"fyne.io/fyne/v2"
-
 	"darkcosmos/app/internal/kit"
 	"darkcosmos/internal/game"
 	"darkcosmos/internal/station"
@@ -43,44 +41,41 @@ func outcome(end session.End) (string, color.Color) {
 	return "Cut short", kit.Gold
 }
 
-func (u *ui) resultsPage() kit.Page {
-	r := u.results
+type resultsScreen struct {
+	*results
+	clock  *clock
+	wallet *wallet
+	close  func()
+}
+
+func (r resultsScreen) page() kit.Page {
 	title, shade := outcome(r.End)
 	if r.End == session.Finished && r.sim.Status().End == session.Running {
 		title = "Time is up"
 	}
-	level, _, _ := r.sim.Level()
-	parts := []kit.Element{
-		kit.Title(title).Sized(40).In(shade).Centred(),
-		kit.Body(dotted(clockTime(r.sim.Clock()), fmt.Sprint("Wave ", r.sim.Wave()), fmt.Sprint("Level ", level))).Centred(),
-		kit.If(r.departure != "", kit.Body(r.departure).In(kit.Gold).Centred()),
-	}
 	var crew []kit.Element
 	for seat := range uint8(session.Seats) {
 		if p := r.sim.Pilot(seat); p.Name != "" {
-			crew = append(crew, kit.Panel{Edge: tint(seat), Child: card(hullPicture(p.Hull, seat, 44),
-				kit.Strong(p.Name).In(tint(seat)).Clipped(1), kit.Note(dotted(fmt.Sprint("Kills ", p.Kills), fmt.Sprint("Gold ", p.Gold), when(!p.Present, "left"))),
-			)})
+			facts := dotted(fmt.Sprint("Kills ", p.Kills), fmt.Sprint("Gold ", p.Gold), when(!p.Present, "left"))
+			crew = append(crew, pilotCard(seat, p.Name, hullPicture(p.Hull, seat, 44), kit.Note(facts)))
 		}
 	}
-	label := "Back to the lobby"
-	if u.room == nil {
-		label = "Home"
-	}
-	link := fmt.Sprintf("Round trip %s · input delay %s · %d of %d frames stalled", millis(r.Ping), millis(r.Stats.InputDelay()), r.Stats.Stalls, r.Stats.Frames)
-	parts = append(parts, kit.Grid(250, crew...),
-		kit.If(r.seat != session.NoSeat && (u.room != nil || !r.signedIn), kit.Body(fmt.Sprintf("You now have %d gold%s to spend in the shop.", u.profile.Gold, u.goldPlace())).In(kit.Gold).Centred()),
-		kit.If(!r.hosting, kit.Note(link).Centred()), kit.Primary(label, u.closeResults).As("go"))
+	level, _, _ := r.sim.Level()
+	inRoom := r.departure == ""
+	gold := kit.Body("You now have " + r.wallet.goldText() + " to spend in the shop.").In(kit.Gold).Centred()
+	link := fmt.Sprintf("Round trip %s · input delay %s · %d of %d frames stalled",
+		millis(r.Ping), millis(r.Stats.InputDelay()), r.Stats.Stalls, r.Stats.Frames)
+	body := kit.Column(
+		kit.Title(title).Sized(40).In(shade).Centred(),
+		kit.Body(dotted(clockTime(r.sim.Clock()), fmt.Sprint("Wave ", r.sim.Wave()), fmt.Sprint("Level ", level))).Centred(),
+		kit.If(!inRoom, kit.Body(r.departure).In(kit.Gold).Centred()),
+		kit.Grid(250, crew...),
+		kit.If(r.seat != session.NoSeat && (inRoom || !r.signedIn), gold),
+		kit.If(!r.hosting, kit.Note(link).Centred()),
+		kit.Primary(either(inRoom, "Back to the lobby", "Home"), r.close).As("go"),
+	)
 	return kit.Page{
-		ID: "results", Width: 620, Dim: true, Body: kit.Panel{Roomy: true, Child: kit.Column(parts...)}, Back: u.closeResults,
-		Key: func(key fyne.KeyName) bool { return key == fyne.KeyReturn && u.now.Sub(r.shown) < choiceGrace },
-	}
-}
-
-func (u *ui) closeResults() {
-	if u.results = nil; u.room == nil {
-		u.enterHome()
-	} else {
-		u.show(inLobby)
+		ID: "results", Width: 620, Dim: true, Body: kit.Panel{Roomy: true, Child: body}, Back: r.close,
+		Key: func(key kit.Key) bool { return key == kit.KeyEnter && r.clock.since(r.shown) < choiceGrace },
 	}
 }

@@ -7,43 +7,49 @@ import (
 	"darkcosmos/internal/game"
 )
 
-// roomOptionsPage is the host's, in the lobby and during a run.
-func (u *ui) roomOptionsPage() kit.Page {
-	node, view := u.room.node, &u.room.view
-	roster := &view.Roster
-	password := "None"
-	if roster.HasPassword() {
-		password = "Set"
-	}
-	parts := []kit.Element{
-		kit.Switch("Closed to newcomers", roster.Closed, func(on bool) { u.try(node.SetClosed(on)) }),
-		kit.Setting("Password", password, func() {
-			u.openPrompt(prompt{id: "password", title: "Room password", text: "Newcomers must give it. Leave it empty for none.", action: "Set", done: node.SetPassword})
-		}),
-	}
+// roomOptionsScreen is the host's, in the lobby and during a run.
+type roomOptionsScreen struct {
+	nav       *navigator
+	room      *room
+	clipboard func(text string)
+}
+
+func (o roomOptionsScreen) page() kit.Page {
+	r, view, roster := o.room, &o.room.view, &o.room.view.Roster
+	closed := kit.Switch("Closed to newcomers", roster.Closed, func(on bool) { r.try(r.node.SetClosed(on)) })
+	parts := []kit.Element{closed, kit.Setting("Password", either(roster.HasPassword(), "Set", "None"), o.promptForPassword)}
 	for seat, m := range roster.Seats {
-		if !m.Taken || m.Host {
-			continue
+		if m.Taken && !m.Host {
+			name, kick := kit.Strong(m.Name).In(tint(uint8(seat))).Clipped(1), kit.Body("Kick").In(kit.Alarm).Right()
+			parts = append(parts, kit.Control{
+				ID: fmt.Sprint("kick ", seat), Press: func() { o.askToKick(uint8(seat)) }, Child: kit.Row(name, kit.Fixed(50, kick)),
+			})
 		}
-		kick := choice{"Kick", func() {
-			// The seat may have changed hands while the question was open.
-			if roster.Seats[seat].Key == m.Key {
-				u.try(node.Kick(uint8(seat)))
-			}
-		}}
-		parts = append(parts, kit.Control{
-			ID: fmt.Sprint("kick ", seat), Press: func() { u.ask("kick", "Kick "+m.Name+"?", "That device can't come back into this room.", cancel, kick) },
-			Child: kit.Row(kit.Strong(m.Name).In(tint(uint8(seat))).Clipped(1), kit.Fixed(50, kit.Body("Kick").In(kit.Alarm).Right())),
-		})
 	}
 	if roster.Running {
-		parts = append(parts, u.hostHeading(""), u.hostInvitation())
+		parts = append(parts, hostHeading(view, ""), hostInvitation(view, o.clipboard, r.notices))
 	} else if !view.Resuming {
-		parts = append(parts, kit.Note("The next run"), flagSwitches(game.Flags(roster.Flags), func(flags game.Flags) { u.try(node.ChooseFlags(flags)) }))
+		choose := func(flags game.Flags) { r.try(r.node.ChooseFlags(flags)) }
+		parts = append(parts, kit.Note("The next run"), flagSwitches(game.Flags(roster.Flags), choose))
 	}
-	page := u.sheet("room", "Room options", listWidth, parts...)
-	page.Focus = "Closed to newcomers"
-	return page
+	return o.nav.sheet("room", "Room options", listWidth, parts...).FocusedOn(closed.ID)
+}
+
+func (o roomOptionsScreen) promptForPassword() {
+	o.nav.prompt(prompt{
+		id: "password", title: "Room password", text: "Newcomers must give it. Leave it empty for none.",
+		action: "Set", done: o.room.node.SetPassword,
+	})
+}
+
+func (o roomOptionsScreen) askToKick(seat uint8) {
+	m := o.room.view.Roster.Seats[seat]
+	o.nav.ask("kick", "Kick "+m.Name+"?", "That device can't come back into this room.", cancel, choice{"Kick", func() {
+		// The seat may have changed hands while the question was open.
+		if o.room.view.Roster.Seats[seat].Key == m.Key {
+			o.room.try(o.room.node.Kick(seat))
+		}
+	}})
 }
 
 func flagSwitches(flags game.Flags, set func(game.Flags)) kit.Element {

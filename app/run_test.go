@@ -15,7 +15,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"darkcosmos/app/internal/device"
+	"darkcosmos/app/internal/kit"
 	"darkcosmos/internal/datadir/recordings"
 	"darkcosmos/internal/game"
 	"darkcosmos/internal/game/fixed"
@@ -38,7 +38,7 @@ func TestKeysSteerAndNeverStick(t *testing.T) {
 	p := fly(t, t.TempDir(), calm...)
 	p.down(fyne.KeyD)
 	p.until("flight to the right", func() bool { return p.ship().Velocity.X > fixed.Unit })
-	p.stage.FocusLost()
+	p.widget.FocusLost()
 	p.awaitRest()
 
 	p.down(fyne.KeyA)
@@ -57,7 +57,7 @@ func TestKeysSteerAndNeverStick(t *testing.T) {
 
 	p.key(fyne.KeyM, fyne.KeyN)
 	p.frame(time.Now())
-	assert.True(t, p.settings.Muted)
+	assert.True(t, p.prefs.Muted)
 	assert.Contains(t, p.scene.overlay, "This device is the host")
 }
 
@@ -65,19 +65,19 @@ func TestTheMouseAloneFlies(t *testing.T) {
 	p := fly(t, t.TempDir(), calm...)
 	p.window.Canvas().Capture() // aiming refers to the latest picture
 	above := &desktop.MouseEvent{Button: desktop.MouseButtonPrimary}
-	above.Position = fyne.NewPos(p.stage.Size().Width/2, 40)
-	p.stage.MouseMoved(above)
-	p.stage.MouseDown(above)
+	above.Position = fyne.NewPos(p.widget.Size().Width/2, 40)
+	p.widget.MouseMoved(above)
+	p.widget.MouseDown(above)
 	p.until("flight upwards", func() bool { return p.ship().Velocity.Y < -fixed.Unit })
-	p.stage.MouseUp(above)
+	p.widget.MouseUp(above)
 	p.awaitRest()
-	p.stage.MouseDown(&desktop.MouseEvent{Button: desktop.MouseButtonSecondary})
+	p.widget.MouseDown(&desktop.MouseEvent{Button: desktop.MouseButtonSecondary})
 	p.until("a dash", func() bool { return p.ship().DashPercent < 100 })
 
-	p.stage.MouseMoved(above)
+	p.widget.MouseMoved(above)
 	p.see("Menu")
 	label := p.objects()[len(p.objects())-1]
-	p.stage.Tapped(&fyne.PointEvent{Position: label.Position().AddXY(5, 5)})
+	p.widget.Tapped(&fyne.PointEvent{Position: label.Position().AddXY(5, 5)})
 	p.await("pause")
 }
 
@@ -88,20 +88,20 @@ func TestFingersAloneFly(t *testing.T) {
 		return &mobile.TouchEvent{ID: id, PointEvent: fyne.PointEvent{Position: at}}
 	}
 	lift := func(e *mobile.TouchEvent) { // Fyne follows every short touch with a tap
-		p.stage.TouchUp(e)
-		p.stage.Tapped(&e.PointEvent)
+		p.widget.TouchUp(e)
+		p.widget.Tapped(&e.PointEvent)
 	}
-	size := p.stage.Size()
-	p.stage.TouchDown(finger(0, fyne.NewPos(size.Width/2, 40)))
+	size := p.widget.Size()
+	p.widget.TouchDown(finger(0, fyne.NewPos(size.Width/2, 40)))
 	p.until("flight upwards", func() bool { return p.ship().Velocity.Y < -fixed.Unit })
-	p.stage.TouchMoved(finger(0, fyne.NewPos(10, size.Height/2)))
+	p.widget.TouchMoved(finger(0, fyne.NewPos(10, size.Height/2)))
 	p.until("flight to the left", func() bool { return p.ship().Velocity.X < -fixed.Unit })
 
 	p.see("Menu")
 	menu := p.objects()[len(p.objects())-1].Position().AddXY(5, 5)
-	p.stage.TouchDown(finger(1, menu))
+	p.widget.TouchDown(finger(1, menu))
 	p.until("a dash", func() bool { return p.ship().DashPercent < 100 })
-	p.stage.TouchDown(finger(2, menu))
+	p.widget.TouchDown(finger(2, menu))
 	p.until("a decoy", func() bool { return p.ship().DecoyTicks > 0 })
 	lift(finger(2, menu))
 	lift(finger(1, menu))
@@ -109,7 +109,7 @@ func TestFingersAloneFly(t *testing.T) {
 	p.awaitRest()
 	require.Equal(t, "run", p.stage.Page().ID, "neither a further finger nor a drag presses a button")
 
-	p.stage.TouchDown(finger(0, menu))
+	p.widget.TouchDown(finger(0, menu))
 	lift(finger(0, menu))
 	p.await("pause")
 }
@@ -129,40 +129,38 @@ func (d *wakefulDriver) SetDisableScreenBlanking(awake bool) { d.asked = append(
 
 func TestTheScreenStaysAwakeDuringARun(t *testing.T) {
 	p := start(t, t.TempDir(), "--host")
-	driver := &wakefulDriver{Driver: p.app.Driver()}
-	p.app = wakeful{p.app, driver}
-	p.markControlsSeen()
+	p.prefs.markControlsSeen()
 	p.await("lobby")
 	p.choose("go")
 	p.await("run")
 	require.NoError(t, p.room.node.Stop())
 	p.await("results")
-	require.Equal(t, []bool{true, false}, driver.asked)
+	require.Equal(t, []bool{true, false}, p.app.driver.asked)
 }
 
 func TestAGamepadAloneHostsAndFlies(t *testing.T) {
 	p := start(t, t.TempDir(), calm...)
-	var state device.Pad
-	p.pad.read = func() device.Pad { return state }
-	tap := func(pad device.Pad) {
-		for _, state = range []device.Pad{pad, {}} {
+	var state kit.Pad
+	p.input.readPad = func() kit.Pad { return state }
+	tap := func(pad kit.Pad) {
+		for _, state = range []kit.Pad{pad, {}} {
 			p.frame(time.Now())
 		}
 	}
-	tap(device.Pad{Move: device.Stick{X: 0.3, Y: 0.9}})
-	assert.Equal(t, "Shop", p.stage.Focus())
-	tap(device.Pad{Buttons: device.Up})
+	tap(kit.Pad{Move: kit.Stick{X: 0.3, Y: 0.9}})
+	assert.Equal(t, "Shop", p.focus())
+	tap(kit.Pad{Buttons: kit.Up})
 	for _, page := range []string{"lobby", "controls", "run"} {
-		tap(device.Pad{Buttons: device.A})
+		tap(kit.Pad{Buttons: kit.A})
 		p.await(page)
 	}
-	state = device.Pad{Move: device.Stick{X: -1}, Aim: device.Stick{Y: 1}}
+	state = kit.Pad{Move: kit.Stick{X: -1}, Aim: kit.Stick{Y: 1}}
 	p.until("flight to the left, facing down", func() bool { return p.ship().Velocity.X < -fixed.Unit && p.ship().Heading == fixed.Quarter })
-	tap(device.Pad{Buttons: device.X | device.Y})
+	tap(kit.Pad{Buttons: kit.X | kit.Y})
 	p.until("a decoy and drones", func() bool { return p.ship().DecoyTicks > 0 && p.room.view.Sim.DroneBay(0).Deployed })
-	tap(device.Pad{Buttons: device.Start})
+	tap(kit.Pad{Buttons: kit.Start})
 	p.until("a pause", func() bool { return p.room.view.Pause != 0 })
-	tap(device.Pad{Buttons: device.B})
+	tap(kit.Pad{Buttons: kit.B})
 	p.await("run")
 }
 
@@ -170,7 +168,7 @@ func TestAGamepadPressAsTheRoomEndsGoesToTheNextScreen(t *testing.T) {
 	p := fly(t, t.TempDir())
 	p.room.node.Leave(false)
 	<-p.room.node.Done()
-	p.pad.read = func() device.Pad { return device.Pad{Buttons: device.Start} }
+	p.input.readPad = func() kit.Pad { return kit.Pad{Buttons: kit.Start} }
 	require.NotPanics(t, func() { p.frame(time.Now()) })
 	assert.Equal(t, "quit", p.stage.Page().ID)
 }
@@ -188,8 +186,8 @@ func TestLevelUpAndPortal(t *testing.T) {
 	p.await("run")
 	assert.EqualValues(t, want.Level, p.ship().Upgrades[want.Upgrade])
 
-	p.request(game.Patch("run.portal_open_seconds", 0))
-	p.request(game.Patch("run.portal_second", 1))
+	p.room.request(game.Patch("run.portal_open_seconds", 0))
+	p.room.request(game.Patch("run.portal_second", 1))
 	p.await("portal")
 	p.pass(choiceGrace)
 	p.choose("arena 2")
@@ -274,7 +272,7 @@ func TestSavingResumingAndReplaying(t *testing.T) {
 	p.see("not a Dark Cosmos replay")
 	p.choose(files[0].Path)
 	p.await("replay")
-	r := p.replay
+	r := p.replay()
 	p.until("playing", func() bool { return r.tick() > 5 })
 	p.key(fyne.KeyUp, fyne.KeyRight)
 	assert.Equal(t, tick, r.tick())
@@ -312,4 +310,30 @@ func TestTheOverlayAndTheWarningNameTheBadLink(t *testing.T) {
 		p.stage.Update()
 		assert.Equal(t, warned, strings.Contains(p.text(), "No word from the host"), quiet)
 	}
+}
+
+func TestAPauseByAnotherPilotIgnoresALateDash(t *testing.T) {
+	p := fly(t, t.TempDir(), calm...)
+	guest := joinPeer(t, "Bo", p.address(), station.GuestOptions{})
+	p.until("a late pilot", func() bool { return guest.view().Phase == station.Flying })
+	p.pass(choiceGrace)
+	require.NoError(t, guest.Request(session.Command{Kind: session.KindPause}))
+	p.await("pause")
+	p.key(fyne.KeyReturn)
+	p.pass(choiceGrace)
+	require.Equal(t, "pause", p.stage.Page().ID)
+	p.key(fyne.KeyReturn)
+	p.await("run")
+}
+
+func TestOnlyShowingAPagePrintsItsEvent(t *testing.T) {
+	p := start(t, t.TempDir())
+	var out strings.Builder
+	p.printer.Out, p.printer.JSON = &out, true
+	p.nav.open(p.shopScreen())
+	require.Equal(t, "shop", p.page().ID)
+	assert.Empty(t, out.String())
+	p.stage.Update()
+	p.stage.Update()
+	assert.Equal(t, 1, strings.Count(out.String(), `"name":"shop"`))
 }

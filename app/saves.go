@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"strings"
@@ -10,29 +11,32 @@ import (
 	"darkcosmos/internal/station"
 )
 
-func (u *ui) openSaves() {
-	entries, err := saves.List(u.options.DataDir)
-	var rows []kit.Element
-	for _, e := range entries {
-		remove := choice{"Delete", func() {
-			u.try(os.Remove(e.Path))
-			u.back()
-			u.openSaves()
-		}}
-		rows = append(rows, kit.Row(u.saveRow(e), kit.Fixed(90, kit.Button("Delete", func() {
-			u.ask("delete", "Delete this saved run?", "It can't be brought back.", cancel, remove)
-		}).As("delete "+e.Path))))
-	}
-	u.open(func() kit.Page {
-		page := u.sheet("saves", "Saved runs", listWidth, listOrNote(rows, err, "Nothing is saved yet. Pause a run and choose Save the run."))
-		if len(entries) > 0 {
-			page.Focus = entries[0].Path
-		}
-		return page
-	})
+// savesScreen lists the saved runs. Pressing one hosts it.
+type savesScreen struct {
+	nav     *navigator
+	notices *notices
+	dataDir string
+	host    func(station.HostOptions)
+	list    fileList
 }
 
-func (u *ui) saveRow(e saves.Entry) kit.Element {
+// open reads the folder, and shows it.
+func (s savesScreen) open() {
+	entries, err := saves.List(s.dataDir)
+	s.list = fileList{err: err}
+	for _, e := range entries {
+		remove := kit.Button("Delete", func() { s.askToDelete(e.Path) }).As("delete " + e.Path)
+		s.list.add(e.Path, kit.Row(s.row(e), kit.Fixed(90, remove)))
+	}
+	s.nav.open(s)
+}
+
+func (s savesScreen) page() kit.Page {
+	rows := s.list.element("Nothing is saved yet. Pause a run and choose Save the run.")
+	return s.nav.sheet("saves", "Saved runs", listWidth, rows).FocusedOn(s.list.first)
+}
+
+func (s savesScreen) row(e saves.Entry) kit.Element {
 	if e.Err != nil {
 		return badFile(e.Path, e.Err)
 	}
@@ -42,23 +46,42 @@ func (u *ui) saveRow(e saves.Entry) kit.Element {
 			crew = append(crew, shortName(m.Name))
 		}
 	}
-	return kit.Control{ID: e.Path, Press: func() { u.host(station.HostOptions{Resume: e.Run}) }, Child: kit.Lines(
+	return kit.Control{ID: e.Path, Press: func() { s.host(station.HostOptions{Resume: e.Run}) }, Child: kit.Lines(
 		kit.Strong(dotted(date(e.Run.Saved), "at "+clockTime(e.Run.Tick))), kit.Note(strings.Join(crew, ", ")).Clipped(2),
 	)}
 }
 
-// badFile is a row for a file that cannot be used. It takes the focus, so that a list scrolls evenly.
-func badFile(path string, err error) kit.Element {
-	return kit.Control{ID: path, Child: kit.Lines(kit.Strong(filepath.Base(path)).In(kit.Muted).Clipped(1), kit.Note(sentence(err.Error())).In(kit.Alarm))}
+func (s savesScreen) askToDelete(path string) {
+	s.nav.ask("delete", "Delete this saved run?", "It can't be brought back.", cancel, choice{"Delete", func() {
+		s.notices.try(os.Remove(path))
+		s.nav.back()
+		s.open()
+	}})
 }
 
-// listOrNote is the rows of a folder, or why it has none.
-func listOrNote(rows []kit.Element, err error, empty string) kit.Element {
+// fileList is the rows of a folder, or why it has none.
+type fileList struct {
+	rows  []kit.Element
+	first string // the first row's path, which is its ID
+	err   error
+}
+
+func (l *fileList) add(path string, row kit.Element) {
+	l.rows, l.first = append(l.rows, row), cmp.Or(l.first, path)
+}
+
+func (l *fileList) element(ifEmpty string) kit.Element {
 	switch {
-	case err != nil:
-		return kit.Panel{Roomy: true, Edge: kit.Alarm, Child: kit.Body(sentence(err.Error()))}
-	case len(rows) == 0:
-		return kit.Panel{Roomy: true, Child: kit.Body(empty)}
+	case l.err != nil:
+		return kit.Panel{Roomy: true, Edge: kit.Alarm, Child: kit.Body(sentence(l.err.Error()))}
+	case len(l.rows) == 0:
+		return kit.Panel{Roomy: true, Child: kit.Body(ifEmpty)}
 	}
-	return kit.Column(rows...)
+	return kit.Column(l.rows...)
+}
+
+// badFile is a row for a file that cannot be used. It takes the focus, so that a list scrolls evenly.
+func badFile(path string, err error) kit.Element {
+	name := kit.Strong(filepath.Base(path)).In(kit.Muted).Clipped(1)
+	return kit.Control{ID: path, Child: kit.Lines(name, kit.Note(sentence(err.Error())).In(kit.Alarm))}
 }

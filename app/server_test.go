@@ -40,8 +40,8 @@ func TestServerFromACouch(t *testing.T) {
 	_, err := profile.Open(dir).Bank("at home", 500)
 	require.NoError(t, err)
 	p := start(t, dir, "--tv")
-	p.markControlsSeen()
-	p.joinTyped(address, station.GuestOptions{})
+	p.prefs.markControlsSeen()
+	p.joiner.joinTyped(address, station.GuestOptions{})
 	p.await("sign-in")
 	for _, digit := range strings.ReplaceAll(strings.TrimSpace(grant("invite", "Ace")), "-", "") {
 		p.choose("key " + string(digit))
@@ -63,14 +63,14 @@ func TestServerFromACouch(t *testing.T) {
 	p.await("own-password")
 	p.write("sesame")
 	p.choose("submit")
-	p.until("the own room", func() bool { return p.base == inLobby && p.room.view.Roster.Name == "Ace's room" })
+	p.until("the own room", func() bool { return p.nav.base == inLobby && p.room.view.Roster.Name == "Ace's room" })
 	assert.True(t, p.room.view.Roster.HasPassword())
 	p.choose("go")
 	p.see("Starting in")
 	p.await("run")
-	p.leave(false, false)
+	p.room.leave()
 	p.await("home")
-	assert.EqualValues(t, 500, p.profile.Gold)
+	assert.EqualValues(t, 500, p.wallet.Gold)
 }
 
 func TestSignInThenPassword(t *testing.T) {
@@ -78,7 +78,7 @@ func TestSignInThenPassword(t *testing.T) {
 	owner := joinPeer(t, "Bob", address, station.GuestOptions{Token: grant("token issue", "Bee"), Open: "Attic", Password: "sesame"})
 	p := start(t, t.TempDir())
 	p.until("the room", func() bool { return owner.view().Roster.ID != 0 })
-	p.joinTyped(address, station.GuestOptions{Room: owner.view().Roster.ID})
+	p.joiner.joinTyped(address, station.GuestOptions{Room: owner.view().Roster.ID})
 	answer := func(page, text string) {
 		p.await(page)
 		p.app.Clipboard().SetContent(text)
@@ -91,10 +91,10 @@ func TestSignInThenPassword(t *testing.T) {
 	answer("password", "sesame")
 	p.until("a seat", func() bool { return owner.view().Roster.Seats[1].Name == "Ace" })
 
-	p.until("the room", func() bool { return p.base == inLobby || p.base == flying })
-	p.moveOn(station.GuestOptions{})
-	p.until("the open room", func() bool { return p.base == inLobby && p.room.view.Roster.Name == "main" })
+	p.until("the room", func() bool { return p.nav.base == inLobby || p.nav.base == flying })
+	p.room.moveOn(station.GuestOptions{})
+	p.until("the open room", func() bool { return p.nav.base == inLobby && p.room.view.Roster.Name == "main" })
 	p.choose("Switch pilot")
 	answer("sign-in", grant("token issue", "Cat"))
-	p.until("the other pilot", func() bool { return p.base == inLobby && p.room.view.Account.Pilot.Name == "Cat" })
+	p.until("the other pilot", func() bool { return p.nav.base == inLobby && p.room.view.Account.Pilot.Name == "Cat" })
 }

@@ -1,78 +1,50 @@
 package app
 
 import (
-	"errors"
 	"fmt"
 	"image"
-	"image/color"
+	"slices"
 
 	"darkcosmos/app/internal/kit"
-	"darkcosmos/internal/datadir/datafile"
 	"darkcosmos/internal/datadir/profile"
 	"darkcosmos/internal/game/render"
-	"darkcosmos/session"
 )
 
-func (u *ui) shopPage() kit.Page {
-	items := u.profile.Shop()
-	page := u.sheet("shop", "Shop", fullWidth, u.purse(), u.itemCards(items, func() {}))
-	page.Focus = "item " + items[0].ID
-	return page
+type shopScreen struct {
+	nav    *navigator
+	wallet *wallet
+	room   *room // nil at home
+	// hullsOnly is the part that a lobby needs most. It closes once a hull is chosen.
+	hullsOnly bool
 }
 
-// hullPage is the part of the shop that a lobby needs most.
-func (u *ui) hullPage() kit.Page {
-	var hulls []profile.Item
-	for _, item := range u.profile.Shop() {
-		if item.Kind == profile.HullItem {
-			hulls = append(hulls, item)
-		}
+func (s shopScreen) page() kit.Page {
+	items := s.wallet.Shop()
+	purse := card(kit.Picture{Name: "gold", Size: 24, Draw: render.GoldPicture}, kit.Strong(s.wallet.goldText()).In(kit.Gold))
+	id, title, width, focus := "shop", "Shop", float32(fullWidth), items[0].ID
+	if s.hullsOnly {
+		id, title, width, focus = "hull", "Your hull", dialogWidth, s.wallet.Hull
+		items = slices.DeleteFunc(items, func(item profile.Item) bool { return item.Kind != profile.HullItem })
 	}
-	page := u.sheet("hull", "Your hull", dialogWidth, u.purse(), u.itemCards(hulls, u.back))
-	page.Focus = "item " + u.profile.Hull
-	return page
+	return s.nav.sheet(id, title, width, purse, kit.Grid(270, each(items, s.itemCard)...)).FocusedOn("item " + focus)
 }
 
-func (u *ui) purse() kit.Element {
-	return card(kit.Picture{Name: "gold", Size: 24, Draw: render.GoldPicture}, kit.Strong(fmt.Sprintf("%d gold%s", u.profile.Gold, u.goldPlace())).In(kit.Gold))
-}
-
-// itemCards shows items to buy. chosen hears of a hull that was put to use.
-func (u *ui) itemCards(items []profile.Item, chosen func()) kit.Element {
-	store := profile.Open(u.options.DataDir)
-	var cards []kit.Element
-	for _, item := range items {
-		owned := item.Level == item.MaxLevel
-		state, shade := fmt.Sprintf("%d gold", item.Price), color.Color(kit.Gold)
-		switch {
-		case item.Chosen:
-			state, shade = "In use", kit.Accent
-		case owned:
-			state, shade = "Owned", kit.Good
-		case item.Price > u.profile.Gold:
-			shade = kit.Muted
-		}
-		level := when(item.Kind == profile.BoostItem, fmt.Sprintf("level %d of %d", item.Level, item.MaxLevel))
-		cards = append(cards, kit.Control{
-			ID: "item " + item.ID, Edge: chosenEdge(item.Chosen),
-			Child: card(itemPicture(item), kit.Strong(item.Name), kit.Note(item.Description), kit.Strong(dotted(state, level)).Sized(14).In(shade)),
-			Press: func() {
-				if u.orderFromServer(item, chosen) {
-					return
-				}
-				isHull := item.Kind == profile.HullItem
-				if !isHull || !owned {
-					if !u.setProfile(store.Buy(item.ID)) {
-						return
-					}
-				}
-				if isHull && u.setProfile(store.Choose(item.Hull)) {
-					chosen()
-				}
-			},
-		})
+func (s shopScreen) itemCard(item profile.Item) kit.Element {
+	state, shade := fmt.Sprintf("%d gold", item.Price), kit.Gold
+	switch {
+	case item.Chosen:
+		state, shade = "In use", kit.Accent
+	case item.Level == item.MaxLevel:
+		state, shade = "Owned", kit.Good
+	case item.Price > s.wallet.Gold:
+		shade = kit.Muted
 	}
-	return kit.Grid(270, cards...)
+	level := when(item.Kind == profile.BoostItem, fmt.Sprintf("level %d of %d", item.Level, item.MaxLevel))
+	facts := kit.Strong(dotted(state, level)).Sized(14).In(shade)
+	return kit.Control{
+		ID: "item " + item.ID, Edge: chosenEdge(item.Chosen), Press: func() { s.take(item) },
+		Child: card(itemPicture(item), kit.Strong(item.Name), kit.Note(item.Description), facts),
+	}
 }
 
 func itemPicture(item profile.Item) kit.Picture {
@@ -86,18 +58,30 @@ func itemPicture(item profile.Item) kit.Picture {
 	return kit.Picture{Name: item.ID, Size: size, Draw: func(n int) *image.RGBA { return render.BoostPicture(item.Boost, n) }}
 }
 
-// setProfile takes the result of a change to the profile, and passes it on to the room.
-func (u *ui) setProfile(changed profile.Profile, err error) bool {
-	if aside, ok := errors.AsType[*datafile.SetAsideError](err); ok {
-		u.notices.problem(aside)
+// take buys an item where the pilot's gold is, and puts a hull to use.
+func (s shopScreen) take(item profile.Item) {
+	isHull, taken := item.Kind == profile.HullItem, true
+	if s.wallet.onServer {
+		err := s.room.node.Order(profile.Order{Item: item.ID, Level: either(isHull, 1, item.Level+1)})
+		taken = s.room.try(err) && item.Price <= s.wallet.Gold
+	} else {
+		if !isHull || item.Level != item.MaxLevel {
+			taken = s.update(s.wallet.store.Buy(item.ID))
+		}
+		if isHull && taken {
+			taken = s.update(s.wallet.store.Choose(item.Hull))
+		}
 	}
-	if !u.try(err) {
-		u.loadProfile()
-		return false
+	if taken && s.hullsOnly {
+		s.nav.back()
 	}
-	u.profile = changed
-	if r := u.room; r != nil && r.view.Seat != session.NoSeat {
-		u.try(r.node.Wish(r.view.Roster.Seats[r.view.Seat].Ready, changed.Setup()))
+}
+
+// update passes a change of the profile on to the room.
+func (s shopScreen) update(changed profile.Profile, err error) bool {
+	made := s.wallet.update(changed, err)
+	if r := s.room; made && r != nil && r.seated() {
+		r.try(r.node.Wish(r.view.Roster.Seats[r.view.Seat].Ready, changed.Setup()))
 	}
-	return true
+	return made
 }

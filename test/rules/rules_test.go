@@ -22,14 +22,6 @@ func list(t *testing.T, args ...string) []string {
 	return strings.Split(strings.TrimSpace(string(out)), "\n")
 }
 
-func TestOnlyAppImportsFyne(t *testing.T) {
-	for _, line := range list(t, "-f", "{{.ImportPath}}/ {{.Imports}}", "./...") {
-		if !strings.HasPrefix(line, "darkcosmos/app/") {
-			assert.NotContains(t, line, "fyne.io")
-		}
-	}
-}
-
 func TestStateMachinesHaveNoNetworkAndKnowNoGame(t *testing.T) {
 	assert.NotContains(t, list(t, "-deps", "./lobby", "./session/...", "./internal/game"), "net")
 	assert.NotContains(t, list(t, "-deps", "./lobby", "./session/...", "./discovery"), "darkcosmos/internal/game")

@@ -1,6 +1,6 @@
 //go:build !ci && !wasm && !android && !ios && !mobile
 
-package device
+package desktop
 
 import (
 	"math"
@@ -9,19 +9,21 @@ import (
 
 	"fyne.io/fyne/v2"
 	"github.com/go-gl/glfw/v3.4/glfw"
+
+	"darkcosmos/app/internal/kit"
 )
 
-var buttons = map[glfw.GamepadButton]Buttons{
-	glfw.ButtonA: A, glfw.ButtonB: B, glfw.ButtonX: X, glfw.ButtonY: Y,
-	glfw.ButtonLeftBumper: LeftShoulder, glfw.ButtonRightBumper: RightShoulder, glfw.ButtonBack: Back, glfw.ButtonStart: Start,
-	glfw.ButtonDpadUp: Up, glfw.ButtonDpadDown: Down, glfw.ButtonDpadLeft: Left, glfw.ButtonDpadRight: Right,
+var buttons = map[glfw.GamepadButton]kit.Buttons{
+	glfw.ButtonA: kit.A, glfw.ButtonB: kit.B, glfw.ButtonX: kit.X, glfw.ButtonY: kit.Y,
+	glfw.ButtonLeftBumper: kit.LeftShoulder, glfw.ButtonRightBumper: kit.RightShoulder,
+	glfw.ButtonBack: kit.Back, glfw.ButtonStart: kit.Start, glfw.ButtonDpadUp: kit.Up, glfw.ButtonDpadDown: kit.Down,
+	glfw.ButtonDpadLeft: kit.Left, glfw.ButtonDpadRight: kit.Right,
 }
 
-// ReadPad returns the gamepads' state now.
-func ReadPad() (pad Pad) {
+func (w *window) ReadPad() (pad kit.Pad) {
 	for joystick := glfw.Joystick1; joystick <= glfw.JoystickLast; joystick++ {
 		state := joystick.GetGamepadState()
-		if state == nil {
+		if state == nil || w.blurred {
 			continue
 		}
 		for theirs, ours := range buttons {
@@ -31,10 +33,10 @@ func ReadPad() (pad Pad) {
 		}
 		// A trigger rests at -1.
 		if state.Axes[glfw.AxisLeftTrigger] > 0 {
-			pad.Buttons |= LeftShoulder
+			pad.Buttons |= kit.LeftShoulder
 		}
 		if state.Axes[glfw.AxisRightTrigger] > 0 {
-			pad.Buttons |= RightShoulder
+			pad.Buttons |= kit.RightShoulder
 		}
 		pad.Move = further(pad.Move, state.Axes[glfw.AxisLeftX], state.Axes[glfw.AxisLeftY])
 		pad.Aim = further(pad.Aim, state.Axes[glfw.AxisRightX], state.Axes[glfw.AxisRightY])
@@ -42,8 +44,9 @@ func ReadPad() (pad Pad) {
 	return pad
 }
 
-func further(s Stick, x, y float32) Stick {
-	if other := (Stick{float64(x), float64(y)}); math.Hypot(other.X, other.Y) > math.Hypot(s.X, s.Y) {
+func further(s kit.Stick, x, y float32) kit.Stick {
+	other := kit.Stick{X: float64(x), Y: float64(y)}
+	if math.Hypot(other.X, other.Y) > math.Hypot(s.X, s.Y) {
 		return other
 	}
 	return s
@@ -60,16 +63,15 @@ var positions = sync.OnceValue(func() map[int]fyne.KeyName {
 	return names
 })
 
-// Position names a key as a US keyboard would, so that WASD is in one place on every layout.
-func Position(event *fyne.KeyEvent) fyne.KeyName {
+// position names a key as a US keyboard would, so that WASD is in one place on every layout.
+func position(event *fyne.KeyEvent) fyne.KeyName {
 	if name, ok := positions()[event.Physical.ScanCode]; ok {
 		return name
 	}
 	return event.Name
 }
 
-// Label is what is printed on the key at a Position.
-func Label(key fyne.KeyName) string {
+func (*window) KeyLabel(key kit.Key) string {
 	if len(key) == 1 && strings.Contains(printable, string(key)) {
 		if label := glfw.GetKeyName(glfw.Key(key[0]), 0); label != "" {
 			return strings.ToUpper(label)

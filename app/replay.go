@@ -7,8 +7,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"fyne.io/fyne/v2"
-
 	"darkcosmos/app/internal/kit"
 	"darkcosmos/internal/datadir/recordings"
 	"darkcosmos/internal/game"
@@ -16,8 +14,10 @@ import (
 	"darkcosmos/session/replay"
 )
 
-// replayer plays one recording.
-type replayer struct {
+// replayScreen plays one recording.
+type replayScreen struct {
+	nav   *navigator
+	input *input
 	*replay.Replay
 	sim    *game.Sim
 	player *replay.Player
@@ -40,62 +40,67 @@ const (
 	controlsLinger = 4 * time.Second
 )
 
-// loadReplay plays a file through once, which proves it and builds the index for seeking.
-func loadReplay(path string, progress func(share float32) error) (*replayer, error) {
-	recording, err := recordings.Open(path)
-	if err != nil {
-		return nil, err
+// load plays a file through once, which proves it and builds the index for seeking.
+func (r *replayScreen) load(path string, progress func(share float32) error) (err error) {
+	if r.Replay, err = recordings.Open(path); err != nil {
+		return err
 	}
-	r := &replayer{Replay: recording}
-	if recording.Seat != session.NoSeat {
-		r.seat = recording.Seat
-	}
+	r.seat = either(r.Seat == session.NoSeat, 0, r.Seat)
 	if r.sim, err = recordings.NewGame(r.Header); err != nil {
-		return nil, err
+		return err
 	}
 	if r.index, err = r.Verify(r.sim, func(tick uint32) error { return progress(r.share(tick)) }); err != nil {
-		return nil, err
+		return err
 	}
 	r.player = r.NewPlayer(r.sim)
 	r.seek(0)
-	return r, r.err
+	return r.err
 }
 
-func (u *ui) openReplay(path string) {
-	var percent atomic.Int32
-	ctx := u.open(func() kit.Page {
-		return dialog("indexing", "Checking the replay…", "", kit.Bar{Share: float32(percent.Load()) / 100, Color: kit.Accent}, kit.Button("Cancel", u.back))
-	})
-	u.closing.Go(func() {
-		r, err := loadReplay(path, func(share float32) error {
-			percent.Store(int32(100 * share))
+// checkingScreen stands in for a replay until it has loaded.
+type checkingScreen struct {
+	percent atomic.Int32
+	stop    func()
+}
+
+func (c *checkingScreen) page() kit.Page {
+	return waitScreen{"indexing", "Checking the replay…", "", float32(c.percent.Load()) / 100, c.stop}.page()
+}
+
+func openReplay(nav *navigator, path string) {
+	checking, r := &checkingScreen{stop: nav.back}, &replayScreen{nav: nav, input: nav.input}
+	ctx := nav.open(checking)
+	nav.tasks.Go(func() {
+		err := r.load(path, func(share float32) error {
+			checking.percent.Store(int32(100 * share))
 			return ctx.Err()
 		})
-		u.post(func() {
+		nav.tasks.post(func() {
 			if ctx.Err() != nil {
 				return
 			}
-			if u.back(); err != nil {
-				u.ask("failure", "Can't play this replay", sentence(err.Error()), understood)
+			nav.back()
+			if err != nil {
+				nav.fail("Can't play this replay", sentence(err.Error()))
 				return
 			}
-			u.replay, r.touched = r, u.now
-			u.open(u.replayPage)
+			r.touched = r.input.now
+			nav.open(r)
 		})
 	})
 }
 
-func (r *replayer) tick() uint32 { return r.sim.Status().Tick }
+func (r *replayScreen) tick() uint32 { return r.sim.Status().Tick }
 
-func (r *replayer) share(tick uint32) float32 {
+func (r *replayScreen) share(tick uint32) float32 {
 	return float32(tick-r.FirstTick) / float32(max(1, r.LastTick-r.FirstTick))
 }
 
-func (r *replayer) seek(tick int64) {
+func (r *replayScreen) seek(tick int64) {
 	r.err = r.player.Seek(r.index, uint32(max(int64(r.FirstTick), min(int64(r.LastTick), tick))))
 }
 
-func (r *replayer) advance(elapsed time.Duration) {
+func (r *replayScreen) advance(elapsed time.Duration) {
 	if r.paused {
 		return
 	}
@@ -105,43 +110,39 @@ func (r *replayer) advance(elapsed time.Duration) {
 	r.owed -= float64(uint32(r.owed))
 	for r.tick() < target && !r.paused {
 		err := r.player.Step()
-		if r.paused = err != nil; !errors.Is(err, io.EOF) {
+		r.paused = err != nil
+		if !errors.Is(err, io.EOF) {
 			r.err = err
 		}
 	}
 }
 
-func (r *replayer) togglePause() {
-	if r.paused = !r.paused; !r.paused && r.tick() >= r.LastTick {
+func (r *replayScreen) togglePause() {
+	r.paused = !r.paused
+	if !r.paused && r.tick() >= r.LastTick {
 		r.seek(0)
 	}
 }
 
-func (u *ui) replayPage() kit.Page {
-	r := u.replay
-	stop := func() {
-		u.replay = nil
-		u.back()
-	}
-	hidden := !r.paused && u.now.Sub(r.touched) > controlsLinger && !u.mouseInUse()
-	page := kit.Page{ID: "replay", Width: dialogWidth, Anchor: kit.Bottom, Focus: "play", Back: stop, Body: kit.Space(0), Key: func(key fyne.KeyName) bool {
-		if r.touched = u.now; key == fyne.KeySpace {
+func (r *replayScreen) page() kit.Page {
+	hidden := !r.paused && r.input.since(r.touched) > controlsLinger && !r.input.mouseInUse()
+	page := kit.Page{ID: "replay", Width: dialogWidth, Anchor: kit.Bottom, Focus: "play", Key: func(key kit.Key) bool {
+		r.touched = r.input.now
+		if key == kit.KeySpace {
 			r.togglePause()
 		}
-		return hidden && key != fyne.KeyEscape
+		return hidden && key != kit.KeyEscape
 	}}
 	if hidden {
 		return page
 	}
 	timeline := kit.Control{
-		ID: "seek", Press: r.togglePause, Child: kit.Bar{Share: r.share(r.tick()), Color: kit.Accent},
+		ID: "seek", Press: r.togglePause, Child: progress(r.share(r.tick())),
 		Adjust: func(step int) { r.seek(int64(r.tick()) + int64(step)*seekStep) },
 		Point:  func(share float32) { r.seek(int64(r.FirstTick) + int64(share*float32(r.LastTick-r.FirstTick))) },
 	}
-	play := "Pause"
-	if r.paused {
-		play = "Play"
-	}
+	speed := kit.Button(fmt.Sprintf("%g×", speeds[r.speed]), func() { r.speed = (r.speed + 1) % len(speeds) })
+	play := kit.Button(either(r.paused, "Play", "Pause"), r.togglePause)
 	seat := presentFrom(r.sim, r.seat, 1)
 	follow := kit.Control{
 		ID: "follow", Press: func() { r.seat = presentFrom(r.sim, seat+1, 1) },
@@ -149,8 +150,7 @@ func (u *ui) replayPage() kit.Page {
 	}
 	page.Body = kit.Panel{Child: kit.Column(
 		kit.Row(timeline, kit.Fixed(104, kit.Body(clockTime(r.tick())+" / "+clockTime(r.LastTick)).Right())),
-		kit.Grid(90, kit.Button(play, r.togglePause).As("play"),
-			kit.Button(fmt.Sprintf("%g×", speeds[r.speed]), func() { r.speed = (r.speed + 1) % len(speeds) }).As("speed"), kit.Button("Back", stop)),
+		kit.Grid(90, play.As("play"), speed.As("speed"), kit.Button("Back", r.nav.back)),
 		kit.If(presentFrom(r.sim, seat+1, 1) != seat, follow),
 	)}
 	if r.err != nil {

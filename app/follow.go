@@ -1,0 +1,118 @@
+package app
+
+import (
+	"errors"
+	"os"
+
+	"darkcosmos/app/internal/kit"
+	"darkcosmos/internal/station"
+	"darkcosmos/session"
+)
+
+func (s *shell) host(h station.HostOptions) {
+	h.Port = s.port
+	s.enter("Can't host", nil, func(o station.Options) (*station.Station, error) { return station.Host(o, h) })
+}
+
+func (s *shell) join(j joinRequest) {
+	j.OnHostLoss = station.RetryOnLoss
+	s.enter("Can't join", &j, func(o station.Options) (*station.Station, error) { return station.Join(o, j.JoinOptions) })
+}
+
+// enter opens a node and follows it from now on, or says why not under a title.
+func (s *shell) enter(failure string, j *joinRequest, open func(station.Options) (*station.Station, error)) {
+	r := &room{clock: &s.clock, nav: s.nav, notices: s.notices, tasks: s.tasks, joined: j}
+	r.chatField = &kit.Field{ID: "chat", Placeholder: "Say something", Submit: r.sayTyped}
+	o := s.prefs.options
+	o.OnEvent = func(event station.Event) {
+		s.printer.Event(event)
+		switch event := event.(type) {
+		case station.Checkpoint:
+			return
+		case station.Seated:
+			if event.Seat != session.NoSeat {
+				s.seat.Take(o.Name, event.RoomID)
+			}
+		case station.Ended:
+			s.tasks.post(s.wallet.load)
+		}
+		s.tasks.post(func() { r.hear(event, s.room == r && s.nav.base == flying) })
+	}
+	var err error
+	r.node, err = open(o)
+	if err != nil {
+		s.printer.Failure(os.Stderr, err)
+		s.nav.fail(failure, err.Error())
+		return
+	}
+	s.room = r
+	s.hosts.stop()
+	s.follow()
+}
+
+// follow reads the node's view, and goes to the screen that fits it.
+func (s *shell) follow() {
+	r, view := s.room, &s.room.view
+	r.node.Read(view)
+	s.wallet.follow(view)
+	if view.Result != nil && view.RunID != r.summed && !r.left {
+		r.summed, s.results = view.RunID, newResults(view)
+	}
+	switch {
+	case view.Phase == station.Gone && r.portFree():
+		s.depart()
+	case r.left:
+		s.nav.show(leaving)
+	case view.Phase == station.Connecting:
+		s.nav.show(connecting)
+	case view.Phase == station.InLobby && s.results != nil:
+		s.nav.show(atResults)
+	case view.Phase == station.InLobby:
+		s.nav.show(inLobby)
+	case view.Phase == station.Loading:
+		s.results = nil
+		s.nav.show(loading)
+	case view.Phase == station.Flying:
+		s.results = nil
+		s.nav.show(flying)
+		r.followRun(s.prefs, s.stage.Page().Playing)
+	}
+}
+
+// depart is the end of a stay in a room, wanted or not.
+func (s *shell) depart() {
+	r, err := s.room, s.room.view.Err
+	s.room = nil
+	s.tasks.Go(func() { <-r.node.Done() })
+	departure, admitted := errors.AsType[*station.Departure](err)
+	switch {
+	case r.view.Roster.ID == 0 || !r.seated():
+	case admitted && departure.Reason != station.Kicked && r.view.Roster.Running:
+		s.seat.Lose()
+	default:
+		s.seat.Leave()
+	}
+	if err != nil {
+		s.printer.Failure(os.Stderr, err)
+	}
+	s.wallet.onServer = false
+	s.wallet.load()
+	if s.results != nil && err != nil {
+		s.results.departure = err.Error()
+		s.nav.show(atResults)
+		return
+	}
+	s.results = nil
+	s.goHome()
+	switch {
+	case r.quit:
+		s.stage.Platform.Quit()
+	case r.next != nil:
+		s.join(*r.next)
+	case r.left || err == nil:
+	case admitted || r.joined == nil:
+		s.nav.fail("Out of the room", err.Error())
+	default:
+		s.joiner.refused(*r.joined, err, r.warning)
+	}
+}

@@ -1,0 +1,135 @@
+package app
+
+import (
+	"math"
+	"time"
+
+	"darkcosmos/app/internal/kit"
+	"darkcosmos/session"
+)
+
+// input merges the keyboard, the pointer and the gamepad.
+type input struct {
+	*clock
+	stage   *kit.Stage
+	prefs   *prefs
+	readPad func() kit.Pad
+
+	pad kit.Pad
+	// padUsed is true once a button has been pressed.
+	padUsed bool
+	// arrow is the direction that the pad holds in a menu, and again is when it next repeats.
+	arrow kit.Key
+	again time.Time
+}
+
+const (
+	repeatAfter, repeatEvery = 400 * time.Millisecond, 110 * time.Millisecond
+	// menuTilt is how far a stick must lean to count in a menu.
+	menuTilt = 0.6
+	// holdForDecoy lets a remote with only arrows and Enter drop a decoy.
+	holdForDecoy = 400 * time.Millisecond
+	// mouseRest is how long a mouse that lies still goes on aiming.
+	mouseRest = 3 * time.Second
+)
+
+// couch reports whether there may be no keyboard within reach.
+func (in *input) couch() bool { return in.prefs.tv || in.padUsed || in.stage.Platform.ByTouch() }
+
+func (in *input) mouseInUse() bool {
+	return in.stage.Pointer.Held || in.since(in.stage.Pointer.Moved) < mouseRest
+}
+
+// pressPad turns the gamepad into presses of keys.
+func (in *input) pressPad(piloting bool) {
+	before := in.pad.Buttons
+	in.pad = in.readPad()
+	pressed := in.pad.Buttons &^ before
+	in.padUsed = in.padUsed || pressed != 0
+	press := func(buttons kit.Buttons, key kit.Key) {
+		if pressed&buttons != 0 {
+			in.stage.Press(key)
+		}
+	}
+	if piloting {
+		keys := in.prefs.Keys
+		press(kit.A|kit.RightShoulder, kit.Key(keys.Dash))
+		press(kit.X|kit.LeftShoulder, kit.Key(keys.Decoy))
+		press(kit.Y, kit.Key(keys.Drones))
+		press(kit.Back, kit.Key(keys.Bay))
+		press(kit.Start, kit.KeyEscape)
+	} else {
+		press(kit.A, kit.KeyEnter)
+		press(kit.B|kit.Start, kit.KeyEscape)
+	}
+
+	switch arrow := arrowOf(in.pad); {
+	case piloting, arrow == "":
+		// A direction that was steering when a menu came up does not move through it.
+		in.arrow, in.again = arrow, time.Time{}
+	case arrow != in.arrow:
+		in.arrow, in.again = arrow, in.now.Add(repeatAfter)
+		in.stage.Press(arrow)
+	case !in.again.IsZero() && in.now.After(in.again):
+		in.again = in.now.Add(repeatEvery)
+		in.stage.Press(arrow)
+	}
+}
+
+func arrowOf(p kit.Pad) kit.Key {
+	sideways := math.Abs(p.Move.X) > math.Abs(p.Move.Y)
+	switch {
+	case p.Buttons&kit.Up != 0, !sideways && p.Move.Y < -menuTilt:
+		return kit.KeyUp
+	case p.Buttons&kit.Down != 0, !sideways && p.Move.Y > menuTilt:
+		return kit.KeyDown
+	case p.Buttons&kit.Left != 0, sideways && p.Move.X < -menuTilt:
+		return kit.KeyLeft
+	case p.Buttons&kit.Right != 0, sideways && p.Move.X > menuTilt:
+		return kit.KeyRight
+	}
+	return ""
+}
+
+// presses are what the pilot has pressed since the last frame.
+type presses struct {
+	dash, decoy bool
+	// enterDown is when Enter went down, until it is let go or has dropped a decoy.
+	enterDown time.Time
+}
+
+// steering is what the pilot holds, and uses up the presses. Under a menu it is nothing.
+func (in *input) steering(p *presses, toward func(kit.Pointer) kit.Stick) (held session.Input) {
+	if in.stage.Page().Playing {
+		if !in.stage.Held[kit.KeyEnter] {
+			p.enterDown = time.Time{}
+		} else if !p.enterDown.IsZero() && in.since(p.enterDown) >= holdForDecoy {
+			p.decoy, p.enterDown = true, time.Time{}
+		}
+		aim := in.pad.Aim
+		if in.mouseInUse() {
+			aim = toward(in.stage.Pointer)
+		}
+		move := in.move(aim)
+		held = session.Quantize(move.X, move.Y, aim.X, aim.Y)
+		held.Dash, held.Decoy = p.dash || in.stage.Pointer.RightClick, p.decoy || in.stage.Pointer.MiddleClick
+	}
+	p.dash, p.decoy = false, false
+	return held
+}
+
+// move prefers keys to a held pointer, which flies where it aims, and that to the stick.
+func (in *input) move(aim kit.Stick) kit.Stick {
+	keys, held := &in.prefs.Keys, in.stage.Held
+	pull := func(bound string, arrow kit.Key, button kit.Buttons) float64 {
+		return either(held[kit.Key(bound)] || held[arrow] || in.pad.Buttons&button != 0, 1.0, 0)
+	}
+	move := kit.Stick{
+		X: pull(keys.Right, kit.KeyRight, kit.Right) - pull(keys.Left, kit.KeyLeft, kit.Left),
+		Y: pull(keys.Down, kit.KeyDown, kit.Down) - pull(keys.Up, kit.KeyUp, kit.Up),
+	}
+	if move != (kit.Stick{}) {
+		return move
+	}
+	return either(in.stage.Pointer.Held, aim, in.pad.Move)
+}

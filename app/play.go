@@ -1,0 +1,92 @@
+package app
+
+import (
+	"fmt"
+	"strings"
+
+	"darkcosmos/app/internal/kit"
+	"darkcosmos/internal/game"
+)
+
+// playScreen lies over the game while that has the controls.
+type playScreen struct {
+	nav   *navigator
+	room  *room
+	input *input
+	prefs *prefs
+}
+
+func (p playScreen) page() kit.Page {
+	r := p.room
+	var hints, watching kit.Element
+	if r.run.hints {
+		hints = controlHints(p.input)
+	}
+	if seat := r.followed(); !r.seated() {
+		watching = kit.Control{ID: "follow", Press: func() { r.watchNext(1) }, Child: kit.Lines(
+			kit.Strong("Watching "+r.view.Sim.Pilot(seat).Name).In(tint(seat)).Centred().Clipped(1),
+			kit.Note("Left and Right follow another pilot").Centred(),
+		)}
+	}
+	menu := kit.Row(kit.Space(0), kit.Fixed(90, kit.Button("Menu", r.pause)), kit.Space(0))
+	waiting := kit.Strong(p.waiting()).Centred().Clipped(3)
+	// The HUD has the corners, so all this stays in the middle and clear of its lowest row.
+	const hudRow = 56
+	return kit.Page{
+		ID: "run", Playing: true, Width: 440, Anchor: kit.Bottom, Back: r.pause, Key: p.key,
+		Body:    kit.Column(r.freshLines(), hints, watching, kit.If(p.input.mouseInUse(), menu), kit.Space(hudRow)),
+		Notices: kit.Column(linkWarning(&r.view), kit.If(waiting.Words != "", kit.Panel{Child: waiting})),
+	}
+}
+
+// waiting says why the game stands still, if it does.
+func (p playScreen) waiting() string {
+	view := &p.room.view
+	if p.room.run.paused {
+		return pausedBy(view)
+	}
+	if portal := view.Sim.Portal(); portal.Stage == game.PortalChoosing {
+		return fmt.Sprintf("The host has %d s to choose the next arena", portal.SecondsLeft)
+	}
+	var names []string
+	for _, seat := range view.Sim.Choosing() {
+		if seat != view.Seat {
+			names = append(names, shortName(view.Sim.Pilot(seat).Name))
+		}
+	}
+	return when(len(names) > 0, "Choosing an upgrade: "+strings.Join(names, ", "))
+}
+
+func (p playScreen) key(key kit.Key) bool {
+	r, keys, name := p.room, &p.prefs.Keys, string(key)
+	switch {
+	case name == keys.Chat && p.input.couch():
+		r.promptForChat()
+	case name == keys.Chat:
+		p.nav.open(sayScreen{r})
+	case name == keys.Mute:
+		p.prefs.setSound(p.prefs.Muted)
+		r.notices.tell(either(p.prefs.Muted, "Sound is off.", "Sound is on."))
+	case name == keys.Overlay:
+		p.prefs.setOverlay(!p.prefs.Overlay)
+	case !r.seated() && (key == kit.KeyLeft || name == keys.Left):
+		r.watchNext(-1)
+	case !r.seated() && (key == kit.KeyRight || name == keys.Right):
+		r.watchNext(1)
+	case !r.seated():
+		return false
+	case key == kit.KeyEnter:
+		r.run.dash, r.run.enterDown = true, r.now
+	case name == keys.Dash:
+		r.run.dash = true
+	case name == keys.Decoy:
+		r.run.decoy = true
+	case name == keys.Drones:
+		r.request(game.DeployDrones(r.view.Seat))
+	case name == keys.Bay:
+		p.nav.open(droneBayScreen{p.nav, r})
+	default:
+		return false
+	}
+	return true
+}

@@ -1,0 +1,85 @@
+package app
+
+import (
+	"errors"
+	"fmt"
+
+	"darkcosmos/app/internal/kit"
+	"darkcosmos/internal/datadir/datafile"
+	"darkcosmos/internal/datadir/settings"
+	"darkcosmos/internal/game/sound"
+	"darkcosmos/internal/station"
+)
+
+// prefs are the stored settings, and what is in use. Flags make those differ, for one start only.
+type prefs struct {
+	settings.Settings
+	options station.Options
+	tv      bool
+
+	platform kit.Platform
+	sound    *sound.Player
+	notices  *notices
+}
+
+func loadPrefs(l launch, platform kit.Platform, sound *sound.Player, notices *notices) *prefs {
+	stored, err := settings.File(l.options.DataDir).Load()
+	if err != nil {
+		l.options.Log.Warn(err.Error())
+		notices.problem(err)
+	}
+	p := &prefs{Settings: stored, options: l.options, platform: platform, sound: sound, notices: notices}
+	if l.flags.Name == "" && p.Name != "" {
+		p.options.Name = p.Name
+	}
+	p.options.Listed = p.options.Listed || p.RelayList
+	if p.options.Relay() == "" {
+		if err := p.options.SetRelay(p.Relay); err != nil {
+			notices.problem(fmt.Errorf("The relay in the settings is not in use. %w", err))
+		}
+	}
+	sound.SetMuted(p.Muted)
+	p.setTV(l.tv || p.TV)
+	return p
+}
+
+// change edits the stored settings, which another copy of the app may share, and those in use.
+// The edit holds for this start even if it cannot be stored.
+func (p *prefs) change(edit func(*settings.Settings)) {
+	_, err := settings.File(p.options.DataDir).Update(func(s *settings.Settings) error {
+		edit(s)
+		return nil
+	})
+	if _, ok := errors.AsType[*datafile.SetAsideError](err); ok {
+		p.notices.problem(err)
+	} else if err != nil {
+		p.notices.tell("The settings were not saved: " + err.Error())
+	}
+	edit(&p.Settings)
+	p.sound.SetMuted(p.Muted)
+}
+
+func (p *prefs) setTV(on bool) {
+	p.tv = on
+	p.platform.SetTV(on)
+}
+
+func (p *prefs) setSound(on bool)   { p.change(func(s *settings.Settings) { s.Muted = !on }) }
+func (p *prefs) setOverlay(on bool) { p.change(func(s *settings.Settings) { s.Overlay = on }) }
+
+func (p *prefs) markControlsSeen() {
+	if !p.ControlsSeen {
+		p.change(func(s *settings.Settings) { s.ControlsSeen = true })
+	}
+}
+
+func (p *prefs) keyLabel(key string) string { return p.platform.KeyLabel(kit.Key(key)) }
+
+// keyLabels is the bindings as they are printed on this keyboard.
+func (p *prefs) keyLabels() settings.Keys {
+	labels := p.Keys
+	for _, b := range labels.Bindings() {
+		*b.Key = p.keyLabel(*b.Key)
+	}
+	return labels
+}

@@ -1,0 +1,97 @@
+package app
+
+import (
+	"darkcosmos/app/internal/kit"
+	"darkcosmos/internal/game"
+)
+
+// page is that of the screen on top, with what all screens share.
+func (s *shell) page() kit.Page {
+	var page kit.Page
+	if top := s.nav.top(); top == nil {
+		page = s.baseScreen().page()
+	} else {
+		page = top.page()
+		if page.Back == nil {
+			page.Back = s.nav.back
+		}
+	}
+	if s.nav.base == flying && !page.Playing {
+		// While the run goes on behind a panel, the pilot must still see it.
+		page.Dim = s.room.run.menu || s.room.view.Pause != 0 || s.room.view.Searching
+	}
+	page.Notices = kit.Column(page.Notices, s.notices.toasts())
+	return page
+}
+
+// baseScreen picks the screen that the state calls for, and gives it what it needs.
+func (s *shell) baseScreen() screen {
+	switch r, base := s.room, s.nav.base; {
+	case base == atHome:
+		return s.home
+	case base == atResults:
+		return resultsScreen{s.results, &s.clock, s.wallet, s.closeResults}
+	case base == leaving:
+		return waitScreen{id: "leaving", title: "Leaving…"}
+	case base == connecting:
+		return r.connectingScreen()
+	case r.view.Searching:
+		return lostLinkScreen{r}
+	case base == inLobby:
+		return lobbyScreen{s.nav, r, s.input, s.shopScreen(), s.controlsScreen()}
+	case base == loading:
+		return r.loadingScreen()
+	}
+	return s.runScreen()
+}
+
+func (s *shell) runScreen() screen {
+	r := s.room
+	switch offer, choosing := r.view.Sim.Offer(r.view.Seat); {
+	case r.run.menu, r.run.paused && r.seated():
+		return pauseScreen{s.nav, r, s.input, s.settingsScreen(), s.controlsScreen()}
+	case r.run.paused:
+	case choosing:
+		return levelUpScreen{r, offer, s.input.couch()}
+	case r.view.Hosting && r.view.Sim.Portal().Stage == game.PortalChoosing:
+		return portalScreen{r}
+	}
+	return playScreen{s.nav, r, s.input, s.prefs}
+}
+
+func (s *shell) newHome() *homeScreen {
+	h := &homeScreen{
+		nav: s.nav, notices: s.notices, input: s.input, options: &s.prefs.options, hosts: s.hosts, joiner: s.joiner,
+		shop: s.shopScreen(), settings: s.settingsScreen(), controls: s.controlsScreen(),
+		host: s.host, quit: s.stage.Platform.Quit,
+	}
+	h.address = &kit.Field{ID: "address", Placeholder: "Type what the host's screen shows", Submit: h.join}
+	return h
+}
+
+func (s *shell) shopScreen() shopScreen {
+	return shopScreen{nav: s.nav, wallet: s.wallet, room: s.room}
+}
+
+func (s *shell) settingsScreen() screen {
+	return settingsScreen{s.nav, s.prefs, s.hosts, s.room != nil}
+}
+
+func (s *shell) controlsScreen() controlsScreen {
+	return controlsScreen{nav: s.nav, prefs: s.prefs, byTouch: s.stage.Platform.ByTouch(), label: "Got it"}
+}
+
+func (s *shell) goHome() {
+	s.nav.show(atHome)
+	s.notices.problem(s.hosts.load(s.seat))
+	s.hosts.start()
+}
+
+func (s *shell) closeResults() {
+	s.results = nil
+	if s.room == nil {
+		s.goHome()
+	} else {
+		s.nav.show(inLobby)
+	}
+}

@@ -1,0 +1,158 @@
+package app
+
+import (
+	"os"
+	"time"
+
+	"darkcosmos/app/internal/kit"
+	"darkcosmos/internal/command/report"
+	"darkcosmos/internal/datadir/settings"
+	"darkcosmos/internal/game/sound"
+	"darkcosmos/internal/station"
+)
+
+// shell owns the parts of the app, and hands each screen those that it needs. No screen sees the shell.
+// Only the platform's goroutine touches any of this; others use tasks.
+type shell struct {
+	clock
+	stage   *kit.Stage
+	printer *report.Printer
+	sound   *sound.Player
+	scene   *scene
+	tasks   *tasks
+	notices *notices
+	nav     *navigator
+	input   *input
+	prefs   *prefs
+	wallet  *wallet
+	hosts   *hostList
+	joiner  *joiner
+	seat    settings.Seat
+	port    int
+	awake   bool
+
+	home    *homeScreen
+	room    *room    // nil outside a room
+	results *results // nil unless they wait to be read
+}
+
+// clock is the time of the latest frame. Unlike the real time it stands still while a slow frame's input waits.
+type clock struct{ now time.Time }
+
+func (c *clock) since(t time.Time) time.Duration { return c.now.Sub(t) }
+
+func newShell(stage *kit.Stage, l launch, printer *report.Printer) *shell {
+	s := &shell{
+		clock: clock{time.Now()}, stage: stage, printer: printer, sound: sound.Open(), scene: newScene(stage.Platform),
+		tasks: &tasks{}, seat: settings.OpenSeat(l.options.DataDir), port: l.port,
+	}
+	s.notices = &notices{clock: &s.clock}
+	if l.problem != nil {
+		printer.Failure(os.Stderr, l.problem)
+		s.notices.problems = []string{l.problem.Error() + " The built-in settings are in use."}
+	}
+	s.prefs = loadPrefs(l, stage.Platform, s.sound, s.notices)
+	s.input = &input{clock: &s.clock, stage: stage, prefs: s.prefs, readPad: stage.Platform.ReadPad}
+	s.nav = &navigator{input: s.input, tasks: s.tasks}
+	s.wallet = openWallet(l.options.DataDir, s.notices)
+	s.hosts = &hostList{options: &s.prefs.options, tasks: s.tasks, printer: printer}
+	s.joiner = &joiner{nav: s.nav, notices: s.notices, hosts: s.hosts, seat: s.seat, printer: printer, enter: s.join}
+	s.home = s.newHome()
+	stage.Hooks = kit.Hooks{
+		Frame: s.frame, Describe: s.page, Closing: s.askToQuit,
+		Turned:  func(id string) { printer.Print("screen", "", "name", id) },
+		Pressed: func() { s.sound.Play(sound.Click) },
+		Blurred: s.steer, // a hidden window may get no further frame
+	}
+
+	s.goHome()
+	switch {
+	case l.host:
+		s.host(station.HostOptions{})
+	case l.join != "":
+		s.joiner.joinTyped(l.join, station.GuestOptions{Ready: true})
+	case l.link != "":
+		s.joiner.joinTyped(l.link, station.GuestOptions{})
+	}
+	return s
+}
+
+// frame brings the window up to date.
+func (s *shell) frame(now time.Time) {
+	elapsed := now.Sub(s.now)
+	s.now = now
+	s.tasks.runPosted()
+	if s.room != nil {
+		s.follow()
+	}
+	replay := s.replay()
+	if replay != nil {
+		replay.advance(elapsed)
+	}
+	if awake := s.nav.base == flying || replay != nil; awake != s.awake {
+		s.awake = awake
+		s.stage.Platform.KeepAwake(awake)
+	}
+	s.hosts.refresh()
+	s.stage.Update() // first, since the last frame's page may be that of a room which has gone
+	s.input.pressPad(s.stage.Page().Playing && s.room != nil && s.room.seated())
+	s.steer()
+	s.showScene()
+}
+
+// replay returns the one that plays, or nil.
+func (s *shell) replay() *replayScreen {
+	r, _ := s.nav.top().(*replayScreen)
+	return r
+}
+
+// steer hands the node what the pilot holds.
+func (s *shell) steer() {
+	if s.room != nil {
+		s.room.node.Steer(s.input.steering(&s.room.run.presses, s.scene.toward))
+	}
+	s.stage.Pointer.RightClick, s.stage.Pointer.MiddleClick = false, false
+}
+
+func (s *shell) showScene() {
+	l := look{tv: s.prefs.tv}
+	var overlay []string
+	switch replay := s.replay(); {
+	case replay != nil:
+		l.sim, l.seat, l.hud = replay.sim, replay.seat, true
+	case s.nav.base == flying:
+		view := &s.room.view
+		l.sim, l.seat, l.hud = &view.Sim, s.room.followed(), !s.stage.Page().Dim
+		l.pose, l.predicted = view.Predicted, view.Predicting
+		if s.prefs.Overlay && s.stage.Page().Playing {
+			overlay = networkLines(view)
+		}
+	case s.nav.base == atResults:
+		l.sim, l.seat = &s.results.sim, s.results.seat
+	}
+	s.scene.show(l, overlay)
+	if l.sim != nil {
+		s.sound.Observe(l.sim, l.seat)
+	}
+}
+
+// askToQuit is what closing the window does. Closing it again while it asks means yes.
+func (s *shell) askToQuit() {
+	if s.room == nil || s.room.left || s.stage.Page().ID == "leave" {
+		s.stage.Platform.Quit()
+		return
+	}
+	s.room.confirmLeaving(true)
+}
+
+// shutDown says goodbye, and waits until every file is written.
+func (s *shell) shutDown() {
+	s.nav.closeAll()
+	s.hosts.stop()
+	if r := s.room; r != nil {
+		r.node.Leave(true)
+		<-r.node.Done()
+		s.seat.Leave()
+	}
+	s.tasks.Wait()
+}
