@@ -19,7 +19,7 @@ func stubRelay(t *testing.T) (server *httptest.Server, requests *atomic.Int32) {
 	server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		requests.Add(1)
 		answer, ok := map[string]string{
-			"/mp/room/new": `{"type":"hosting","code":"K7QXM","secret":"s"}`, "/mp/nearby": `{"type":"nearby"}`,
+			"/mp/room/new": `{"type":"hosting","code":"K7QXM","secret":"5ec2e7"}`, "/mp/nearby": `{"type":"nearby"}`,
 		}[r.URL.Path]
 		if !ok {
 			answer = `{"type":"closing","reason":"unknown_code"}`
