@@ -103,6 +103,33 @@ describe("a room", { concurrency: 3 }, () => {
     await comeBack();
   });
 
+  test("stays with a host that answers a probe, and passes from one that does not, across hibernation", async (t) => {
+    const relay = await Relay.start(t);
+    const host = relay.connect("room/new?holder=first&round=1");
+    const { code, secret } = Object.assign(host, await host.next());
+    const guest = await relay.guest(host);
+    const claim = () => relay.connect(`room/${code}?holder=second&round=1`, { secret });
+    assert.equal(await claim().closed(), "4015 held");
+    assert.deepEqual(await host.next(), { type: "probe" });
+    host.send("here");
+    await sleep(1100);
+    assert.equal(await claim().closed(), "4015 held");
+    assert.deepEqual(await host.next(), { type: "probe" });
+    await sleep(12_000);
+    assert.deepEqual(await claim().next(), { type: "hosting", code, secret, ticks: 2 });
+    assert.deepEqual([await host.closed(), await guest.closed()], ["4015 held", "4003 host_away"]);
+  });
+
+  test("lets only a host's later round replace its socket", async (t) => {
+    const relay = await Relay.start(t);
+    const host = relay.connect("room/new?holder=first&round=2");
+    const { code, secret } = await host.next();
+    const round = (n) => relay.connect(`room/${code}?holder=first&round=${n}`, { secret });
+    for (const stale of [1, 2, "x"]) assert.equal(await round(stale).closed(), "4007 replaced");
+    assert.equal((await round(3).next()).type, "hosting");
+    assert.equal(await host.closed(), "4007 replaced");
+  });
+
   test("stores no game data, secret or address", async (t) => {
     const relay = await Relay.start(t);
     const host = await relay.host({ from: "127.0.0.77" });
