@@ -139,7 +139,9 @@ func TestNoHiccupOfAGuestsOwnPathBlamesTheHost(t *testing.T) {
 	for from := time.Duration(0); from < 200*time.Millisecond; from += session.Interval {
 		for span := 100 * time.Millisecond; span < 3*time.Second; span += 300 * time.Millisecond {
 			w, cut := newWorld(good), false
-			w.link = func(device string) transport.Link { return transport.Link{Delay: good.Delay, Cut: cut && device == "1"} }
+			w.link = func(device string) transport.Link {
+				return transport.Link{Delay: good.Delay, Cut: cut && device == "1"}
+			}
 			_, claim := w.host(t)
 			conn := w.add().Dial(claim.Code, transport.Fingerprint{})
 			w.pass(from)
