@@ -4,8 +4,8 @@ import (
 	"time"
 
 	"darkcosmos/app/internal/kit"
-	"darkcosmos/internal/station"
 	"darkcosmos/lobby"
+	"darkcosmos/netplay"
 )
 
 // chatScreen is all the lines that the room keeps.
@@ -66,7 +66,7 @@ type freshLine struct {
 	heard time.Time
 }
 
-func (r *room) hearChat(line station.Chat) {
+func (r *room) hearChat(line netplay.Chat) {
 	if !line.Earlier {
 		r.freshChat = last(append(r.freshChat, freshLine{lobby.Line(line), r.now}), recentLines)
 	}

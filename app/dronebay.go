@@ -47,5 +47,5 @@ func (d droneBayScreen) page() kit.Page {
 	})
 	return dialog("drone-bay", "Drone Bay", state, kit.Bar{Share: float32(bay.Percent) / 100, Color: tint(seat)},
 		kit.Column(slots...), kit.Row(kit.If(bay.Ready, deploy), kit.Button("Close", d.nav.back)),
-		kit.Note(when(d.room.view.Pause == 0, "The run goes on meanwhile."))).FocusedOn(deploy.ID)
+		kit.Note(when(d.room.view.Last.Pause == 0, "The run goes on meanwhile."))).FocusedOn(deploy.ID)
 }

@@ -6,6 +6,7 @@ import (
 
 	"darkcosmos/app/internal/kit"
 	"darkcosmos/internal/station"
+	"darkcosmos/netplay"
 	"darkcosmos/session"
 )
 
@@ -15,7 +16,7 @@ func (s *shell) host(h station.HostOptions) {
 }
 
 func (s *shell) join(j joinRequest) {
-	j.OnHostLoss = station.RetryOnLoss
+	j.OnHostLoss = netplay.RetryOnLoss
 	s.enter("Can't join", &j, func(o station.Options) (*station.Station, error) { return station.Join(o, j.JoinOptions) })
 }
 
@@ -29,7 +30,7 @@ func (s *shell) enter(failure string, j *joinRequest, open func(station.Options)
 		switch event := event.(type) {
 		case station.Checkpoint:
 			return
-		case station.Seated:
+		case netplay.Seated:
 			if event.Seat != session.NoSeat {
 				s.seat.Take(o.Name, event.RoomID)
 			}
@@ -55,24 +56,24 @@ func (s *shell) follow() {
 	r, view := s.room, &s.room.view
 	r.node.Read(view)
 	s.wallet.follow(view)
-	if view.Result != nil && view.RunID != r.summed && !r.left {
-		r.summed, s.results = view.RunID, newResults(view)
+	if view.Result != nil && view.Run.ID != r.summed && !r.left {
+		r.summed, s.results = view.Run.ID, newResults(view)
 	}
 	switch {
-	case view.Phase == station.Gone && r.portFree():
+	case view.Phase == netplay.Gone && r.portFree():
 		s.depart()
 	case r.left:
 		s.nav.show(leaving)
-	case view.Phase == station.Connecting:
+	case view.Phase == netplay.Connecting:
 		s.nav.show(connecting)
-	case view.Phase == station.InLobby && s.results != nil:
+	case view.Phase == netplay.InLobby && s.results != nil:
 		s.nav.show(atResults)
-	case view.Phase == station.InLobby:
+	case view.Phase == netplay.InLobby:
 		s.nav.show(inLobby)
-	case view.Phase == station.Loading:
+	case view.Phase == netplay.Loading:
 		s.results = nil
 		s.nav.show(loading)
-	case view.Phase == station.Flying:
+	case view.Phase == netplay.Flying:
 		s.results = nil
 		s.nav.show(flying)
 		r.followRun(s.prefs, s.stage.Page().Playing)
@@ -84,10 +85,10 @@ func (s *shell) depart() {
 	r, err := s.room, s.room.view.Err
 	s.room = nil
 	s.tasks.Go(func() { <-r.node.Done() })
-	departure, admitted := errors.AsType[*station.Departure](err)
+	departure, admitted := errors.AsType[*netplay.Departure](err)
 	switch {
 	case r.view.Roster.ID == 0 || !r.seated():
-	case admitted && departure.Reason != station.Kicked && r.view.Roster.Running:
+	case admitted && departure.Reason != netplay.Kicked && r.view.Roster.Running:
 		s.seat.Lose()
 	default:
 		s.seat.Leave()

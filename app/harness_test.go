@@ -26,6 +26,7 @@ import (
 	"darkcosmos/internal/datadir/known"
 	"darkcosmos/internal/game/content"
 	"darkcosmos/internal/station"
+	"darkcosmos/netplay"
 )
 
 const patience = 20 * time.Second
@@ -261,11 +262,11 @@ func hostPeer(t *testing.T, name string, h station.HostOptions, sets ...string) 
 	return keep(t, node, err, fmt.Sprint("127.0.0.1:", h.Port))
 }
 
-func joinPeer(t *testing.T, name, address string, guest station.GuestOptions) peer {
+func joinPeer(t *testing.T, name, address string, guest netplay.GuestOptions) peer {
 	parsed, err := discovery.ParseAddress(address)
 	require.NoError(t, err)
-	guest.Adopt, guest.Ready = true, true
-	node, err := station.Join(peerOptions(t, name, content.Default()), station.JoinOptions{Address: parsed, GuestOptions: guest})
+	guest.Ready = true
+	node, err := station.Join(peerOptions(t, name, content.Default()), station.JoinOptions{Address: parsed, AdoptContent: true, GuestOptions: guest})
 	return keep(t, node, err, address)
 }
 

@@ -6,6 +6,7 @@ import (
 	"darkcosmos/app/internal/kit"
 	"darkcosmos/internal/game"
 	"darkcosmos/internal/station"
+	"darkcosmos/netplay"
 	"darkcosmos/session"
 )
 
@@ -77,14 +78,14 @@ func blank(typed string) bool { return strings.TrimSpace(typed) == "" }
 
 // joinWords names what the field takes.
 func (h *homeScreen) joinWords() string {
-	return either(inBrowser, "code", when(h.options.Relay() != "", "code or ")+"address")
+	return either(inBrowser, "code", when(h.options.Relay.IsSet(), "code or ")+"address")
 }
 
 const exampleAddresses = "192.168.1.20, or a name such as den.local"
 
 // preview shows where the text so far leads, or what is wrong with it.
 func (h *homeScreen) preview(typed string) kit.Element {
-	relayed := h.options.Relay() != ""
+	relayed := h.options.Relay.IsSet()
 	switch {
 	case blank(typed) && inBrowser:
 		return kit.Note("A room code has five letters and digits, such as K7QXM")
@@ -106,17 +107,17 @@ func (h *homeScreen) join() {
 		h.promptForAddress()
 		return
 	}
-	h.joiner.joinTyped(h.address.Text, station.GuestOptions{})
+	h.joiner.joinTyped(h.address.Text, netplay.GuestOptions{})
 }
 
 func (h *homeScreen) watch() {
-	h.joiner.joinTyped(h.address.Text, station.GuestOptions{Spectate: true})
+	h.joiner.joinTyped(h.address.Text, netplay.GuestOptions{Spectate: true})
 }
 
 func (h *homeScreen) promptForAddress() {
 	h.nav.prompt(prompt{
 		id: "address", title: "Join by " + h.joinWords(), action: "Join", initial: h.address.Text,
-		numeric: h.options.Relay() == "", keys: true, preview: h.preview, then: h.join, other: choice{"Watch", h.watch},
+		numeric: !h.options.Relay.IsSet(), keys: true, preview: h.preview, then: h.join, other: choice{"Watch", h.watch},
 		done: func(typed string) error {
 			h.address.Text = typed
 			return new(station.JoinOptions).Aim(h.options, typed)

@@ -40,7 +40,7 @@ func (l *hostList) load(seat settings.Seat) (err error) {
 
 func (l *hostList) start() {
 	if l.browser == nil {
-		l.browser, l.fault = discovery.Browse(l.options.Discovery)
+		l.browser, l.fault = discovery.Browse(l.options.Browsing())
 	}
 	if l.fault != nil {
 		return

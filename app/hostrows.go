@@ -7,7 +7,7 @@ import (
 
 	"darkcosmos/app/internal/kit"
 	"darkcosmos/discovery"
-	"darkcosmos/internal/station"
+	"darkcosmos/netplay"
 )
 
 // maxSilentHosts is how many remembered hosts are listed though they do not answer.
@@ -36,7 +36,7 @@ func (h *homeScreen) hostRows() kit.Element {
 			silent++
 			facts := dotted("Played here before", "not answering now", old.Address)
 			rows = append(rows, kit.Control{
-				ID: "remembered " + old.Address, Press: func() { h.joiner.joinTyped(old.Address, station.GuestOptions{}) },
+				ID: "remembered " + old.Address, Press: func() { h.joiner.joinTyped(old.Address, netplay.GuestOptions{}) },
 				Child: kit.Lines(kit.Strong(old.Name).In(kit.Muted).Clipped(1), kit.Note(facts)),
 			})
 		}

@@ -11,6 +11,7 @@ import (
 	"darkcosmos/internal/game/content"
 	"darkcosmos/internal/station"
 	"darkcosmos/lobby"
+	"darkcosmos/netplay"
 )
 
 // joinRequest is one way to ask a host to be let in. A refusal is answered by trying it again, changed.
@@ -30,7 +31,7 @@ type joiner struct {
 	enter   func(joinRequest)
 }
 
-func (j *joiner) joinTyped(typed string, guest station.GuestOptions) {
+func (j *joiner) joinTyped(typed string, guest netplay.GuestOptions) {
 	aimed := station.JoinOptions{GuestOptions: guest}
 	if err := aimed.Aim(j.hosts.options, typed); err != nil {
 		j.printer.Print("error", "", "message", err.Error())
@@ -43,7 +44,7 @@ func (j *joiner) joinTyped(typed string, guest station.GuestOptions) {
 
 func (j *joiner) joinListed(h discovery.Host, spectate bool) {
 	r := joinRequest{name: h.Name, address: h.Where()}
-	r.GuestOptions = station.GuestOptions{Room: h.ID, Spectate: spectate, Rejoin: h.ID == j.hosts.lostSeat && !spectate}
+	r.GuestOptions = netplay.GuestOptions{Room: h.ID, Spectate: spectate, Rejoin: h.ID == j.hosts.lostSeat && !spectate}
 	r.AimHost(h)
 	if warning := j.hosts.changed(h); warning != "" {
 		j.nav.ask("certificate", "Is this the same host?", warning, cancel, choice{"Join anyway", func() { j.enter(r) }})
@@ -55,7 +56,7 @@ func (j *joiner) joinListed(h discovery.Host, spectate bool) {
 // refused says why a join failed, and offers the way past that.
 func (j *joiner) refused(r joinRequest, err error, warning string) {
 	again := func() { j.enter(r) }
-	rejection, ok := errors.AsType[*station.Rejection](err)
+	rejection, ok := errors.AsType[*netplay.Rejection](err)
 	if !ok {
 		choices := []choice{{"Try again", again}}
 		if !r.ViaRelay() {
@@ -75,10 +76,10 @@ func (j *joiner) refused(r joinRequest, err error, warning string) {
 		p.warning, j.notices.passing = warning, nil // it is shown in place of its toast
 		j.nav.prompt(p)
 	}
-	switch {
-	case len(rejection.Differences) > 0:
-		r.Adopt = true
-		j.askToAdopt(rejection, again)
+	switch differences, _ := errors.AsType[station.Differences](err); {
+	case len(differences) > 0:
+		r.AdoptContent = true
+		j.askToAdopt(rejection.Message, differences, again)
 	case rejection.Reason == lobby.WrongPassword:
 		askFor(&r.Password, passwordPrompt)
 	case rejection.Reason == lobby.BadToken:
@@ -105,12 +106,12 @@ func passwordPrompt(why string, use func(password string)) prompt {
 	}
 }
 
-func (j *joiner) askToAdopt(rejection *station.Rejection, adopt func()) {
-	all := each(rejection.Differences, func(d content.Difference) kit.Element {
+func (j *joiner) askToAdopt(message string, differences station.Differences, adopt func()) {
+	all := each(differences, func(d content.Difference) kit.Element {
 		// The message itself names the first few.
-		return kit.If(len(rejection.Differences) > 1, kit.Note(fmt.Sprintf("%s: %s there, %s here", d.Key, d.A, d.B)))
+		return kit.If(len(differences) > 1, kit.Note(fmt.Sprintf("%s: %s there, %s here", d.Key, d.A, d.B)))
 	})
-	j.nav.open(fixedScreen(dialog("differences", "The settings differ", rejection.Message,
+	j.nav.open(fixedScreen(dialog("differences", "The settings differ", message,
 		kit.Grid(220, kit.Button("Use the host's settings", j.nav.backThen(adopt)), kit.Button("Cancel", j.nav.back)),
 		kit.Note("They apply to this room only."), kit.Lines(all...))))
 }

@@ -18,6 +18,7 @@ import (
 	"darkcosmos/internal/datadir/known"
 	"darkcosmos/internal/datadir/settings"
 	"darkcosmos/internal/station"
+	"darkcosmos/netplay"
 	"darkcosmos/session"
 )
 
@@ -77,9 +78,9 @@ func TestAChangedCertificateIsPointedOutBeforeJoining(t *testing.T) {
 func TestAFullRoomCanBeWatched(t *testing.T) {
 	host := hostPeer(t, "Den", station.HostOptions{StartWith: 4}, "pilot.invulnerable=true")
 	for i := range 3 {
-		joinPeer(t, fmt.Sprint("Guest ", i), host.address, station.GuestOptions{})
+		joinPeer(t, fmt.Sprint("Guest ", i), host.address, netplay.GuestOptions{})
 	}
-	require.Eventually(t, func() bool { return host.view().Phase == station.Flying }, patience, 10*time.Millisecond)
+	require.Eventually(t, func() bool { return host.view().Phase == netplay.Flying }, patience, 10*time.Millisecond)
 	p := start(t, t.TempDir(), "--set", "pilot.invulnerable=true", "darkcosmos://"+host.address)
 	p.choose("Watch instead")
 	p.see("Watching Den")
@@ -88,7 +89,7 @@ func TestAFullRoomCanBeWatched(t *testing.T) {
 	assert.EqualValues(t, 3, p.scene.look.seat)
 	p.key(fyne.KeyEscape)
 	p.pass(200 * time.Millisecond)
-	assert.Zero(t, host.view().Pause&^session.PausedByGame, "a spectator's menu pauses nobody")
+	assert.Zero(t, host.view().Last.Pause&^session.PausedByGame, "a spectator's menu pauses nobody")
 }
 
 func TestTypedAddresses(t *testing.T) {

@@ -28,6 +28,7 @@ import (
 	"darkcosmos/internal/game"
 	"darkcosmos/internal/game/content"
 	"darkcosmos/internal/station"
+	"darkcosmos/netplay"
 	"darkcosmos/session"
 )
 
@@ -164,7 +165,7 @@ func TestHomeAndItsScreensFitEveryWindow(t *testing.T) {
 	})
 	p.tour("address", "address")
 
-	p.joiner.joinTyped(running.address, station.GuestOptions{})
+	p.joiner.joinTyped(running.address, netplay.GuestOptions{})
 	p.stage.Update()
 	p.inspect("connecting")
 	for range 2 {
@@ -183,8 +184,8 @@ func TestLobbyAndItsScreensFitEveryWindow(t *testing.T) {
 	p.await("lobby")
 	p.inspect("hosting")
 	for _, name := range longestNames[1:] {
-		guest := joinPeer(t, name, p.address(), station.GuestOptions{})
-		p.until("a seat", func() bool { return guest.view().Phase == station.InLobby })
+		guest := joinPeer(t, name, p.address(), netplay.GuestOptions{})
+		p.until("a seat", func() bool { return guest.view().Phase == netplay.InLobby })
 		require.NoError(t, guest.Say(strings.Repeat("So long a line. ", 31)))
 		require.NoError(t, guest.Say("Hello"))
 	}
@@ -206,7 +207,7 @@ func TestLobbyAndItsScreensFitEveryWindow(t *testing.T) {
 	p.inspect("room-code")
 	view.Addresses, view.Relay = nil, station.RoomCode{}
 	p.inspect("no-network")
-	view.Hosting, view.Seat, view.HostAddress = false, 2, "192.168.178.123:7777"
+	view.Hosting, view.Seat, view.Host.Address = false, 2, "192.168.178.123:7777"
 	p.inspect("guest")
 	view.Seat = session.NoSeat
 	p.inspect("spectator-lobby")
@@ -235,8 +236,8 @@ func scripted(t *testing.T, names [session.Seats]string, moment func(*game.Sim) 
 func TestRunAndItsScreensFitEveryWindow(t *testing.T) {
 	dir := t.TempDir()
 	p := fly(t, dir, "--name", longestNames[0])
-	guest := joinPeer(t, longestNames[1], p.address(), station.GuestOptions{})
-	p.until("a late pilot", func() bool { return guest.view().Phase == station.Flying })
+	guest := joinPeer(t, longestNames[1], p.address(), netplay.GuestOptions{})
+	p.until("a late pilot", func() bool { return guest.view().Phase == netplay.Flying })
 	require.NoError(t, guest.Request(session.Command{Kind: session.KindPause}))
 	p.await("pause")
 	p.pass(choiceGrace)
@@ -254,9 +255,9 @@ func TestRunAndItsScreensFitEveryWindow(t *testing.T) {
 	// The moments that are slow to come about are set up in the view, until the next frame.
 	view := &p.room.view
 	p.room.run.paused, p.room.run.hints, p.prefs.Overlay = false, true, true
-	view.Pause = 0
+	view.Last.Pause = 0
 	view.Sim.CopyFrom(scripted(t, longestNames, func(s *game.Sim) bool { return s.Clock() > 4000 && len(s.Choosing()) == 0 }))
-	p.room.hearChat(station.Chat{Seat: 1, From: longestNames[1], Text: "Over here!"})
+	p.room.hearChat(netplay.Chat{Seat: 1, From: longestNames[1], Text: "Over here!"})
 	view.Hosting, view.Quiet = false, time.Second
 	p.inspect("run")
 	p.stage.Press(kit.Key(p.prefs.Keys.Chat))
@@ -269,7 +270,7 @@ func TestRunAndItsScreensFitEveryWindow(t *testing.T) {
 		_, offered := s.Offer(0)
 		return offered && s.Clock() > 2000
 	}))
-	view.Pause = session.PausedByGame
+	view.Last.Pause = session.PausedByGame
 	p.inspect("level-up")
 	require.Equal(t, "level-up", p.stage.Page().ID)
 	view.Seat = session.NoSeat
@@ -279,7 +280,7 @@ func TestRunAndItsScreensFitEveryWindow(t *testing.T) {
 	p.inspect("portal")
 	view.Syncing, view.Progress, p.nav.base = true, 0.4, loading
 	p.inspect("loading")
-	view.Result = &station.Ended{End: session.GameOver}
+	view.Result = &station.Ended{Ended: netplay.Ended{End: session.GameOver}}
 	p.results, p.nav.base = newResults(view), atResults
 	p.inspect("results")
 

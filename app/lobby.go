@@ -22,7 +22,7 @@ func (l lobbyScreen) page() kit.Page {
 	facts := dotted(when(roster.HasPassword(), "🔒\u00a0Password"), when(roster.Closed, "Closed to newcomers"),
 		when(roster.Spectators > 0, fmt.Sprintf("%d watching", roster.Spectators)),
 		when(roster.Flags&uint32(game.Hard) != 0, "Hard mode"))
-	heading := kit.Lines(kit.Title(roster.Name).Sized(32).Clipped(2), kit.Note(dotted(view.HostAddress, millis(view.Ping), facts)))
+	heading := kit.Lines(kit.Title(roster.Name).Sized(32).Clipped(2), kit.Note(dotted(view.Host.Address, millis(view.Ping), facts)))
 	var side kit.Element = kit.Space(0)
 	if view.Hosting {
 		heading, side = hostHeading(view, facts), hostInvitation(view, l.input.stage.Platform.Copy, l.room.notices)

@@ -17,6 +17,7 @@ import (
 	"darkcosmos/internal/game"
 	"darkcosmos/internal/station"
 	"darkcosmos/internal/testkit/lantest"
+	"darkcosmos/netplay"
 )
 
 func TestTheHostingScreenPassesItsAddressOn(t *testing.T) {
@@ -38,7 +39,7 @@ func TestTheHostRunsItsLobby(t *testing.T) {
 	_, err := profile.Open(dir).Bank("run", 160)
 	require.NoError(t, err)
 	p := start(t, dir, "--host")
-	guest := joinPeer(t, "Bo", p.address(), station.GuestOptions{})
+	guest := joinPeer(t, "Bo", p.address(), netplay.GuestOptions{})
 	p.see("2 of 2 ready")
 
 	p.write("hello")
@@ -69,9 +70,9 @@ func TestTheHostRunsItsLobby(t *testing.T) {
 	p.choose("Room options")
 	p.choose("kick 1")
 	p.choose("Kick")
-	var departure *station.Departure
+	var departure *netplay.Departure
 	require.ErrorAs(t, guest.Wait(), &departure)
-	assert.Equal(t, station.Kicked, departure.Reason)
+	assert.Equal(t, netplay.Kicked, departure.Reason)
 }
 
 func TestAGuestIsToldWhyItIsOut(t *testing.T) {

@@ -45,7 +45,7 @@ func (p pauseScreen) askToEnd() {
 func pausedBy(view *station.View) string {
 	var names []string
 	for seat := range uint8(session.Seats) {
-		if view.Pause&session.PausedBy(seat) != 0 && seat != view.Seat {
+		if view.Last.Pause&session.PausedBy(seat) != 0 && seat != view.Seat {
 			names = append(names, shortName(view.Roster.Seats[seat].Name))
 		}
 	}

@@ -33,8 +33,8 @@ func loadPrefs(l launch, platform kit.Platform, sound *sound.Player, notices *no
 		p.options.Name = p.Name
 	}
 	p.options.Listed = p.options.Listed || p.RelayList
-	if p.options.Relay() == "" {
-		if err := p.options.SetRelay(p.Relay); err != nil {
+	if !p.options.Relay.IsSet() {
+		if err := p.useRelay(p.Relay); err != nil {
 			notices.problem(fmt.Errorf("The relay in the settings is not in use. %w", err))
 		}
 	}
@@ -57,6 +57,15 @@ func (p *prefs) change(edit func(*settings.Settings)) {
 	}
 	edit(&p.Settings)
 	p.sound.SetMuted(p.Muted)
+}
+
+// useRelay takes a relay's address as it was typed. With an error nothing is changed.
+func (p *prefs) useRelay(typed string) error {
+	server, err := station.ParseRelay(typed, p.options.Discovery.Interfaces)
+	if err == nil {
+		p.options.Relay = server
+	}
+	return err
 }
 
 func (p *prefs) setTV(on bool) {

@@ -11,7 +11,7 @@ import (
 type relayScreen settingsScreen
 
 func (r relayScreen) page() kit.Page {
-	relay := r.prefs.options.Relay()
+	relay := r.prefs.options.Relay.String()
 	_, name, _ := strings.Cut(relay, "://")
 	return r.nav.sheet("relay", "Internet play", dialogWidth,
 		kit.Body("Through a relay, friends anywhere join your game by a room code, from the app or a browser. "+
@@ -34,9 +34,9 @@ func (r relayScreen) promptForRelay() {
 	options := &r.prefs.options
 	r.nav.prompt(prompt{
 		id: "relay address", title: "Relay", text: "Its address, such as relay.example.org. Leave it empty for none.",
-		action: "Save", initial: options.Relay(), done: options.SetRelay,
+		action: "Save", initial: options.Relay.String(), done: r.prefs.useRelay,
 		then: func() {
-			r.prefs.change(func(s *settings.Settings) { s.Relay = options.Relay() })
+			r.prefs.change(func(s *settings.Settings) { s.Relay = options.Relay.String() })
 			if !r.inRoom {
 				r.hosts.stop()
 				r.hosts.start()

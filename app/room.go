@@ -6,6 +6,7 @@ import (
 
 	"darkcosmos/app/internal/kit"
 	"darkcosmos/internal/station"
+	"darkcosmos/netplay"
 	"darkcosmos/session"
 )
 
@@ -41,26 +42,26 @@ func (r *room) request(c session.Command) bool { return r.try(r.node.Request(c))
 func (r *room) hear(event station.Event, inRun bool) {
 	tell := r.notices.tell
 	switch e := event.(type) {
-	case station.Notice:
+	case netplay.Notice:
 		if r.view.Roster.ID == 0 {
 			r.warning = e.Text
 		}
 		tell(e.Text)
-	case station.Chat:
+	case netplay.Chat:
 		r.hearChat(e)
-	case station.PilotJoined:
+	case netplay.PilotJoined:
 		if inRun && r.since(r.run.began) > time.Second {
 			tell(shortName(e.Name) + " has joined.")
 		}
-	case station.PilotLeft:
+	case netplay.PilotLeft:
 		if inRun {
 			tell(shortName(e.Name) + " has left.")
 		}
 	case station.Desync:
 		tell("A device fell out of sync, and takes the host's state." + when(e.Report != "", " The report is "+e.Report))
-	case station.Reconnected:
+	case netplay.Reconnected:
 		tell("Connected again.")
-	case station.HostChanged:
+	case netplay.HostChanged:
 		tell("The run goes on under a new host.")
 	}
 }

@@ -36,15 +36,15 @@ const (
 // followRun keeps the screens in step with the run. playing says that the game has had the controls until now.
 func (r *room) followRun(prefs *prefs, playing bool) {
 	view, state := &r.view, &r.run
-	if state.id != view.RunID {
-		*state = run{id: view.RunID, began: r.now, hints: !prefs.ControlsSeen && r.seated()}
+	if state.id != view.Run.ID {
+		*state = run{id: view.Run.ID, began: r.now, hints: !prefs.ControlsSeen && r.seated()}
 	}
 	if state.hints && r.since(state.began) > hintsFor {
 		state.hints = false
 		prefs.markControlsSeen()
 	}
 	// Anyone may resume, and then nobody should be left in a menu with a ship in play.
-	paused := view.Pause&^session.PausedByGame != 0
+	paused := view.Last.Pause&^session.PausedByGame != 0
 	if state.paused && !paused && r.seated() {
 		state.menu = false
 		r.nav.closeAll()

@@ -21,6 +21,7 @@ import (
 	"darkcosmos/internal/game/fixed"
 	"darkcosmos/internal/station"
 	"darkcosmos/lobby"
+	"darkcosmos/netplay"
 	"darkcosmos/session"
 )
 
@@ -159,7 +160,7 @@ func TestAGamepadAloneHostsAndFlies(t *testing.T) {
 	tap(kit.Pad{Buttons: kit.X | kit.Y})
 	p.until("a decoy and drones", func() bool { return p.ship().DecoyTicks > 0 && p.room.view.Sim.DroneBay(0).Deployed })
 	tap(kit.Pad{Buttons: kit.Start})
-	p.until("a pause", func() bool { return p.room.view.Pause != 0 })
+	p.until("a pause", func() bool { return p.room.view.Last.Pause != 0 })
 	tap(kit.Pad{Buttons: kit.B})
 	p.await("run")
 }
@@ -198,8 +199,8 @@ func TestLevelUpAndPortal(t *testing.T) {
 
 func TestPauseMenuResultsAndAnotherRun(t *testing.T) {
 	p := fly(t, t.TempDir(), calm...)
-	guest := joinPeer(t, "Bo", p.address(), station.GuestOptions{})
-	p.until("a late pilot", func() bool { return guest.view().Phase == station.Flying })
+	guest := joinPeer(t, "Bo", p.address(), netplay.GuestOptions{})
+	p.until("a late pilot", func() bool { return guest.view().Phase == netplay.Flying })
 	p.key(fyne.KeyEscape)
 	p.choose("Drone Bay")
 	before := p.room.view.Sim.DroneBay(0).Loadout
@@ -220,7 +221,7 @@ func TestPauseMenuResultsAndAnotherRun(t *testing.T) {
 	require.NoError(t, guest.Request(session.Command{Kind: session.KindResume}))
 	p.await("run")
 
-	first := p.room.view.RunID
+	first := p.room.view.Run.ID
 	p.key(fyne.KeyEscape)
 	p.choose("End the run")
 	p.choose("End the run")
@@ -231,7 +232,7 @@ func TestPauseMenuResultsAndAnotherRun(t *testing.T) {
 	p.await("lobby")
 	p.key(fyne.KeyReturn)
 	p.await("run")
-	assert.NotEqual(t, first, p.room.view.RunID)
+	assert.NotEqual(t, first, p.room.view.Run.ID)
 
 	p.key(fyne.KeyEscape)
 	p.choose("Leave")
@@ -252,12 +253,12 @@ func TestResultsOutliveAHostThatLeaves(t *testing.T) {
 func TestSavingResumingAndReplaying(t *testing.T) {
 	dir := t.TempDir()
 	p := fly(t, dir, calm...)
-	joinPeer(t, "Bo", p.address(), station.GuestOptions{})
+	joinPeer(t, "Bo", p.address(), netplay.GuestOptions{})
 	p.down(fyne.KeyUp)
 	p.until("some flight", func() bool { return p.room.view.Sim.Status().Tick > 90 && p.room.view.Sim.Pilot(1).Present })
 	p.up(fyne.KeyUp)
 	p.key(fyne.KeyEscape)
-	p.until("a pause", func() bool { return p.room.view.Pause != 0 })
+	p.until("a pause", func() bool { return p.room.view.Last.Pause != 0 })
 	saved, tick := p.ship().At, p.room.view.Sim.Status().Tick
 	p.choose("Save the run")
 	p.see("Saved.")
@@ -314,8 +315,8 @@ func TestTheOverlayAndTheWarningNameTheBadLink(t *testing.T) {
 
 func TestAPauseByAnotherPilotIgnoresALateDash(t *testing.T) {
 	p := fly(t, t.TempDir(), calm...)
-	guest := joinPeer(t, "Bo", p.address(), station.GuestOptions{})
-	p.until("a late pilot", func() bool { return guest.view().Phase == station.Flying })
+	guest := joinPeer(t, "Bo", p.address(), netplay.GuestOptions{})
+	p.until("a late pilot", func() bool { return guest.view().Phase == netplay.Flying })
 	p.pass(choiceGrace)
 	require.NoError(t, guest.Request(session.Command{Kind: session.KindPause}))
 	p.await("pause")

@@ -18,7 +18,7 @@ func (s *shell) page() kit.Page {
 	}
 	if s.nav.base == flying && !page.Playing {
 		// While the run goes on behind a panel, the pilot must still see it.
-		page.Dim = s.room.run.menu || s.room.view.Pause != 0 || s.room.view.Searching
+		page.Dim = s.room.run.menu || s.room.view.Last.Pause != 0 || s.room.view.Searching
 	}
 	page.Notices = kit.Column(page.Notices, s.notices.toasts())
 	return page

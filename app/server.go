@@ -7,7 +7,8 @@ import (
 
 	"darkcosmos/app/internal/kit"
 	"darkcosmos/internal/codec/plaintext"
-	"darkcosmos/internal/station"
+	"darkcosmos/internal/datadir/secrets"
+	"darkcosmos/netplay"
 )
 
 // signInPrompt takes an invite code from the number keys, or a pasted token.
@@ -18,7 +19,7 @@ func signInPrompt(why string, use func(token string)) prompt {
 		id: "sign-in", title: "Sign in", text: why, action: "Sign in", numeric: true,
 		preview: func(string) kit.Element { return help },
 		done: func(text string) (err error) {
-			token, err = station.CleanToken(text)
+			token, err = secrets.CleanToken(text)
 			return either(token == "", cmp.Or(err, errors.New("Type or paste it first, or cancel.")), nil)
 		},
 		next: func(string) { use(token) },
@@ -35,7 +36,7 @@ func (l lobbyScreen) serverButtons() kit.Element {
 func (l lobbyScreen) switchPilot() {
 	l.room.notices.passing = nil
 	l.nav.prompt(signInPrompt("You are signed in as "+l.room.view.Account.Pilot.Name+".", func(token string) {
-		l.room.moveOn(station.GuestOptions{Token: token})
+		l.room.moveOn(netplay.GuestOptions{Token: token})
 	}))
 }
 
@@ -45,7 +46,7 @@ func (l lobbyScreen) askForOwnRoom() {
 	var name string
 	password := prompt{
 		id: "own-password", title: "Room password", text: "Friends must give it. Leave it empty for none.", action: "Open",
-		next: func(password string) { l.room.moveOn(station.GuestOptions{Open: name, Password: password}) },
+		next: func(password string) { l.room.moveOn(netplay.GuestOptions{Open: name, Password: password}) },
 	}
 	l.nav.prompt(prompt{
 		id: "own-room", title: "Your own room", text: "Friends find it in their list under this name.",
@@ -61,12 +62,11 @@ func (l lobbyScreen) askForOwnRoom() {
 }
 
 // moveOn leaves the room, and joins the same server again in another way.
-func (r *room) moveOn(guest station.GuestOptions) {
-	if r.view.Phase == station.Gone {
+func (r *room) moveOn(guest netplay.GuestOptions) {
+	if r.view.Phase == netplay.Gone {
 		return // the room ended while the question was open
 	}
 	next := *r.joined
-	guest.Adopt = next.Adopt
 	next.GuestOptions, next.name = guest, guest.Open
 	r.next = &next
 	r.leave()

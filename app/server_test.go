@@ -14,8 +14,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"darkcosmos/internal/datadir/profile"
-	"darkcosmos/internal/station"
 	"darkcosmos/internal/testkit/lantest"
+	"darkcosmos/netplay"
 )
 
 // serve starts a dedicated server that needs a sign-in. grant runs "invite" or "token issue" for it.
@@ -41,7 +41,7 @@ func TestServerFromACouch(t *testing.T) {
 	require.NoError(t, err)
 	p := start(t, dir, "--tv")
 	p.prefs.markControlsSeen()
-	p.joiner.joinTyped(address, station.GuestOptions{})
+	p.joiner.joinTyped(address, netplay.GuestOptions{})
 	p.await("sign-in")
 	for _, digit := range strings.ReplaceAll(strings.TrimSpace(grant("invite", "Ace")), "-", "") {
 		p.choose("key " + string(digit))
@@ -75,10 +75,10 @@ func TestServerFromACouch(t *testing.T) {
 
 func TestSignInThenPassword(t *testing.T) {
 	address, grant := serve(t)
-	owner := joinPeer(t, "Bob", address, station.GuestOptions{Token: grant("token issue", "Bee"), Open: "Attic", Password: "sesame"})
+	owner := joinPeer(t, "Bob", address, netplay.GuestOptions{Token: grant("token issue", "Bee"), Open: "Attic", Password: "sesame"})
 	p := start(t, t.TempDir())
 	p.until("the room", func() bool { return owner.view().Roster.ID != 0 })
-	p.joiner.joinTyped(address, station.GuestOptions{Room: owner.view().Roster.ID})
+	p.joiner.joinTyped(address, netplay.GuestOptions{Room: owner.view().Roster.ID})
 	answer := func(page, text string) {
 		p.await(page)
 		p.app.Clipboard().SetContent(text)
@@ -92,7 +92,7 @@ func TestSignInThenPassword(t *testing.T) {
 	p.until("a seat", func() bool { return owner.view().Roster.Seats[1].Name == "Ace" })
 
 	p.until("the room", func() bool { return p.nav.base == inLobby || p.nav.base == flying })
-	p.room.moveOn(station.GuestOptions{})
+	p.room.moveOn(netplay.GuestOptions{})
 	p.until("the open room", func() bool { return p.nav.base == inLobby && p.room.view.Roster.Name == "main" })
 	p.choose("Switch pilot")
 	answer("sign-in", grant("token issue", "Cat"))

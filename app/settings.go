@@ -25,7 +25,7 @@ func (s settingsScreen) page() kit.Page {
 		}),
 		kit.Switch("Sound", !p.Muted, p.setSound),
 		kit.Switch("Network overlay", p.Overlay, p.setOverlay),
-		kit.Setting("Internet play", either(p.options.Relay() == "", "Off", "On"), s.nav.opener(relayScreen(s))),
+		kit.Setting("Internet play", either(!p.options.Relay.IsSet(), "Off", "On"), s.nav.opener(relayScreen(s))),
 		s.nav.link("Keys", keysScreen{s.nav, p}),
 		kit.Lines(kit.Note("Dark Cosmos "+options.Version()), kit.Note(folder)),
 	).FocusedOn("Name")

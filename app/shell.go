@@ -9,6 +9,7 @@ import (
 	"darkcosmos/internal/datadir/settings"
 	"darkcosmos/internal/game/sound"
 	"darkcosmos/internal/station"
+	"darkcosmos/netplay"
 )
 
 // shell owns the parts of the app, and hands each screen those that it needs. No screen sees the shell.
@@ -70,9 +71,9 @@ func newShell(stage *kit.Stage, l launch, printer *report.Printer) *shell {
 	case l.host:
 		s.host(station.HostOptions{})
 	case l.join != "":
-		s.joiner.joinTyped(l.join, station.GuestOptions{Ready: true})
+		s.joiner.joinTyped(l.join, netplay.GuestOptions{Ready: true})
 	case l.link != "":
-		s.joiner.joinTyped(l.link, station.GuestOptions{})
+		s.joiner.joinTyped(l.link, netplay.GuestOptions{})
 	}
 	return s
 }

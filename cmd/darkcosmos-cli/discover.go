@@ -54,7 +54,7 @@ func (c *cli) discoverCommand() *cobra.Command {
 
 // browse starts a browser that also asks the remembered hosts.
 func (c *cli) browse() (*discovery.Browser, error) {
-	browser, err := discovery.Browse(c.options.Discovery)
+	browser, err := discovery.Browse(c.options.Browsing())
 	if err != nil {
 		return nil, err
 	}

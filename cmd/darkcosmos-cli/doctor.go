@@ -15,7 +15,7 @@ func (c *cli) doctorCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "doctor [ADDRESS]", Short: "Say why hosts are not seen or not reached",
 		RunE: func(cmd *cobra.Command, args []string) error {
-			report := doctor.Run(cmd.Context(), c.options.Discovery, strings.Join(args, " "), c.mismatch)
+			report := doctor.Run(cmd.Context(), c.options.Browsing(), strings.Join(args, " "), c.mismatch)
 			for _, check := range report.Checks {
 				if c.flags.JSON {
 					c.printer.Print("check", "", "id", check.ID, "title", check.Title, "result", check.Result.String(),

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"darkcosmos/internal/station"
+	"darkcosmos/netplay"
 )
 
 // flight holds the flags that host and join share.
@@ -51,7 +52,7 @@ func (c *cli) fly(ctx context.Context, f flight, open func(station.Options) (*st
 	o.Autopilot, o.Record = true, f.record
 	o.OnEvent = func(event station.Event) {
 		// After the run everyone leaves, which is no news.
-		if _, left := event.(station.PilotLeft); !left || result.Reason == "" {
+		if _, left := event.(netplay.PilotLeft); !left || result.Reason == "" {
 			c.printer.Event(event)
 		}
 		if e, ok := event.(station.Ended); ok && result.Reason == "" {
@@ -80,7 +81,7 @@ func (c *cli) fly(ctx context.Context, f flight, open func(station.Options) (*st
 	}
 	err = node.Wait()
 	// Once the run is played out it does not matter who closed the room first.
-	if result.Reason == station.Finished || result.Reason == station.GameOver {
+	if result.Reason == netplay.Finished || result.Reason == netplay.GameOver {
 		return nil
 	}
 	return cmp.Or(err, errors.New("The run ended while this device was away."))

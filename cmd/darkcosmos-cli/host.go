@@ -33,7 +33,7 @@ func (c *cli) hostCommand() *cobra.Command {
 		if err := cmp.Or(checkRange("--port", h.Port, 0, math.MaxUint16), checkRange("--pilots", h.StartWith, 1, session.Seats)); err != nil {
 			return err
 		}
-		if c.options.Listed && c.options.Relay() == "" {
+		if c.options.Listed && !c.options.Relay.IsSet() {
 			return usageError{errors.New("--relay-list needs a relay. Name one with --relay.")}
 		}
 		if set.Changed("seed") {

@@ -15,6 +15,7 @@ import (
 	"darkcosmos/discovery"
 	"darkcosmos/internal/datadir/known"
 	"darkcosmos/internal/station"
+	"darkcosmos/netplay"
 )
 
 // findTimeout allows for a host that is started at the same moment.
@@ -23,13 +24,13 @@ const findTimeout = 5 * time.Second
 // namesakeWait lets a second host of the same name answer too.
 const namesakeWait = 150 * time.Millisecond
 
-var hostLossChoices = map[string]station.HostLoss{
-	"end": station.EndOnLoss, "retry": station.RetryOnLoss, "take-over": station.TakeOverOnLoss,
+var hostLossChoices = map[string]netplay.HostLoss{
+	"end": netplay.EndOnLoss, "retry": netplay.RetryOnLoss, "take-over": netplay.TakeOverOnLoss,
 }
 
 func (c *cli) joinCommand() *cobra.Command {
 	var (
-		j                      = station.JoinOptions{GuestOptions: station.GuestOptions{Ready: true}}
+		j                      = station.JoinOptions{GuestOptions: netplay.GuestOptions{Ready: true}}
 		f                      flight
 		find, code, onHostLoss string
 		nudgeAt                []uint
@@ -38,7 +39,7 @@ func (c *cli) joinCommand() *cobra.Command {
 	set := cmd.Flags()
 	set.StringVar(&find, "find", "", "join the host with this `name`")
 	set.StringVar(&code, "code", "", "join the room with this `code`, through --relay")
-	set.BoolVar(&j.Adopt, "adopt", false, "take the host's content for this room")
+	set.BoolVar(&j.AdoptContent, "adopt", false, "take the host's content for this room")
 	set.StringVar(&j.Password, "password", "", "the room's password")
 	set.StringVar(&j.Token, "token", "", "sign-in token or invite code for a dedicated server; remembered for that server")
 	set.StringVar(&j.Open, "open", "", "open a room with this `name` on a dedicated server, locked by --password if given")

@@ -7,6 +7,7 @@ import (
 
 	"darkcosmos/internal/command/report"
 	"darkcosmos/internal/station"
+	"darkcosmos/netplay"
 	"darkcosmos/session"
 )
 
@@ -20,7 +21,7 @@ func (c *cli) watchLink(node *station.Station, every time.Duration) {
 			return
 		case <-beat:
 		}
-		if node.Read(&v); v.Phase != station.Flying {
+		if node.Read(&v); v.Phase != netplay.Flying {
 			continue
 		}
 		s := v.Stats

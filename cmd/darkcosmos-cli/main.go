@@ -15,6 +15,7 @@ import (
 	"darkcosmos/internal/command/options"
 	"darkcosmos/internal/command/report"
 	"darkcosmos/internal/station"
+	"darkcosmos/netplay"
 	"darkcosmos/session/replay"
 )
 
@@ -70,13 +71,13 @@ func (c *cli) root() *cobra.Command {
 }
 
 func (c *cli) exitCode(err error) int {
-	departure, _ := errors.AsType[*station.Departure](err)
+	departure, _ := errors.AsType[*netplay.Departure](err)
 	switch {
 	case !c.running, is[usageError](err):
 		return exitUsage
-	case is[*station.Rejection](err), departure != nil && departure.Reason == station.Kicked:
+	case is[*netplay.Rejection](err), departure != nil && departure.Reason == netplay.Kicked:
 		return exitRefused
-	case is[*replay.Error](err), departure != nil && departure.Reason == station.Desynced:
+	case is[*replay.Error](err), departure != nil && departure.Reason == netplay.Desynced:
 		return exitOutOfSync
 	}
 	return exitFailed

@@ -14,6 +14,7 @@ import (
 	"darkcosmos/internal/game"
 	"darkcosmos/internal/station"
 	"darkcosmos/internal/version"
+	"darkcosmos/netplay"
 	"darkcosmos/session"
 	"darkcosmos/session/replay"
 )
@@ -94,9 +95,10 @@ func (c *cli) probe(ctx context.Context, script *game.Script, limit uint32, reco
 		}
 		record(row)
 	}
-	ended := station.Ended{Reason: station.Finished, Tick: tick, Checksum: row.Checksum, LevelUps: script.Sim.LevelUps()}
+	ended := station.Ended{LevelUps: script.Sim.LevelUps()}
+	ended.Reason, ended.Tick, ended.Checksum = netplay.Finished, tick, row.Checksum
 	if row.End == session.Stopped {
-		ended.Reason = station.Left
+		ended.Reason = netplay.Left
 	}
 	if c.printer.JSON {
 		c.printer.Event(ended)

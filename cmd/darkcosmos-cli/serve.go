@@ -31,7 +31,7 @@ func (c *cli) serveCommand() *cobra.Command {
 			settings.Seed = &seed
 		}
 		o := c.options
-		if o.Relay() != "" {
+		if o.Relay.IsSet() {
 			o.Log.Warn("a dedicated server does not use --relay; pilots join it by its address")
 		}
 		if o.Name = "main"; strings.TrimSpace(c.flags.Name) != "" {

@@ -113,7 +113,7 @@ func (s *server) watchDatabase(loaded bool) {
 			s.pollCommands(ctx, seen)
 		} else if found, err := s.load(ctx); err == nil {
 			loaded = true
-			s.post(func() { s.adopt(found) })
+			s.loop.Post(func() { s.adopt(found) })
 		}
 		cancel()
 	}
@@ -135,7 +135,7 @@ func (s *server) pollCommands(ctx context.Context, seen map[uint64]bool) {
 	for _, c := range commands {
 		seen[c.ID] = true
 	}
-	s.post(func() {
+	s.loop.Post(func() {
 		s.bans = bans
 		for _, c := range fresh {
 			answer, _ := json.Marshal(s.obey(c)) // plain data

@@ -1,13 +1,12 @@
 package server
 
 import (
-	"path/filepath"
 	"slices"
 	"time"
 
-	"darkcosmos/internal/datadir/datafile"
 	"darkcosmos/internal/server/store"
 	"darkcosmos/internal/server/web"
+	"darkcosmos/internal/station"
 	"darkcosmos/internal/station/pacing"
 	"darkcosmos/session"
 )
@@ -21,31 +20,12 @@ const (
 	tidyEvery                               = time.Hour
 )
 
-func (s *server) loop() {
-	s.beat()
-	wake, rested := s.wake, time.NewTimer(pollEvery)
-	for {
-		select {
-		case <-s.ctx.Done():
-			return
-		case <-s.clock.Due():
-			s.beat()
-		case call := <-s.calls:
-			call()
-		case <-wake:
-			now := s.clock.Now()
-			s.router.Poll(now)
-			s.rooms.Poll(now)
-			wake = nil
-			rested.Reset(pollEvery)
-		case <-rested.C:
-			wake = s.wake
-		}
-	}
+func (s *server) poll(now time.Duration) {
+	s.router.Poll(now)
+	s.rooms.Poll(now)
 }
 
-func (s *server) beat() {
-	now, missed := s.clock.Beat()
+func (s *server) beat(now time.Duration, missed int) *pacing.Beat {
 	s.rooms.Beat(now, missed)
 	s.router.Poll(now)
 	s.expireSignIns(now)
@@ -69,26 +49,18 @@ func (s *server) beat() {
 		})
 	}
 	s.beats++
-	ended := s.clock.Now()
-	s.board.ObserveBeat(ended - now)
+	s.board.ObserveBeat(s.loop.Now() - now)
 	// An idle server keeps its log, and a TV box's flash memory, quiet.
 	if clients == 0 {
-		s.reportPacing(s.meter.Flush())
-		s.meter = pacing.Meter{}
-		return
+		return nil
 	}
-	s.reportPacing(s.meter.Observe(pacing.Beat{Began: now, Ended: ended, GCPause: pacing.GCPause(), Writes: writes.Depth}))
+	return &pacing.Beat{Writes: writes.Depth}
 }
 
-func (s *server) reportPacing(report pacing.Report, due bool) {
-	if !due {
-		return
-	}
+func (s *server) logPacing(report pacing.Report) {
 	s.log.Info("pacing", "report", report.String())
-	s.chores.later(func() {
-		// The line is in the log above as well, so a full disk loses nothing.
-		_ = datafile.AppendLine(filepath.Join(s.options.DataDir, "logs", "pacing.log"), time.Now().Format(time.RFC3339)+" "+report.String())
-	})
+	// The line is in the log above as well, so a full disk loses nothing.
+	s.writes.Add(func() { _ = station.Log(s.options.DataDir, "pacing.log", report.String()) })
 }
 
 // address is the one to show large, or "" with no network.
@@ -122,6 +94,6 @@ func (s *server) announce() {
 	if s.addresses == nil || !slices.Equal(addresses, s.addresses) {
 		s.addresses, s.heartbeatAt = addresses, 0
 		s.log.Info("listening", "addresses", addresses)
-		s.chores.later(func() { s.output.Listening(addresses, s.socket.Port()) })
+		s.lines.Add(func() { s.output.Listening(addresses, s.socket.Port()) })
 	}
 }

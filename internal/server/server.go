@@ -19,14 +19,17 @@ import (
 
 	"darkcosmos/discovery"
 	"darkcosmos/internal/datadir/recordings"
+	"darkcosmos/internal/datadir/secrets"
 	"darkcosmos/internal/game/content"
+	"darkcosmos/internal/queue"
 	"darkcosmos/internal/server/auth"
 	"darkcosmos/internal/server/rooms"
 	"darkcosmos/internal/server/store"
 	"darkcosmos/internal/server/web"
 	"darkcosmos/internal/station"
-	"darkcosmos/internal/station/pacing"
+	"darkcosmos/internal/station/beat"
 	"darkcosmos/lobby"
+	"darkcosmos/netplay"
 	"darkcosmos/session"
 	"darkcosmos/session/replay"
 	"darkcosmos/transport"
@@ -59,30 +62,28 @@ type server struct {
 	// listedHash is that of the content without the default spawn, which clients take unasked.
 	listedHash uint64
 
-	chores    *chores
-	log       *slog.Logger
-	db        *store.Store
-	writer    *store.Writer
-	gate      *auth.Gate // nil where nobody signs in
-	socket    *transport.QUIC
-	announcer *discovery.Announcer
-	board     *web.Board
-	clock     *station.Clock
-	wake      station.Waker
-	// calls brings the results of other goroutines to the loop. They all end with ctx.
-	calls     chan func()
+	// lines and writes keep whoever reads the output, and the disk, off the tick and off each other.
+	lines, writes *queue.Queue
+	log           *slog.Logger
+	db            *store.Store
+	writer        *store.Writer
+	gate          *auth.Gate // nil where nobody signs in
+	socket        *transport.QUIC
+	announcer     *discovery.Announcer
+	board         *web.Board
+	loop          *beat.Loop
+	// The other goroutines post their results to the loop. They all end with ctx.
 	ctx       context.Context
 	helpers   sync.WaitGroup
 	recorders sync.WaitGroup
 
 	// Only the loop touches these.
-	router    station.Router
+	router    netplay.Router
 	rooms     *rooms.Set
-	signingIn map[*station.Arrival]time.Duration // with the time to give up
+	signingIn map[*netplay.Arrival]time.Duration // with the time to give up
 	users     map[uint64]string                  // of the pilots that have signed in, by account
 	bans      store.Bans
 	addresses []string
-	meter     pacing.Meter
 	beats     int
 	// heartbeatAt and tidyAt are when those are next due.
 	heartbeatAt, tidyAt time.Duration
@@ -91,18 +92,19 @@ type server struct {
 // Run serves until the context ends. Then it saves the runs and says goodbye.
 func Run(ctx context.Context, settings Settings, options station.Options, output Output) error {
 	s := &server{
-		settings: settings, options: options, output: output, chores: newChores(), wake: station.NewWaker(), calls: make(chan func(), 256),
-		signingIn: map[*station.Arrival]time.Duration{}, users: map[uint64]string{},
+		settings: settings, options: options, output: output, lines: queue.New(), writes: queue.New(), loop: beat.NewLoop(),
+		signingIn: map[*netplay.Arrival]time.Duration{}, users: map[uint64]string{},
 	}
 	outliveReaders()
-	defer s.chores.close()
-	s.log = slog.New(slog.NewTextHandler(s.chores.writer(output.Log), nil))
+	defer s.lines.CloseWithin(queue.ReaderPatience)
+	defer s.writes.CloseWithin(closeTimeout)
+	s.log = slog.New(slog.NewTextHandler(s.lines.Log(output.Log), nil))
 	s.options.Discovery.Log = s.log
 	keys, err := s.checkSettings()
 	if err != nil {
 		return SettingsError{err}
 	}
-	identity, err := station.LoadIdentity(options.DataDir)
+	identity, err := secrets.LoadIdentity(options.DataDir)
 	if err != nil {
 		return fmt.Errorf("The server's identity cannot be kept in %s: %w. Name another folder with --data-dir.", options.DataDir, err)
 	}
@@ -153,7 +155,7 @@ func (s *server) serve(ctx context.Context, identity transport.Identity) error {
 	if err != nil {
 		return err
 	}
-	if s.socket, err = transport.NewQUIC(conn, identity, s.wake.Wake); err != nil {
+	if s.socket, err = transport.NewQUIC(conn, identity, s.loop.Wake); err != nil {
 		return err
 	}
 	defer s.socket.Close()
@@ -175,14 +177,14 @@ func (s *server) serve(ctx context.Context, identity transport.Identity) error {
 
 	var stop context.CancelFunc
 	s.ctx, stop = context.WithCancel(ctx)
-	s.clock, s.writer = station.NewClock(), store.NewWriter(s.db, s.id, s.log)
-	s.router = station.Router{Listeners: []transport.Listener{s.socket}, Hold: s.arrive}
+	s.writer = store.NewWriter(s.db, s.id, s.log)
+	s.router = netplay.Router{Listener: s.socket, Arrive: s.arrive}
 	s.rooms = rooms.New(s.roomsConfig())
 	s.adopt(first)
-	s.listedHash = station.StatusHash(s.options.Content)
+	s.listedHash = station.ContentHash(s.options.Content)
 	s.log.Info("serving", "name", s.options.Name, "port", s.socket.Port(), "database", s.db.String(), "certificate", fmt.Sprintf("%x", s.fingerprint[:8]))
 	s.helpers.Go(func() { s.watchDatabase(first.loaded) })
-	s.loop()
+	s.loop.Run(beat.Work{Beat: s.beat, Poll: s.poll, Rest: pollEvery, Pacing: s.logPacing, Done: func() bool { return ctx.Err() != nil }})
 	stop()
 	return s.shutDown()
 }
@@ -190,9 +192,9 @@ func (s *server) serve(ctx context.Context, identity transport.Identity) error {
 func (s *server) roomsConfig() rooms.Config {
 	config := rooms.Config{
 		Name: s.options.Name, Pilots: s.settings.Pilots, Ticks: s.settings.Ticks, Seed: s.settings.Seed, MaxClients: s.settings.MaxClients,
-		Content: s.content, Fingerprint: s.fingerprint, Log: s.log, Ledger: s.writer, Clock: s.clock.Now, Gap: s.board.ObserveGap,
+		Content: s.content, Fingerprint: s.fingerprint, Log: s.log, Ledger: s.writer, Clock: s.loop.Now, Gap: s.board.ObserveGap,
 		Ordered: s.order, Earned: s.reread,
-		Emit: func(room string, e station.Event) { s.chores.later(func() { s.output.Event(room, e) }) },
+		Emit: func(room string, e station.Event) { s.lines.Add(func() { s.output.Event(room, e) }) },
 	}
 	if s.settings.RecordInputs != "" {
 		config.Record = s.record
@@ -208,14 +210,6 @@ func (s *server) record(h replay.Header) station.Recording {
 	return recorder
 }
 
-// post runs a call on the loop, unless the server is shutting down. Only other goroutines use it.
-func (s *server) post(call func()) {
-	select {
-	case s.calls <- call:
-	case <-s.ctx.Done():
-	}
-}
-
 func (s *server) shutDown() error {
 	s.log.Info("shutting down")
 	s.router.Close()
@@ -224,7 +218,6 @@ func (s *server) shutDown() error {
 	}
 	s.rooms.Close()
 	s.announcer.Close()
-	s.reportPacing(s.meter.Flush())
 	s.writer.Heartbeat(store.Server{Name: s.options.Name, Address: s.address(), Stopped: true})
 	ctx, cancel := context.WithTimeout(context.Background(), closeTimeout)
 	defer cancel()

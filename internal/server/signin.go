@@ -6,8 +6,8 @@ import (
 	"darkcosmos/internal/datadir/profile"
 	"darkcosmos/internal/server/auth"
 	"darkcosmos/internal/server/store"
-	"darkcosmos/internal/station"
 	"darkcosmos/lobby"
+	"darkcosmos/netplay"
 	"darkcosmos/session"
 )
 
@@ -19,8 +19,8 @@ const (
 )
 
 // arrive takes each connection that has said hello.
-func (s *server) arrive(a *station.Arrival) {
-	now := s.clock.Now()
+func (s *server) arrive(a *netplay.Arrival) {
+	now := s.loop.Now()
 	switch {
 	case s.gate == nil:
 		s.admit(a, a.Hello.Pilot.Name, lobby.Account{})
@@ -29,24 +29,24 @@ func (s *server) arrive(a *station.Arrival) {
 	default:
 		s.signingIn[a] = now + giveUpAfter
 		s.helpers.Go(func() {
-			pass, refusal := s.gate.SignIn(s.ctx, a.Machine, a.Hello.Token)
-			s.post(func() { s.signedIn(a, pass, refusal) })
+			pass, refusal := s.gate.SignIn(s.ctx, a.Remote.Machine, a.Hello.Token)
+			s.loop.Post(func() { s.signedIn(a, pass, refusal) })
 		})
 	}
 }
 
 // signedIn applies a lookup to the arrival that it was made for, if that is still there.
-func (s *server) signedIn(a *station.Arrival, pass auth.Pass, refusal *lobby.Refusal) {
+func (s *server) signedIn(a *netplay.Arrival, pass auth.Pass, refusal *lobby.Refusal) {
 	_, waiting := s.signingIn[a]
 	delete(s.signingIn, a)
 	switch {
 	case !waiting:
 	case a.Gone():
-		s.log.Info("a sign-in ended after its connection had gone", "address", a.Machine)
+		s.log.Info("a sign-in ended after its connection had gone", "address", a.Remote.Machine)
 	case refusal != nil:
 		a.Refuse(refusal)
 	default:
-		s.log.Info("signed in", "address", a.Machine, "user", pass.Pilot.User, "pilot", pass.Pilot.Name)
+		s.log.Info("signed in", "address", a.Remote.Machine, "user", pass.Pilot.User, "pilot", pass.Pilot.Name)
 		account := accountOf(pass.Pilot)
 		account.Token, s.users[account.ID] = pass.Token, pass.Pilot.User
 		s.admit(a, pass.Pilot.User, account)
@@ -54,14 +54,14 @@ func (s *server) signedIn(a *station.Arrival, pass auth.Pass, refusal *lobby.Ref
 }
 
 // admit also catches a ban that came while the sign-in was looked up.
-func (s *server) admit(a *station.Arrival, user string, account lobby.Account) {
+func (s *server) admit(a *netplay.Arrival, user string, account lobby.Account) {
 	a.Greet(account)
 	if reason, banned := s.bans[store.Fold(user)]; banned {
-		s.log.Info("join refused", "address", a.Machine, "reason", lobby.Banned.String(), "user", user)
+		s.log.Info("join refused", "address", a.Remote.Machine, "reason", lobby.Banned.String(), "user", user)
 		a.Refuse(auth.Banned(reason))
 		return
 	}
-	s.rooms.Place(s.clock.Now(), a, account.ID)
+	s.rooms.Place(s.loop.Now(), a, account.ID)
 }
 
 func (s *server) expireSignIns(now time.Duration) {
@@ -88,11 +88,11 @@ func (s *server) order(e lobby.Ordered) {
 		if declined != nil {
 			account.Note = declined.Error()
 		}
-		s.post(func() { s.rooms.SetAccount(account) })
+		s.loop.Post(func() { s.rooms.SetAccount(account) })
 	})
 }
 
 // reread shows a pilot its gold once a run's is stored.
 func (s *server) reread(account uint64) {
-	s.writer.Reread(account, func(p store.Pilot) { s.post(func() { s.rooms.SetAccount(accountOf(p)) }) })
+	s.writer.Reread(account, func(p store.Pilot) { s.loop.Post(func() { s.rooms.SetAccount(accountOf(p)) }) })
 }

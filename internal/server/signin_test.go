@@ -15,20 +15,22 @@ import (
 	"darkcosmos/internal/server/rooms"
 	"darkcosmos/internal/server/store"
 	"darkcosmos/internal/station"
+	"darkcosmos/internal/station/beat"
 	"darkcosmos/lobby"
+	"darkcosmos/netplay"
 	"darkcosmos/session"
 	"darkcosmos/transport"
 )
 
 func TestALateSignInReachesNoOtherConnection(t *testing.T) {
 	network, log, c := transport.NewNetwork(1, transport.Link{Delay: time.Millisecond}), slog.New(slog.DiscardHandler), content.Default()
-	s := &server{log: log, clock: station.NewClock(), signingIn: map[*station.Arrival]time.Duration{}, users: map[uint64]string{}}
-	s.rooms = rooms.New(rooms.Config{Name: "main", Pilots: 4, MaxClients: 9, Content: c, Log: log, Emit: func(string, station.Event) {}})
-	var arrivals []*station.Arrival
-	s.router = station.Router{Listeners: []transport.Listener{network.Endpoint("server", lobby.Fingerprint{1})}, Hold: func(a *station.Arrival) {
+	s := &server{log: log, loop: beat.NewLoop(), signingIn: map[*netplay.Arrival]time.Duration{}, users: map[uint64]string{}}
+	s.rooms = rooms.New(rooms.Config{Name: "main", Pilots: 4, MaxClients: 9, Content: c, Log: log, Ledger: &store.Writer{}, Emit: func(string, station.Event) {}})
+	var arrivals []*netplay.Arrival
+	s.router = netplay.Router{Listener: network.Endpoint("server", lobby.Fingerprint{1}), Arrive: func(a *netplay.Arrival) {
 		arrivals, s.signingIn[a] = append(arrivals, a), giveUpAfter
 	}}
-	var player *station.Player
+	var player *station.Core
 	var view station.View
 	run := func() {
 		for range 20 {
@@ -42,7 +44,9 @@ func TestALateSignInReachesNoOtherConnection(t *testing.T) {
 	// Every connection comes from the same address and port.
 	device := network.Endpoint("device", lobby.Fingerprint{2})
 	connect := func() {
-		player = station.NewJoiner(network.Now, &station.Device{Content: c, Random: rand.Reader, Emit: func(station.Event) {}}, device, station.Target{Address: "server"}, station.GuestOptions{})
+		player = &station.Core{Content: c, Fingerprint: lobby.Fingerprint{2}, Random: rand.Reader}
+		player.Emit = func(station.Event) {}
+		player.Join(network.Now, device, netplay.Target{Address: "server"}, netplay.GuestOptions{}, false)
 		run()
 	}
 	pass := func(id uint64, name string) auth.Pass {
@@ -57,7 +61,7 @@ func TestALateSignInReachesNoOtherConnection(t *testing.T) {
 	clients, _ := s.rooms.Count()
 	assert.Zero(t, clients)
 	run()
-	assert.Equal(t, station.Connecting, view.Phase)
+	assert.Equal(t, netplay.Connecting, view.Phase)
 
 	s.expireSignIns(giveUpAfter)
 	s.signedIn(arrivals[1], pass(2, "Bob"), nil)
@@ -70,15 +74,4 @@ func TestALateSignInReachesNoOtherConnection(t *testing.T) {
 	s.signedIn(arrivals[2], pass(3, "Cy"), nil)
 	run()
 	assert.Equal(t, "Cy", view.Roster.Seats[0].Name)
-}
-
-func TestAStuckLogNeverBlocks(t *testing.T) {
-	c, stuck := newChores(), make(chan struct{})
-	c.later(func() { <-stuck })
-	for range 2 * maxChores {
-		c.later(func() {})
-	}
-	assert.GreaterOrEqual(t, c.lost.Load(), int64(maxChores))
-	close(stuck)
-	c.close()
 }

@@ -4,56 +4,78 @@ import (
 	"fmt"
 	"time"
 
+	"darkcosmos/internal/datadir/profile"
 	"darkcosmos/internal/datadir/saves"
 	"darkcosmos/internal/game"
 	"darkcosmos/lobby"
+	"darkcosmos/netplay"
 	"darkcosmos/session"
 )
 
-// Leave says goodbye, or cancels a join, and returns at once; Done follows. With handOver a
-// host passes its run to the successor, and without it ends the room for everyone.
-func (n *Station) Leave(handOver bool) {
-	n.cancel()
+// do runs a call on the loop, and waits for its answer. That takes less than a beat.
+func (s *Station) do(call func() error) error {
+	s.mu.Lock()
+	connecting := s.view.Phase == netplay.Connecting
+	s.mu.Unlock()
+	if connecting {
+		return netplay.ErrNotInRoom
+	}
+	answer := make(chan error, 1)
+	s.loop.Post(func() {
+		answer <- call()
+		s.loop.Wake()
+	})
 	select {
-	case n.calls <- func() { n.player.Leave(handOver) }:
-	case <-n.stopped:
+	case err := <-answer:
+		return err
+	case <-s.loop.Stopped():
+		return netplay.ErrNotInRoom
 	}
 }
 
+// Leave says goodbye, or cancels a join, and returns at once; Done follows. With handOver a
+// host passes its run to the successor, and without it ends the room for everyone.
+func (s *Station) Leave(handOver bool) {
+	s.cancel()
+	s.loop.Post(func() { s.core.Leave(handOver) })
+}
+
 // Wish sets the pilot's ready mark, and its setup for the next run.
-func (n *Station) Wish(ready bool, setup game.Setup) error {
-	return n.do(func(p *Player, _ time.Duration) error { return p.Wish(ready, setup.Encode()) })
+func (s *Station) Wish(ready bool, setup game.Setup) error {
+	return s.do(func() error { return s.core.Wish(ready, setup.Encode()) })
 }
 
 // Say sends a line of chat.
-func (n *Station) Say(text string) error {
-	return n.do(func(p *Player, _ time.Duration) error { return p.Say(text) })
-}
+func (s *Station) Say(text string) error { return s.do(func() error { return s.core.Say(text) }) }
 
 // Request sends one of package game's commands, or session.KindPause or KindResume.
-func (n *Station) Request(c session.Command) error {
-	return n.do(func(p *Player, _ time.Duration) error { return p.Request(c) })
+func (s *Station) Request(c session.Command) error {
+	return s.do(func() error { return s.core.Request(c) })
+}
+
+// Order asks the server for a change to the signed-in pilot. View.Account changes with the answer.
+func (s *Station) Order(order profile.Order) error {
+	return s.do(func() error { return s.core.Order(order.Encode()) })
 }
 
 // TakeOver offers this device as the new host, while View.CanTakeOver.
-func (n *Station) TakeOver() error {
-	return n.do(func(p *Player, _ time.Duration) error { return p.TakeOver() })
-}
+func (s *Station) TakeOver() error { return s.do(func() error { return s.core.TakeOver() }) }
 
 // Save writes the run to a file and returns its path. With no path it goes among the data
 // folder's saved runs. It waits for the disk.
-func (n *Station) Save(path string) (string, error) {
+func (s *Station) Save(path string) (string, error) {
 	var run *saves.Run
-	err := n.do(func(p *Player, _ time.Duration) (err error) {
-		run, err = p.Save()
+	err := s.do(func() (err error) {
+		run, err = s.core.Save()
 		return err
 	})
 	if err != nil {
 		return "", err
 	}
-	if run.Saved = time.Now(); path == "" {
-		path = saves.Path(n.options.DataDir, run.Run)
+	if path == "" {
+		path = saves.Path(s.options.DataDir, run.Run)
 	}
+	run.Saved = time.Now()
 	if err := run.Write(path); err != nil {
 		return "", fmt.Errorf("The run was not saved: %w.", err)
 	}
@@ -61,56 +83,59 @@ func (n *Station) Save(path string) (string, error) {
 }
 
 // asHost runs a call that only the host may make.
-func (n *Station) asHost(call func(r *Room, now time.Duration) error) error {
-	return n.do(func(p *Player, now time.Duration) error {
-		room, err := p.Hosted()
+func (s *Station) asHost(call func(*netplay.Room) error) error {
+	return s.do(func() error {
+		room, err := s.core.Hosted()
 		if err != nil {
 			return err
 		}
-		return call(room, now)
+		return call(room)
 	})
 }
 
-func (n *Station) changeRoom(change func(r *Room)) error {
-	return n.asHost(func(r *Room, _ time.Duration) error {
-		change(r)
+func (s *Station) changeLobby(change func(*lobby.Host)) error {
+	return s.asHost(func(r *netplay.Room) error {
+		change(r.Lobby())
 		return nil
 	})
 }
 
 // Start begins a run with everyone in the room, ready or not.
-func (n *Station) Start() error {
-	return n.asHost(func(r *Room, _ time.Duration) error { return r.Start() })
-}
+func (s *Station) Start() error { return s.asHost((*netplay.Room).Start) }
 
 // Stop ends the run for everyone, and takes the room back to its lobby.
-func (n *Station) Stop() error { return n.changeRoom((*Room).Stop) }
+func (s *Station) Stop() error {
+	return s.asHost(func(r *netplay.Room) error {
+		r.Stop()
+		return nil
+	})
+}
 
 // Kick frees a seat and keeps its device out of the room.
-func (n *Station) Kick(seat uint8) error {
-	return n.asHost(func(r *Room, now time.Duration) error { return r.lobby.Kick(now, seat) })
+func (s *Station) Kick(seat uint8) error {
+	return s.asHost(func(r *netplay.Room) error { return r.Lobby().Kick(s.loop.Now(), seat) })
 }
 
 // SetClosed closes the room to newcomers, or opens it.
-func (n *Station) SetClosed(closed bool) error {
-	return n.changeRoom(func(r *Room) { r.lobby.SetClosed(closed) })
+func (s *Station) SetClosed(closed bool) error {
+	return s.changeLobby(func(l *lobby.Host) { l.SetClosed(closed) })
 }
 
 // SetPassword makes newcomers give a password, or none if it is empty. It takes tens of milliseconds.
-func (n *Station) SetPassword(password string) error {
-	n.mu.Lock()
-	id := n.view.Roster.ID
-	n.mu.Unlock()
+func (s *Station) SetPassword(password string) error {
+	s.mu.Lock()
+	id := s.view.Roster.ID
+	s.mu.Unlock()
 	key := lobby.PasswordKey(password, id)
-	return n.changeRoom(func(r *Room) { r.lobby.SetPassword(key) })
+	return s.changeLobby(func(l *lobby.Host) { l.SetPassword(key) })
 }
 
 // ChooseArena sets the first arena of the next run.
-func (n *Station) ChooseArena(arena uint8) error {
-	return n.changeRoom(func(r *Room) { r.lobby.Choose(game.Survival, arena, r.lobby.Roster().Flags) })
+func (s *Station) ChooseArena(arena uint8) error {
+	return s.changeLobby(func(l *lobby.Host) { l.Choose(game.Survival, arena, l.Roster().Flags) })
 }
 
 // ChooseFlags sets the flags of the next run.
-func (n *Station) ChooseFlags(flags game.Flags) error {
-	return n.changeRoom(func(r *Room) { r.lobby.Choose(game.Survival, r.lobby.Roster().Arena, uint32(flags)) })
+func (s *Station) ChooseFlags(flags game.Flags) error {
+	return s.changeLobby(func(l *lobby.Host) { l.Choose(game.Survival, l.Roster().Arena, uint32(flags)) })
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"darkcosmos/lobby"
+	"darkcosmos/netplay"
 	"darkcosmos/session"
 	"darkcosmos/transport"
 )
@@ -47,7 +48,7 @@ type chaos struct {
 func runChaos(t *testing.T, seed uint64) *world {
 	links := []transport.Link{lan, wifi, wan, nasty}
 	c := &chaos{world: newWorld(t, seed, links[seed%4], "level.first_experience=1"), nudged: map[*device]bool{}}
-	c.crew(1+c.random.IntN(3), RoomOptions{}, GuestOptions{OnHostLoss: TakeOverOnLoss})
+	c.crew(1+c.random.IntN(3), netplay.RoomOptions{}, netplay.GuestOptions{OnHostLoss: netplay.TakeOverOnLoss})
 	for range 12 {
 		// Short gaps land one mishap inside another, and long ones let timeouts strike.
 		c.run(time.Duration(c.random.Int64N(int64([]time.Duration{100 * time.Millisecond, time.Second, 7 * time.Second}[c.random.IntN(3)]))))
@@ -66,19 +67,19 @@ func (c *chaos) pick(wanted func(*device) bool) *device {
 	return choices[c.random.IntN(len(choices))]
 }
 
-func alive(d *device) bool   { return !d.dead && !d.gone }
-func hosting(d *device) bool { return alive(d) && d.room != nil }
+func alive(d *device) bool   { return !d.dead && !d.gone() }
+func hosting(d *device) bool { return alive(d) && d.room() != nil }
 
 func (c *chaos) mishap() {
 	d, other, host := c.pick(alive), c.pick(alive), c.pick(hosting)
-	options := GuestOptions{OnHostLoss: []HostLoss{TakeOverOnLoss, TakeOverOnLoss, RetryOnLoss, EndOnLoss}[c.random.IntN(4)]}
+	options := netplay.GuestOptions{OnHostLoss: []netplay.HostLoss{netplay.TakeOverOnLoss, netplay.TakeOverOnLoss, netplay.RetryOnLoss, netplay.EndOnLoss}[c.random.IntN(4)]}
 	switch kind := c.random.IntN(14); {
 	case d == nil:
 	case kind <= 2 && host != nil:
 		options.Spectate = kind == 2
 		c.join("late", host, options)
 	case kind == 3 && host != nil:
-		if before := c.pick(func(d *device) bool { return len(all[Seated](d)) > 0 }); before != nil {
+		if before := c.pick(func(d *device) bool { return len(all[netplay.Seated](d)) > 0 }); before != nil {
 			options.Rejoin, options.Tickets = true, before.tickets()
 			c.join("back", host, options)
 		}
@@ -98,9 +99,9 @@ func (c *chaos) mishap() {
 		d.frozen = true
 	case kind == 11:
 		_ = d.Request([]session.Command{pause, resume}[c.random.IntN(2)])
-	case kind == 12 && d.guest != nil && d.flight().active():
+	case kind == 12 && d.room() == nil && d.inRun():
 		c.nudged[d] = true
-		d.flight().sim.Nudge()
+		d.Sim.Nudge()
 	default:
 		c.heal()
 	}
@@ -118,20 +119,18 @@ func (c *chaos) calm() {
 	c.heal()
 	c.run(lobby.SilenceTimeout + time.Second)
 	for _, d := range c.devices {
-		if alive(d) && d.guest != nil {
+		if alive(d) && d.room() == nil {
 			_ = d.TakeOver() // as a person would who is offered it
 		}
 	}
 	c.until(lobby.SeatHold+10*time.Second, "nobody is searching or loading", func() bool {
 		return !slices.ContainsFunc(c.devices, func(d *device) bool {
-			if !alive(d) || d.guest == nil {
+			if !alive(d) || d.room() != nil {
 				return false
 			}
-			loading := true
-			if d.guest.attached {
-				_, loading = d.guest.session.Loading()
-			}
-			return loading || d.flight().seat != session.NoSeat && !d.guest.session.Flying(d.flight().seat)
+			s := d.Status()
+			_, inPlay := d.Unconfirmed(nil)
+			return s.Phase != netplay.Flying || s.Searching || s.Syncing || s.Seat != session.NoSeat && !inPlay
 		})
 	})
 	for _, d := range c.devices {
@@ -154,7 +153,7 @@ func (c *chaos) check() {
 		}
 		crew, v := []*device{host}, host.view()
 		for _, d := range c.devices {
-			if alive(d) && d.guest != nil && d.guest.host.Address == host.address {
+			if alive(d) && d.room() == nil && d.Status().Host.Address == host.address {
 				crew = append(crew, d)
 			}
 		}
@@ -164,11 +163,11 @@ func (c *chaos) check() {
 				c.t.Fatalf("seat %d at %s does not fit its ship\n%s", seat, host.address, c.transcript())
 			}
 		}
-		require.Len(c.t, host.room.members, len(crew)-1, c.transcript())
+		require.Equal(c.t, len(crew)-1, host.room().Connections(), c.transcript())
 		c.finish(crew...)
 	}
 	for _, d := range c.devices {
-		if alive(d) && d.flight().active() {
+		if alive(d) && d.inRun() {
 			c.t.Fatalf("%s follows no host\n%s", d.address, c.transcript())
 		}
 		for _, e := range all[Desync](d) {
@@ -183,7 +182,7 @@ func (c *chaos) check() {
 	for _, d := range c.devices {
 		if !d.dead {
 			d.Leave(false)
-			c.until(lingerTimeout+time.Second, "it leaves", gone(d))
+			c.until(11*time.Second, "it leaves", gone(d))
 			require.Zero(c.t, d.endpoint.Open(), "connections left open by %s", d.address)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"darkcosmos/internal/station/pacing"
+	"darkcosmos/netplay"
 	"darkcosmos/session"
 	"darkcosmos/transport"
 )
@@ -18,9 +19,9 @@ import (
 
 // measure runs for a while, and returns a guest's share of stalled frames and its input delay meanwhile.
 func (w *world) measure(guest *device, span time.Duration) (percent float64, delay time.Duration) {
-	before := guest.guest.session.Stats()
+	before := guest.Status().Stats
 	w.run(span)
-	s := guest.guest.session.Stats()
+	s := guest.Status().Stats
 	return 100 * float64(s.Stalls-before.Stalls) / float64(s.Frames-before.Frames),
 		(s.InputTime - before.InputTime) / time.Duration(max(1, s.Inputs-before.Inputs))
 }
@@ -43,7 +44,7 @@ func TestPacingOnEachLink(t *testing.T) {
 		var delay time.Duration
 		for seed := range uint64(seeds) {
 			w := newWorld(t, seed, c.link)
-			s, d := w.measure(w.crew(1, RoomOptions{}, GuestOptions{})[1], 30*time.Second)
+			s, d := w.measure(w.crew(1, netplay.RoomOptions{}, netplay.GuestOptions{})[1], 30*time.Second)
 			stalls, delay = stalls+s/seeds, delay+d/seeds
 		}
 		t.Logf("%s: %.3f%% stalled, input delay %v", name, stalls, delay)
@@ -54,7 +55,7 @@ func TestPacingOnEachLink(t *testing.T) {
 
 func TestReserveFollowsJitterAndShrinksToNone(t *testing.T) {
 	w := newWorld(t, 1, lan)
-	guest := w.crew(1, RoomOptions{}, GuestOptions{})[1]
+	guest := w.crew(1, netplay.RoomOptions{}, netplay.GuestOptions{})[1]
 	w.run(5 * time.Second)
 	assert.Zero(t, guest.view().Stats.Reserve)
 
@@ -73,7 +74,7 @@ func TestReserveFollowsJitterAndShrinksToNone(t *testing.T) {
 
 func TestDelayIsNormalSoonAfterAnOutage(t *testing.T) {
 	w := newWorld(t, 1, wan)
-	guest := w.crew(1, RoomOptions{}, GuestOptions{})[1]
+	guest := w.crew(1, netplay.RoomOptions{}, netplay.GuestOptions{})[1]
 	w.run(3 * time.Second)
 	guest.isolate(true)
 	w.run(2 * time.Second)
@@ -87,15 +88,15 @@ func TestDelayIsNormalSoonAfterAnOutage(t *testing.T) {
 func TestQueuesStayBoundedWithClocksApart(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, 1, wan, "run.boss_second=3600", "wave.more_per_minute=0")
-	crew := w.crew(2, RoomOptions{}, GuestOptions{})
+	crew := w.crew(2, netplay.RoomOptions{}, netplay.GuestOptions{})
 	crew[1].interval = session.Interval * 101 / 100
 	crew[2].interval = session.Interval * 99 / 100
 	for range 30 * 6 {
 		for _, d := range crew[1:] {
 			_, delay := w.measure(d, 5*time.Second)
 			require.Less(t, delay, 250*time.Millisecond)
-			require.LessOrEqual(t, d.guest.session.Stats().Queued, 6)
-			require.LessOrEqual(t, len(d.guest.session.Unconfirmed(nil)), 18)
+			require.LessOrEqual(t, d.Status().Stats.Queued, 6)
+			require.LessOrEqual(t, len(d.pending()), 18)
 		}
 	}
 	assert.Greater(t, crew[0].tick(), uint32(100_000))
@@ -105,9 +106,9 @@ func TestQueuesStayBoundedWithClocksApart(t *testing.T) {
 func TestBytesDoNotDependOnTheNumberOfEnemies(t *testing.T) {
 	size := func(enemies string) (bytes, entities int) {
 		w := newWorld(t, 1, lan, "enemy.limit="+enemies, "wave.first_per_minute=60000", "enemy.chaser.health=10000")
-		crew := w.crew(1, RoomOptions{Ticks: 600}, GuestOptions{})
+		crew := w.crew(1, netplay.RoomOptions{Ticks: 600}, netplay.GuestOptions{})
 		w.until(time.Minute, "the run ends", has[Ended](crew...))
-		return crew[1].replays[0].Len(), crew[1].flight().sim.Entities() // a replay is the rows as they were sent
+		return crew[1].replays[0].Len(), crew[1].Sim.Entities() // a replay is the rows as they were sent
 	}
 	few, _ := size("20")
 	many, entities := size("2000")
@@ -118,7 +119,7 @@ func TestBytesDoNotDependOnTheNumberOfEnemies(t *testing.T) {
 func TestHostSeesWhoIsLagging(t *testing.T) {
 	w := newWorld(t, 1, lan)
 	w.pollEvery = time.Millisecond
-	crew := w.crew(2, RoomOptions{}, GuestOptions{})
+	crew := w.crew(2, netplay.RoomOptions{}, netplay.GuestOptions{})
 	w.net.Link = func(from, to string) transport.Link {
 		if from == crew[2].address || to == crew[2].address {
 			return awful
@@ -135,11 +136,11 @@ func TestHostSeesWhoIsLagging(t *testing.T) {
 
 func TestBadLinkReadsAsSuchInThePacingLog(t *testing.T) {
 	w := newWorld(t, 1, wan)
-	guest := w.crew(1, RoomOptions{}, GuestOptions{})[1]
+	guest := w.crew(1, netplay.RoomOptions{}, netplay.GuestOptions{})[1]
 	var meter pacing.Meter
 	var verdicts []string
 	guest.input = func() session.Input {
-		if r, due := meter.Observe(pacing.Beat{Began: w.net.Now, Ended: w.net.Now, Stalls: guest.guest.session.Stats().Stalls}); due {
+		if r, due := meter.Observe(pacing.Beat{Began: w.net.Now, Ended: w.net.Now, Stalls: guest.Status().Stats.Stalls}); due {
 			verdicts = append(verdicts, r.Verdict())
 		}
 		return session.Input{}

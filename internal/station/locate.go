@@ -6,15 +6,18 @@ import (
 	"errors"
 	"fmt"
 	"net/netip"
-	"regexp"
 	"runtime"
 	"slices"
 	"strings"
 	"time"
 
 	"darkcosmos/discovery"
+	"darkcosmos/internal/codec/plaintext"
+	"darkcosmos/internal/datadir/known"
+	"darkcosmos/internal/datadir/secrets"
 	"darkcosmos/internal/websock/relay"
 	"darkcosmos/lobby"
+	"darkcosmos/netplay"
 	"darkcosmos/transport"
 )
 
@@ -24,136 +27,99 @@ const lanFirst = 600 * time.Millisecond
 // inBrowser has no UDP, and so no LAN.
 const inBrowser = runtime.GOOS == "js"
 
-var (
-	errNoRelay = errors.New("A room code needs a relay. Set the host's relay in the settings, or with --relay.")
-	codeShaped = regexp.MustCompile(`^\s*(?:[\pL\pN][\s-]*){5}$`)
-)
-
-// Aim points a join at what the player typed: a room's link, its code, or an address. Five
-// letters can be both a code and a machine's name, and then the code is tried first.
-func (j *JoinOptions) Aim(o *Options, typed string) error {
-	codeErr := j.AimCode(o, typed)
-	if _, _, err := relay.ParseLink(typed); !errors.Is(err, relay.ErrNoLink) || inBrowser {
-		return codeErr
+// locate finds a way to the host, and completes the options.
+func (s *Station) locate(ctx context.Context, j *JoinOptions) (netplay.Target, error) {
+	if j.Open != "" {
+		j.Open, j.Room = cmp.Or(plaintext.Clip(j.Open, plaintext.MaxName), s.options.Name), NewRoomID()
+		j.OpenKey = lobby.PasswordKey(j.Password, j.Room)
 	}
 	var err error
-	j.Address, err = discovery.ParseAddress(typed)
-	switch {
-	case codeErr == nil:
-		return nil
-	case !codeShaped.MatchString(typed), !o.relay.IsSet() && !errors.Is(codeErr, errNoRelay):
-		return err
-	case err != nil:
-		return codeErr
+	if j.Token, err = secrets.CleanToken(j.Token); err != nil {
+		return netplay.Target{}, err
 	}
-	j.ifCode = codeErr
-	return nil
-}
-
-// AimCode is Aim for a code or a link alone.
-func (j *JoinOptions) AimCode(o *Options, typed string) error {
-	server, code, err := relay.ParseLink(typed)
-	if errors.Is(err, relay.ErrNoLink) {
-		code, err = relay.ParseCode(typed)
-	}
-	switch {
-	case err != nil:
-		return err
-	case !o.relay.IsSet() && server.IsSet():
-		return fmt.Errorf("That link leads to the relay %s, and without a relay set nothing leaves this network. Set it in the settings, or with --relay.", server)
-	case !o.relay.IsSet():
-		return errNoRelay
-	}
-	if err = o.mayDial(server); err == nil {
-		j.code, j.relay = code, server
-	}
-	return err
-}
-
-// AimHost points a join at a row of the host list.
-func (j *JoinOptions) AimHost(h discovery.Host) {
-	j.Candidates, j.Room, j.code = h.Candidates(), h.ID, relay.Code(h.Code)
-}
-
-// Where is the room or the cleaned address that Aim has read.
-func (j *JoinOptions) Where() string {
-	if j.code != "" {
-		return j.code.Address()
-	}
-	return j.Address.String()
-}
-
-// NotACode says why Aim took text of a code's shape for a machine's name, if it did.
-func (j *JoinOptions) NotACode() error { return j.ifCode }
-
-// ViaRelay reports whether the join may go through a relay.
-func (j *JoinOptions) ViaRelay() bool { return j.code != "" }
-
-// locate finds a way to the host, and completes the options.
-func (n *Station) locate(ctx context.Context, j *JoinOptions) (Target, error) {
-	if err := n.prepareSignIn(&j.GuestOptions); err != nil {
-		return Target{}, err
-	}
-	rooms, err := n.findRooms(ctx, j)
+	rooms, err := s.findRooms(ctx, j)
 	if err == nil && j.RoomName != "" {
 		j.Room, err = roomNamed(rooms, j.RoomName)
 	}
 	if err != nil {
-		return Target{}, err
+		return netplay.Target{}, err
 	}
-	stored, err := secretsFile(n.options.DataDir).Load()
-	n.keeper.notice(err)
-	for _, t := range ticketsFor(stored.Tickets, n.options.Name, func(room uint64) bool {
-		return slices.ContainsFunc(rooms, func(h discovery.Host) bool { return h.ID == room })
-	}) {
-		if j.Tickets = append(j.Tickets, lobby.Ticket(t.Ticket)); j.Rejoin {
-			j.Room = cmp.Or(j.Room, t.room())
+	withID := func(id uint64) int { return slices.IndexFunc(rooms, func(h discovery.Host) bool { return h.ID == id }) }
+	tickets, err := secrets.Tickets(s.options.DataDir, s.options.Name, func(room uint64) bool { return withID(room) >= 0 })
+	s.disk.notice(err)
+	for _, held := range tickets {
+		j.Tickets = append(j.Tickets, held.Ticket)
+		if j.Rejoin {
+			j.Room = cmp.Or(j.Room, held.Room)
 		}
 	}
-	host := rooms[max(0, slices.IndexFunc(rooms, func(h discovery.Host) bool { return h.ID == j.Room }))]
-	target := Target{Address: host.Where(), Fingerprint: host.Fingerprint, Name: host.Name}
-	n.keeper.checkCertificate(target)
-	return target, nil
+	host := rooms[max(0, withID(j.Room))]
+	// Only a host that proves this fingerprint gets a hello, and so the token.
+	remembered, err := secrets.Token(s.options.DataDir, host.Fingerprint)
+	s.disk.notice(err)
+	j.Token = cmp.Or(j.Token, remembered)
+	s.checkCertificate(known.Host{Name: host.Name, Address: host.Where(), Fingerprint: host.Fingerprint})
+	return netplay.Target{Address: host.Where(), Fingerprint: host.Fingerprint, Name: host.Name}, nil
+}
+
+func (s *Station) checkCertificate(host known.Host) {
+	remembered, err := known.List(s.options.DataDir)
+	s.disk.notice(err)
+	if warning := known.Changed(remembered, host); warning != "" {
+		s.disk.emit(netplay.Notice{Text: warning})
+	}
+}
+
+func roomNamed(rooms []discovery.Host, name string) (uint64, error) {
+	var names []string
+	for _, room := range rooms {
+		if strings.EqualFold(room.Name, plaintext.Clean(name)) {
+			return room.ID, nil
+		}
+		names = append(names, fmt.Sprintf("%q", room.Name))
+	}
+	message := fmt.Sprintf("There is no room named %q there. It has %s.", name, strings.Join(names[:min(len(names), 10)], ", "))
+	return 0, &netplay.Rejection{Reason: lobby.NoRoom, Message: message}
 }
 
 // findRooms returns the rooms of the host that the options mean. There is at least one.
-func (n *Station) findRooms(ctx context.Context, j *JoinOptions) ([]discovery.Host, error) {
-	if j.code == "" || n.socket.dialer == nil {
-		return n.queryAddress(ctx, j)
+func (s *Station) findRooms(ctx context.Context, j *JoinOptions) ([]discovery.Host, error) {
+	if j.code == "" || s.socket.dialer == nil {
+		return s.queryAddress(ctx, j)
 	}
-	if rooms := n.tryLAN(ctx, j.Candidates); rooms != nil {
-		n.joinedCode = j.code
+	if rooms := s.tryLAN(ctx, j.Candidates); rooms != nil {
+		s.joinedCode = j.code
 		return rooms, nil
 	}
-	conn := n.socket.dialer.Dial(j.code, transport.Fingerprint{})
-	if err := conn.Await(ctx, n.wake); err != nil {
-		if rooms, _ := n.queryName(ctx, j); rooms != nil {
+	conn := s.socket.dialer.Dial(j.code, transport.Fingerprint{})
+	if err := conn.Await(ctx, s.loop.Waker); err != nil {
+		if rooms, _ := s.queryName(ctx, j); rooms != nil {
 			return rooms, nil
 		}
 		return nil, asRejection(err)
 	}
-	n.joinedCode = j.code
+	s.joinedCode = j.code
 	remote, _ := conn.Remote()
 	room := discovery.Room{ID: conn.Room.ID, Name: conn.Room.Name, Fingerprint: remote.Fingerprint}
 	if listing := new(discovery.Listing); len(j.Candidates) == 0 && listing.UnmarshalBinary(conn.Listing) == nil {
-		for _, h := range n.tryLAN(ctx, listing.Addrs) {
+		for _, h := range s.tryLAN(ctx, listing.Addrs) {
 			if h.ID == room.ID && h.Fingerprint == room.Fingerprint {
 				conn.Close()
 				return []discovery.Host{h}, nil
 			}
 		}
 	}
-	n.socket.found = conn
+	s.socket.found = conn
 	return []discovery.Host{{Room: room, Code: string(j.code)}}, nil
 }
 
-func (n *Station) queryAddress(ctx context.Context, j *JoinOptions) (rooms []discovery.Host, err error) {
+func (s *Station) queryAddress(ctx context.Context, j *JoinOptions) (rooms []discovery.Host, err error) {
 	if len(j.Candidates) == 0 {
-		j.Candidates, err = discovery.Resolve(ctx, n.options.Discovery, j.Address)
+		j.Candidates, err = discovery.Resolve(ctx, s.options.Discovery, j.Address)
 	}
 	switch {
 	case err == nil:
-		return discovery.Query(ctx, n.options.Discovery, j.Candidates)
+		return discovery.Query(ctx, s.options.Discovery, j.Candidates)
 	case j.ifCode != nil:
 		return nil, fmt.Errorf("%w If that is a room code: %s", err, lowerFirst(j.ifCode.Error()))
 	}
@@ -163,22 +129,22 @@ func (n *Station) queryAddress(ctx context.Context, j *JoinOptions) (rooms []dis
 func lowerFirst(sentence string) string { return strings.ToLower(sentence[:1]) + sentence[1:] }
 
 // queryName tries a code that led nowhere as a machine's name, if it was typed where both are taken.
-func (n *Station) queryName(ctx context.Context, j *JoinOptions) ([]discovery.Host, error) {
+func (s *Station) queryName(ctx context.Context, j *JoinOptions) ([]discovery.Host, error) {
 	if j.Address == (discovery.Address{}) {
 		return nil, nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, lanFirst)
 	defer cancel()
-	return n.queryAddress(ctx, j)
+	return s.queryAddress(ctx, j)
 }
 
-func (n *Station) tryLAN(ctx context.Context, addresses []netip.AddrPort) []discovery.Host {
+func (s *Station) tryLAN(ctx context.Context, addresses []netip.AddrPort) []discovery.Host {
 	if inBrowser {
 		return nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, lanFirst)
 	defer cancel()
-	rooms, _ := discovery.Query(ctx, n.options.Discovery, addresses) // the relay is next
+	rooms, _ := discovery.Query(ctx, s.options.Discovery, addresses) // the relay is next
 	return rooms
 }
 
@@ -190,7 +156,7 @@ var relayRefusals = map[relay.Reason]lobby.Reason{
 
 func asRejection(err error) error {
 	if e, ok := errors.AsType[*relay.Error](err); ok && relayRefusals[e.Reason] != 0 {
-		return &Rejection{Reason: relayRefusals[e.Reason], Message: e.Error()}
+		return &netplay.Rejection{Reason: relayRefusals[e.Reason], Message: e.Error()}
 	}
 	return err
 }

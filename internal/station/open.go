@@ -4,17 +4,22 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"encoding/binary"
 	"fmt"
 	"log/slog"
 	"net"
 	"net/netip"
 
 	"darkcosmos/discovery"
+	"darkcosmos/internal/datadir/profile"
 	"darkcosmos/internal/datadir/saves"
+	"darkcosmos/internal/datadir/secrets"
 	"darkcosmos/internal/game/content"
 	"darkcosmos/internal/lan/netif"
+	"darkcosmos/internal/station/beat"
 	"darkcosmos/internal/websock/relay"
 	"darkcosmos/lobby"
+	"darkcosmos/netplay"
 	"darkcosmos/session"
 	"darkcosmos/transport"
 )
@@ -27,17 +32,17 @@ type Options struct {
 	Content   *content.Content
 	Discovery discovery.Config
 	Log       *slog.Logger
-	// Autopilot and NudgeAt are as in Device.
+	// Autopilot and NudgeAt are as in Core.
 	Autopilot bool
 	NudgeAt   []uint
 	// Record is the file for the run's replay. Without it each run goes among the automatic recordings.
 	Record string
 	// OnEvent hears every event in order, on a goroutine that is not the tick's. It may be nil.
 	OnEvent func(Event)
+	// Relay gives rooms a code and joins by one, if it is set.
+	Relay relay.Server
 	// Listed has the relay show a hosted room, with its private addresses, to devices behind the same public address.
 	Listed bool
-
-	relay relay.Server // see SetRelay
 }
 
 // HostOptions say how Host opens its room.
@@ -45,7 +50,7 @@ type HostOptions struct {
 	// Port must be free, unless it is 0: then the default is used, or another if that is taken.
 	Port     int
 	Password string
-	// The rest are as in RoomOptions.
+	// The rest are as in netplay.RoomOptions.
 	Seed      *uint64
 	Ticks     uint32
 	StartWith int
@@ -59,8 +64,10 @@ type JoinOptions struct {
 	Address    discovery.Address
 	// RoomName picks one of the host's rooms by its name, unless it is empty.
 	RoomName string
-	// Tickets are taken from the data folder.
-	GuestOptions
+	// AdoptContent takes the host's content for this room, if it differs.
+	AdoptContent bool
+	// The station fills in Adopt, the tickets, a remembered token and the key of a room to open.
+	netplay.GuestOptions
 
 	// Aim sets these. relay is a link's, and ifCode is why Address was not taken for a code.
 	code   relay.Code
@@ -74,28 +81,29 @@ func Host(o Options, h HostOptions) (*Station, error) {
 	if err != nil {
 		return nil, err
 	}
+	id := NewRoomID()
 	if h.Resume != nil {
-		o.Content = h.Resume.Content
+		id, o.Content = h.Resume.Roster.ID, h.Resume.Content
 	}
-	n, device, _, err := newNode(o, socket)
+	s, _, err := newStation(o, socket)
 	if err != nil {
 		return nil, err
 	}
-	id := device.random64() | 1
-	if h.Resume != nil {
-		id = h.Resume.Roster.ID
-	}
-	n.player = NewHost(device, n.socket, RoomOptions{
+	s.core.Host(s.socket, netplay.RoomOptions{
 		ID: id, Name: o.Name, Seated: true, PasswordKey: lobby.PasswordKey(h.Password, id),
-		Seed: h.Seed, Ticks: h.Ticks, StartWith: h.StartWith, Resume: h.Resume,
+		Seed: h.Seed, Ticks: h.Ticks, StartWith: h.StartWith, Resume: Resumable(h.Resume),
 	})
-	n.announce()
-	n.publish()
-	go func() {
-		n.loop()
-		n.shutDown(nil)
-	}()
-	return n, nil
+	s.announce()
+	s.publish()
+	go s.run()
+	return s, nil
+}
+
+// NewRoomID returns a random one.
+func NewRoomID() uint64 {
+	var id [8]byte
+	_, _ = rand.Read(id[:]) // it never fails
+	return binary.LittleEndian.Uint64(id[:]) | 1
 }
 
 // sparePorts are tried after the default, since a near one is easier to type than a random one.
@@ -123,52 +131,53 @@ func ListenGame(interfaces []string, port int) (net.PacketConn, error) {
 
 // Join starts to join a room, and returns at once. If that fails the view's Phase becomes Gone.
 func Join(o Options, j JoinOptions) (*Station, error) {
-	o.relay = cmp.Or(j.relay, o.relay)
+	o.Relay = cmp.Or(j.relay, o.Relay)
 	socket, err := netif.Listen(o.Discovery.Interfaces, 0)
 	if err != nil {
 		return nil, err
 	}
-	n, device, ctx, err := newNode(o, socket)
+	s, ctx, err := newStation(o, socket)
 	if err != nil {
 		return nil, err
 	}
 	go func() {
-		target, err := n.locate(ctx, &j)
+		host, err := s.locate(ctx, &j)
 		switch {
 		case ctx.Err() != nil:
-			n.shutDown(nil)
-		case err != nil:
-			n.shutDown(err)
-		default:
-			n.player = NewJoiner(n.clock.Now(), device, n.socket, target, j.GuestOptions)
-			n.player.Poll(n.clock.Now())
-			n.loop()
-			n.shutDown(nil)
+			err = nil
+		case err == nil:
+			s.core.Join(s.loop.Now(), s.socket, host, j.GuestOptions, j.AdoptContent)
+			s.run()
+			return
 		}
+		s.loop.Stop()
+		s.shutDown(err)
 	}()
-	return n, nil
+	return s, nil
 }
 
-func newNode(o Options, socket net.PacketConn) (*Station, *Device, context.Context, error) {
+func newStation(o Options, socket net.PacketConn) (*Station, context.Context, error) {
 	o.Log = cmp.Or(o.Log, slog.New(slog.DiscardHandler))
-	n := &Station{
-		options: o, keeper: newKeeper(o), clock: NewClock(), wake: NewWaker(), calls: make(chan func()),
-		stopped: make(chan struct{}), done: make(chan struct{}), view: View{Seat: session.NoSeat, Content: o.Content},
+	s := &Station{options: o, disk: newDisk(o), loop: beat.NewLoop(), done: make(chan struct{})}
+	s.view.Seat, s.view.Content = session.NoSeat, o.Content
+	identity, err := secrets.LoadIdentity(o.DataDir)
+	s.disk.notice(err)
+	s.socket = &endpoint{identity: identity}
+	if o.Relay.IsSet() {
+		s.socket.dialer = relay.NewClient(o.Relay, identity, s.loop.Wake)
 	}
-	identity, err := LoadIdentity(o.DataDir)
-	n.keeper.notice(err)
-	n.socket = &endpoint{identity: identity}
-	if o.relay.IsSet() {
-		n.socket.dialer = relay.NewClient(o.relay, identity, n.wake.Wake)
+	if s.socket.QUIC, err = transport.NewQUIC(socket, identity, s.loop.Wake); err != nil {
+		s.disk.close()
+		return nil, nil, err
 	}
-	if n.socket.QUIC, err = transport.NewQUIC(socket, identity, n.wake.Wake); err != nil {
-		n.keeper.close()
-		return nil, nil, nil, err
+	owned, err := profile.Open(o.DataDir).Load()
+	s.disk.notice(err)
+	s.core = Core{
+		Pilot: session.Pilot{Name: o.Name, Setup: owned.Setup().Encode()}, Content: o.Content,
+		Fingerprint: identity.Fingerprint(), Random: rand.Reader, Autopilot: o.Autopilot, NudgeAt: o.NudgeAt,
+		Tracker: Tracker{Emit: s.disk.emit, Record: s.disk.record},
 	}
 	var ctx context.Context
-	ctx, n.cancel = context.WithCancel(context.Background())
-	return n, &Device{
-		Pilot: session.Pilot{Name: o.Name, Setup: n.keeper.setup().Encode()}, Content: o.Content, Fingerprint: identity.Fingerprint(),
-		Autopilot: o.Autopilot, NudgeAt: o.NudgeAt, Random: rand.Reader, Emit: n.keeper.emit, Record: n.keeper.record,
-	}, ctx, nil
+	ctx, s.cancel = context.WithCancel(context.Background())
+	return s, ctx, nil
 }

@@ -11,6 +11,7 @@ import (
 
 	"darkcosmos/internal/game"
 	"darkcosmos/internal/game/fixed"
+	"darkcosmos/netplay"
 	"darkcosmos/session"
 )
 
@@ -21,9 +22,9 @@ func heading(turn float64) session.Input {
 // steered starts a run on wan with no enemies and a guest that a test steers.
 func steered(t *testing.T, seed uint64) (w *world, host, guest *device) {
 	w = newWorld(t, seed, wan, "wave.first_per_minute=0", "wave.more_per_minute=0", "wave.rush=0")
-	host = w.host(RoomOptions{StartWith: 2})
-	guest = w.join("a", host, GuestOptions{}, person)
-	w.until(5*time.Second, "the run starts", has[Started](host, guest))
+	host = w.host(netplay.RoomOptions{StartWith: 2})
+	guest = w.join("a", host, netplay.GuestOptions{}, person)
+	w.until(5*time.Second, "the run starts", has[netplay.Started](host, guest))
 	w.run(time.Second)
 	return w, host, guest
 }
@@ -34,7 +35,7 @@ func TestShipAnswersAKeyInTheNextFrame(t *testing.T) {
 	guest.input = func() session.Input { return heading(0) }
 	w.run(session.Interval - 1)
 	w.until(session.Interval, "the guest's next frame", func() bool { return guest.view().Predicted.At.X > before.X })
-	assert.Equal(t, before, guest.flight().sim.Pilot(1).At, "the game itself has not heard of it yet")
+	assert.Equal(t, before, guest.Sim.Pilot(1).At, "the game itself has not heard of it yet")
 }
 
 // Run with -v for the table.
@@ -94,17 +95,17 @@ func TestPredictionError(t *testing.T) {
 // that input, with where the host's game has it once it has used that input.
 func predictionErrors(t *testing.T, seed uint64, input func(int, *game.Sim) session.Input) (errs []float64) {
 	w, host, guest := steered(t, seed)
-	client, sim := guest.guest.session, guest.flight().sim
+	sim := guest.Sim
 	frame, predicted := 0, map[uint32]fixed.Vec{}
 	guest.input = func() session.Input { frame++; return input(frame, sim) }
 	for frame < 1200 {
 		w.step()
-		unconfirmed := client.Unconfirmed(nil)
-		newest := client.Last().Seqs[1] + uint32(len(unconfirmed))
+		unconfirmed := guest.pending()
+		newest := guest.Status().Last.Seqs[1] + uint32(len(unconfirmed))
 		if _, known := predicted[newest]; !known {
 			predicted[newest] = sim.Predict(1, unconfirmed).At
 		}
-		used, ship := host.room.session.Last().Seqs[1], host.flight().sim.Pilot(1)
+		used, ship := host.Status().Last.Seqs[1], host.Sim.Pilot(1)
 		if at, ok := predicted[used]; ok {
 			errs = append(errs, float64(at.Sub(ship.At).Len())/float64(ship.Speed))
 			delete(predicted, used)
@@ -117,7 +118,7 @@ func TestCorrectionsAreBlendedAndJumpsAreNot(t *testing.T) {
 	w, host, guest := steered(t, 1)
 	w.link = awful
 	frame, shown := 0, guest.view().Predicted.At
-	speed := guest.flight().sim.Pilot(1).Speed
+	speed := guest.Sim.Pilot(1).Speed
 	guest.input = func() session.Input {
 		now := guest.view().Predicted.At
 		require.Less(t, now.Sub(shown).Len(), 2*speed, "frame %d", frame)
@@ -127,16 +128,16 @@ func TestCorrectionsAreBlendedAndJumpsAreNot(t *testing.T) {
 	w.run(20 * time.Second)
 	guest.input = nil
 	w.run(2 * time.Second)
-	assert.Equal(t, host.flight().sim.Pilot(1).At, guest.view().Predicted.At, "at rest nothing is left over")
+	assert.Equal(t, host.Sim.Pilot(1).At, guest.view().Predicted.At, "at rest nothing is left over")
 
-	guest.guest.ship.Frame(guest.flight().sim, 1, slices.Repeat([]session.Input{heading(0.25)}, 30))
-	assert.Equal(t, guest.flight().sim.Pilot(1).At, guest.guest.ship.Frame(guest.flight().sim, 1, nil).At, "half a second's error snaps")
+	guest.ship.Frame(guest.Sim, 1, slices.Repeat([]session.Input{heading(0.25)}, 30))
+	assert.Equal(t, guest.Sim.Pilot(1).At, guest.ship.Frame(guest.Sim, 1, nil).At, "half a second's error snaps")
 }
 
 func TestPredictionCannotAlterAChecksum(t *testing.T) {
 	w := newWorld(t, 1, awful)
-	crew := w.crew(1, RoomOptions{}, GuestOptions{})
-	guest, sim := crew[1].guest, crew[1].flight().sim
+	crew := w.crew(1, netplay.RoomOptions{}, netplay.GuestOptions{})
+	guest, sim := crew[1], crew[1].Sim
 	wild := slices.Repeat([]session.Input{{Moving: true, Move: 9, Dash: true, Decoy: true}}, 30)
 	moved := 0
 	for range 300 {

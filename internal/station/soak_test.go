@@ -9,6 +9,8 @@ import (
 	"testing"
 	"time"
 
+	"darkcosmos/netplay"
+
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
@@ -43,7 +45,7 @@ func TestSoak(t *testing.T) {
 		l.Station, err = Join(l.optionsIn(dirs[i]), JoinOptions{Candidates: []netip.AddrPort{host.address()}})
 		require.NoError(t, err)
 		crew[i] = l
-		l.await("a seat", func(v *View) bool { return v.Phase == InLobby || v.Phase == Flying })
+		l.await("a seat", func(v *View) bool { return v.Phase == netplay.InLobby || v.Phase == netplay.Flying })
 	}
 	depart := func(i int) {
 		require.NoError(t, crew[i].leave())
@@ -64,7 +66,7 @@ func TestSoak(t *testing.T) {
 		require.NoError(t, host.Stop())
 		want := host.await("the end", func(v *View) bool { return v.Result != nil })
 		for _, l := range crew {
-			got := l.await("the end", func(v *View) bool { return v.RunID == want.RunID && v.Result != nil })
+			got := l.await("the end", func(v *View) bool { return v.Run.ID == want.Run.ID && v.Result != nil })
 			require.Equal(t, want.Result.Checksum, got.Result.Checksum)
 		}
 		time.Sleep(stay / 4)

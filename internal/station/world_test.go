@@ -13,6 +13,7 @@ import (
 	"darkcosmos/internal/datadir/recordings"
 	"darkcosmos/internal/game/content"
 	"darkcosmos/lobby"
+	"darkcosmos/netplay"
 	"darkcosmos/session"
 	"darkcosmos/session/replay"
 	"darkcosmos/transport"
@@ -41,15 +42,16 @@ type world struct {
 
 // device is one running copy of the app.
 type device struct {
-	*Player
+	*Core
 	world    *world
-	config   *Device
 	endpoint *transport.Memory
 	address  string
 	interval time.Duration
 	next     time.Duration
 	frozen   bool
 	dead     bool
+	adopt    bool
+	accepted []transport.Conn
 	input    func() session.Input
 	events   []Event
 	times    []time.Duration
@@ -79,46 +81,44 @@ func (w *world) add(name string) *device {
 	}
 	d := &device{world: w, address: fmt.Sprintf("%s-%d", name, len(w.devices)), interval: session.Interval,
 		next: w.net.Now + time.Duration(w.random.Int64N(int64(session.Interval)))}
-	d.config = &Device{
-		Pilot: session.Pilot{Name: name}, Content: w.content, Fingerprint: seed, Autopilot: true, Random: rand.NewChaCha8(seed),
-		Emit: func(e Event) { d.events, d.times = append(d.events, e), append(d.times, w.net.Now) },
-		Record: func(h replay.Header) Recording {
-			d.replays = append(d.replays, &bytes.Buffer{})
-			return replay.NewWriter(d.replays[len(d.replays)-1], h)
-		},
+	d.Core = &Core{Pilot: session.Pilot{Name: name}, Content: w.content, Fingerprint: seed, Autopilot: true, Random: rand.NewChaCha8(seed)}
+	d.Emit = func(e Event) { d.events, d.times = append(d.events, e), append(d.times, w.net.Now) }
+	d.Record = func(h replay.Header) Recording {
+		d.replays = append(d.replays, &bytes.Buffer{})
+		return replay.NewWriter(d.replays[len(d.replays)-1], h)
 	}
 	d.endpoint = w.net.Endpoint(d.address, seed)
 	w.devices = append(w.devices, d)
 	return d
 }
 
-func (w *world) host(options RoomOptions) *device {
+func (w *world) host(options netplay.RoomOptions) *device {
 	d := w.add("host")
 	options.ID, options.Name, options.Seated = 7, "Den TV", true
-	d.Player = NewHost(d.config, d.endpoint, options)
+	d.Host(d, options)
 	return d
 }
 
-func (w *world) join(name string, host *device, options GuestOptions, adjust ...func(*Device)) *device {
+func (w *world) join(name string, host *device, options netplay.GuestOptions, adjust ...func(*device)) *device {
 	d := w.add(name)
 	for _, f := range adjust {
-		f(d.config)
+		f(d)
 	}
 	options.Ready = true
-	d.Player = NewJoiner(w.net.Now, d.config, d.endpoint, Target{Address: host.address, Name: "Den TV"}, options)
+	d.Join(w.net.Now, d, netplay.Target{Address: host.address, Name: "Den TV"}, options, d.adopt)
 	return d
 }
 
 // crew starts a run with a host and guests, who have seats in that order.
-func (w *world) crew(guests int, room RoomOptions, options GuestOptions) []*device {
+func (w *world) crew(guests int, room netplay.RoomOptions, options netplay.GuestOptions) []*device {
 	room.StartWith = guests + 1
 	all := []*device{w.host(room)}
 	for i := range guests {
 		d := w.join(string(rune('a'+i)), all[0], options)
-		w.until(10*time.Second, "a guest is seated", has[Seated](d))
+		w.until(10*time.Second, "a guest is seated", has[netplay.Seated](d))
 		all = append(all, d)
 	}
-	w.until(10*time.Second, "the run starts", has[Started](all...))
+	w.until(10*time.Second, "the run starts", has[netplay.Started](all...))
 	return all
 }
 
@@ -174,13 +174,13 @@ func (w *world) transcript() string {
 	var b bytes.Buffer
 	for _, d := range w.devices {
 		_, err := d.Done()
-		fmt.Fprintf(&b, "%s: dead=%v gone=%v hosting=%v error=%v\n", d.address, d.dead, d.gone, d.room != nil, err)
+		fmt.Fprintf(&b, "%s: dead=%v gone=%v hosting=%v error=%v\n", d.address, d.dead, d.gone(), d.room() != nil, err)
 		for i, e := range d.events {
 			switch e := e.(type) {
 			case Checkpoint, Earned:
 			case Desync:
 				fmt.Fprintf(&b, "  %v Desync %d %v\n", d.times[i], e.Tick, e.Difference)
-			case Seated:
+			case netplay.Seated:
 				fmt.Fprintf(&b, "  %v Seated %d at %s\n", d.times[i], e.Seat, e.Address)
 			default:
 				fmt.Fprintf(&b, "  %v %T %v\n", d.times[i], e, e)
@@ -209,16 +209,39 @@ func (d *device) view() *View {
 	return &v
 }
 
-func (d *device) flight() *flight {
-	if d.room != nil {
-		return d.room.flight
+func (d *device) Accept() transport.Conn {
+	conn := d.endpoint.Accept()
+	if conn != nil {
+		d.accepted = append(d.accepted, conn)
 	}
-	return d.guest.flight
+	return conn
 }
 
-func (d *device) tick() uint32 { return d.flight().sim.Status().Tick }
+func (d *device) Dial(address string, expect transport.Fingerprint) transport.Conn {
+	return d.endpoint.Dial(address, expect)
+}
 
-func (d *device) tickets() []lobby.Ticket { return []lobby.Ticket{last[Seated](d).Ticket} }
+// room is nil for a guest.
+func (d *device) room() *netplay.Room {
+	room, _ := d.Hosted()
+	return room
+}
+
+func (d *device) inRun() bool { return d.Sim != nil && d.Result == nil }
+
+func (d *device) gone() bool {
+	done, _ := d.Done()
+	return done
+}
+
+func (d *device) pending() []session.Input {
+	inputs, _ := d.Unconfirmed(nil)
+	return inputs
+}
+
+func (d *device) tick() uint32 { return d.Sim.Status().Tick }
+
+func (d *device) tickets() []lobby.Ticket { return []lobby.Ticket{last[netplay.Seated](d).Ticket} }
 
 func (d *device) err() error {
 	_, err := d.Done()
@@ -261,12 +284,12 @@ func has[E Event](devices ...*device) func() bool {
 	}
 }
 
-func gone(d *device) func() bool { return func() bool { return d.gone } }
+func gone(d *device) func() bool { return d.gone }
 
 func flying(d *device) func() bool {
 	return func() bool {
-		f := d.flight()
-		return f.active() && f.started && d.view().Phase == Flying && !d.view().Syncing && !f.sim.Pilot(f.seat).Parked
+		v := d.view()
+		return d.started && v.Phase == netplay.Flying && !v.Syncing && !v.Sim.Pilot(v.Seat).Parked
 	}
 }
 
@@ -286,14 +309,14 @@ func (d *device) verify() uint64 {
 // finish has the first device, the host, end the run. All must end alike, and so must their replays.
 func (w *world) finish(devices ...*device) {
 	w.t.Helper()
-	devices[0].room.Stop()
+	devices[0].room().Stop()
 	w.agree(10*time.Second, devices...)
 }
 
 func (w *world) agree(limit time.Duration, devices ...*device) {
 	w.t.Helper()
 	w.until(limit, "the run ends everywhere", func() bool {
-		return !slices.ContainsFunc(devices, func(d *device) bool { return d.flight() == nil || d.flight().active() })
+		return !slices.ContainsFunc(devices, func(d *device) bool { return d.Result == nil })
 	})
 	want := last[Ended](devices[0])
 	for _, d := range devices {

@@ -16,8 +16,10 @@ import (
 
 	"darkcosmos/internal/command/options"
 	"darkcosmos/internal/station"
+	"darkcosmos/internal/station/beat"
 	"darkcosmos/internal/testkit/lantest"
 	"darkcosmos/internal/websock/relay"
+	"darkcosmos/netplay"
 	"darkcosmos/session"
 	"darkcosmos/transport"
 )
@@ -63,7 +65,7 @@ func BenchmarkHop(b *testing.B) {
 
 	server, err := relay.ParseServer(machine{t: b}.relay("TICKS_PER_MESSAGE=1").url())
 	require.NoError(b, err)
-	code, woken := echoHost(b, server), station.NewWaker()
+	code, woken := echoHost(b, server), beat.NewWaker()
 	dialer := relay.NewClient(server, transport.NewIdentity(), woken.Wake)
 	defer dialer.Close()
 	conn := dialer.Dial(code, transport.Fingerprint{})
@@ -84,7 +86,7 @@ func BenchmarkHop(b *testing.B) {
 }
 
 func echoHost(b *testing.B, server relay.Server) relay.Code {
-	codes, woken := make(chan relay.Code, 1), station.NewWaker()
+	codes, woken := make(chan relay.Code, 1), beat.NewWaker()
 	go func(ctx context.Context) {
 		hub := relay.NewClient(server, transport.NewIdentity(), woken.Wake)
 		hub.Host(relay.Room{}, relay.Claim{})
@@ -130,7 +132,7 @@ func newPilot(b *testing.B, relayURL string, open func(station.Options) (*statio
 			p.codes <- e.Code
 		case station.Ended:
 			p.ended <- e
-		case station.Reconnected, station.Notice:
+		case netplay.Reconnected, netplay.Notice:
 			b.Errorf("%#v", e)
 		}
 	}
@@ -169,7 +171,7 @@ func flyMany(b *testing.B, relayURL string, rooms int, ticks uint32) {
 		require.Eventually(b, func() bool {
 			var v station.View
 			guest.Read(&v)
-			return v.Phase == station.InLobby
+			return v.Phase == netplay.InLobby
 		}, lantest.Patience, time.Millisecond)
 		hosts, guests = append(hosts, host), append(guests, guest)
 	}

@@ -27,13 +27,45 @@ func TestStateMachinesHaveNoNetworkAndKnowNoGame(t *testing.T) {
 	assert.NotContains(t, list(t, "-deps", "./lobby", "./session/...", "./discovery"), "darkcosmos/internal/game")
 }
 
+func TestPublicPackagesKnowNoGameDiskOrScreen(t *testing.T) {
+	for _, pkg := range list(t, "-deps", "./netplay", "./transport", "./discovery", "./lobby", "./session/...") {
+		if strings.HasPrefix(pkg, "darkcosmos/") {
+			assert.Regexp(t, `^darkcosmos/(netplay|transport|discovery|lobby|session|internal/(codec|lan))\b`, pkg)
+		}
+	}
+}
+
+// Each group of packages may import itself, the public packages, and the groups beside its name.
+func TestLayersImportOnlyDownwards(t *testing.T) {
+	below := map[string]string{
+		"codec": "", "queue": "", "version": "", "testkit": "websock", "lan": "codec", "websock": "codec lan",
+		"game": "codec datadir/datafile", "datadir": "codec game",
+		"station": "codec version lan websock game datadir",
+		"server":  "codec version lan game datadir station testkit",
+		"command": "codec version lan game datadir station",
+	}
+	for _, line := range list(t, "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./internal/...") {
+		paths := strings.Fields(line)
+		group, _, _ := strings.Cut(strings.TrimPrefix(paths[0], "darkcosmos/internal/"), "/")
+		require.Contains(t, below, group)
+		allowed := strings.Join(append(strings.Fields(below[group]), group, "queue"), "|")
+		for _, imported := range paths[1:] {
+			if name, internal := strings.CutPrefix(imported, "darkcosmos/internal/"); internal {
+				assert.Regexp(t, "^("+allowed+")", name, "%s imports it", paths[0])
+			}
+		}
+	}
+}
+
 // They are handed the time as a duration, so a jump of the wall clock cannot reach them.
 func TestStateMachinesHaveNoGoroutineClockOrRandomSource(t *testing.T) {
-	files, _ := filepath.Glob("../../lobby/*.go")
-	more, _ := filepath.Glob("../../session/*.go")
-	require.NotEmpty(t, files)
-	require.NotEmpty(t, more)
-	for _, path := range append(files, more...) {
+	var files []string
+	for _, pkg := range []string{"lobby", "session", "netplay"} {
+		found, _ := filepath.Glob("../../" + pkg + "/*.go")
+		require.NotEmpty(t, found)
+		files = append(files, found...)
+	}
+	for _, path := range files {
 		if strings.HasSuffix(path, "_test.go") {
 			continue
 		}

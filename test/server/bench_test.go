@@ -26,7 +26,9 @@ import (
 	"darkcosmos/internal/server/store"
 	"darkcosmos/internal/server/store/storetest"
 	"darkcosmos/internal/station"
+	"darkcosmos/internal/station/beat"
 	"darkcosmos/internal/testkit/lantest"
+	"darkcosmos/netplay"
 	"darkcosmos/session"
 	"darkcosmos/transport"
 )
@@ -66,14 +68,16 @@ func crowd(b *testing.B, source string) *served {
 		require.NoError(b, err)
 		socket, err := netif.Listen([]string{"lo"}, 0)
 		require.NoError(b, err)
-		endpoint, err := transport.NewQUIC(socket, transport.NewIdentity(), func() {})
+		identity := transport.NewIdentity()
+		endpoint, err := transport.NewQUIC(socket, identity, func() {})
 		require.NoError(b, err)
-		device := &station.Device{Content: c, Autopilot: true, Random: rand.Reader, Emit: func(station.Event) {}}
-		bot := station.NewJoiner(0, device, endpoint, station.Target{Address: s.address},
-			station.GuestOptions{Ready: true, Token: keys.Issue(auth.Claim{User: pilot.User, Pilot: pilot.ID}, time.Now(), time.Hour)})
+		bot := &station.Core{Content: c, Fingerprint: identity.Fingerprint(), Autopilot: true, Random: rand.Reader}
+		bot.Emit = func(station.Event) {}
+		token := keys.Issue(auth.Claim{User: pilot.User, Pilot: pilot.ID}, time.Now(), time.Hour)
+		bot.Join(0, endpoint, netplay.Target{Address: s.address}, netplay.GuestOptions{Ready: true, Token: token}, false)
 		bots.Go(func() {
 			defer endpoint.Close()
-			for clock := station.NewClock(); b.Context().Err() == nil; {
+			for clock := beat.NewClock(); b.Context().Err() == nil; {
 				<-clock.Due()
 				now, missed := clock.Beat()
 				bot.Beat(now, missed, session.Input{})

@@ -23,6 +23,7 @@ import (
 	"darkcosmos/internal/game/content"
 	"darkcosmos/internal/station"
 	"darkcosmos/internal/testkit/lantest"
+	"darkcosmos/netplay"
 )
 
 const withSecret = "JWT_SECRET=0123456789abcdef0123456789abcdef"
@@ -140,13 +141,12 @@ func (s *served) join(name string, args ...string) *lantest.Process {
 }
 
 // sit joins as the window does, so that the test can chat, shop and choose when to be ready.
-func (s *served) sit(name string, guest station.GuestOptions) *station.Station {
+func (s *served) sit(name string, guest netplay.GuestOptions) *station.Station {
 	address, err := discovery.ParseAddress(s.address)
 	require.NoError(s.t, err)
-	guest.Adopt = true
 	node, err := station.Join(station.Options{
 		Name: name, DataDir: s.t.TempDir(), Content: content.Default(), Discovery: discovery.Config{Interfaces: []string{"lo"}}, Autopilot: true,
-	}, station.JoinOptions{Address: address, GuestOptions: guest})
+	}, station.JoinOptions{Address: address, AdoptContent: true, GuestOptions: guest})
 	require.NoError(s.t, err)
 	s.t.Cleanup(func() {
 		node.Leave(false)

@@ -19,8 +19,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"darkcosmos/internal/station"
 	"darkcosmos/internal/testkit/lantest"
+	"darkcosmos/netplay"
 )
 
 var screenshot = flag.String("screenshot", "", "write a picture of the big screen's page to this file")
@@ -98,9 +98,9 @@ func TestPageInChromium(t *testing.T) {
 	t.Parallel()
 	const name, line = `<img src=x onerror="document.title='hacked'">`, `</li><script>document.title='hacked'</script> &amp; hello`
 	s := newMachine(t).serve(append(rich, "--name", "<b>Den</b>")...)
-	ann := s.sit(name, station.GuestOptions{Ready: true})
+	ann := s.sit(name, netplay.GuestOptions{Ready: true})
 	require.NoError(t, ann.Say(line))
-	require.NoError(t, s.sit("Bob", station.GuestOptions{Open: "<i>Bob's</i>", Password: "sesame"}).Say("a secret plan"))
+	require.NoError(t, s.sit("Bob", netplay.GuestOptions{Open: "<i>Bob's</i>", Password: "sesame"}).Say("a secret plan"))
 	page := openTab(t, s.page)
 	for _, text := range []string{name, line, "<b>Den</b>", "<i>Bob's</i>", "Private", "Join at " + s.address, "2 of 100 players", " ms", "wave 1"} {
 		page.see(text)

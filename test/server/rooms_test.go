@@ -15,6 +15,7 @@ import (
 	"darkcosmos/internal/game"
 	"darkcosmos/internal/station"
 	"darkcosmos/internal/testkit/lantest"
+	"darkcosmos/netplay"
 )
 
 func TestRoomsOnOnePort(t *testing.T) {
@@ -143,7 +144,7 @@ func TestWrongSettingsAreNamed(t *testing.T) {
 func TestCountdownWaitsForEveryone(t *testing.T) {
 	t.Parallel()
 	s := newMachine(t).serve()
-	idle := s.sit("Ann", station.GuestOptions{})
+	idle := s.sit("Ann", netplay.GuestOptions{})
 	s.join("Bob").Await("joined")
 	time.Sleep(3500 * time.Millisecond)
 	v := see(t, idle, "both", func(v *station.View) bool { return v.Roster.Seats[1].Ready })
@@ -153,7 +154,7 @@ func TestCountdownWaitsForEveryone(t *testing.T) {
 	require.NoError(t, idle.Wish(true, game.Setup{}))
 	see(t, idle, "the countdown", func(v *station.View) bool { return v.Roster.Countdown > 0 })
 	assert.GreaterOrEqual(t, s.Await("started", "pilots=2").At.Sub(ready), 2900*time.Millisecond)
-	v = see(t, idle, "the run", func(v *station.View) bool { return v.Phase == station.Flying })
+	v = see(t, idle, "the run", func(v *station.View) bool { return v.Phase == netplay.Flying })
 	assert.Empty(t, v.Roster.Successors(), "nobody takes over a server's room")
 }
 

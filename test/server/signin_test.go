@@ -13,6 +13,7 @@ import (
 	"darkcosmos/internal/datadir/profile"
 	"darkcosmos/internal/game"
 	"darkcosmos/internal/station"
+	"darkcosmos/netplay"
 )
 
 func TestSignIn(t *testing.T) {
@@ -54,7 +55,7 @@ func TestSignIn(t *testing.T) {
 func TestGoldIsEarnedAndSpentOnTheServer(t *testing.T) {
 	t.Parallel()
 	s := newMachine(t, withSecret).serve(append(rich, "--ticks", "480", "--set", "weapon.blaster.damage=1000", "--set", "weapon.blaster.interval_ticks=4")...)
-	ann := s.sit("Ann", station.GuestOptions{Token: s.grant("token issue", "ann", "Ace")})
+	ann := s.sit("Ann", netplay.GuestOptions{Token: s.grant("token issue", "ann", "Ace")})
 	progress := func(v *station.View) profile.Profile {
 		p, err := profile.Decode(v.Account.Progress)
 		require.NoError(t, err)
@@ -63,7 +64,7 @@ func TestGoldIsEarnedAndSpentOnTheServer(t *testing.T) {
 	require.NoError(t, ann.Order(profile.Order{Item: "tractor", Level: 1}))
 	see(t, ann, "the shop's refusal", func(v *station.View) bool { return strings.Contains(v.Account.Note, "you have 0") })
 	require.NoError(t, ann.Wish(true, game.Setup{Hull: game.Bulwark}))
-	v := see(t, ann, "the run", func(v *station.View) bool { return v.Phase == station.Flying })
+	v := see(t, ann, "the run", func(v *station.View) bool { return v.Phase == netplay.Flying })
 	assert.Equal(t, game.Scout, v.Sim.Pilot(0).Hull, "the device's own purchases do not count")
 	_, err := ann.Save("")
 	assert.ErrorContains(t, err, "server keeps this run")

@@ -47,6 +47,8 @@ func (f *Flags) Register(set *pflag.FlagSet) {
 // Resolve checks the flags and fills in the defaults. With an error in the content alone, the
 // result is whole and has the built-in content, and the error is a *ContentError.
 func (f *Flags) Resolve() (station.Options, error) {
+	// The small socket buffers that quic-go warns of are plenty for rows, and players cannot act on it.
+	_ = os.Setenv("QUIC_GO_DISABLE_RECEIVE_BUFFER_WARNING", "true")
 	o := station.Options{DataDir: f.DataDir, Log: slog.New(slog.NewTextHandler(os.Stderr, nil))}
 	var err error
 	if o.Name, err = CheckName(f.Name); err != nil {
@@ -63,7 +65,7 @@ func (f *Flags) Resolve() (station.Options, error) {
 		return o, err
 	}
 	o.Listed = f.Listed
-	if err := o.SetRelay(f.Relay); err != nil {
+	if o.Relay, err = station.ParseRelay(f.Relay, f.Interfaces); err != nil {
 		return o, err
 	}
 	if o.Content, err = content.Load(f.Config, f.Sets); err != nil {

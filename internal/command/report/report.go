@@ -13,6 +13,7 @@ import (
 
 	"darkcosmos/internal/codec/plaintext"
 	"darkcosmos/internal/station"
+	"darkcosmos/netplay"
 	"darkcosmos/session"
 )
 
@@ -68,36 +69,36 @@ func (p *Printer) Event(event station.Event) {
 		p.listening(e)
 	case station.RoomCode:
 		p.Print("room", fmt.Sprintf("The room code is %s. From a browser: %s", e.Code, e.Link), "code", e.Code, "link", e.Link)
-	case station.Seated:
+	case netplay.Seated:
 		if e.Address != "" && !e.Again {
 			p.Print("joined", fmt.Sprintf("Joined %s at %s.", e.Room, e.Address), "pilot", seat(e.Seat), "address", e.Address, "name", e.Room)
 		}
 	case station.SignedIn:
 		p.Print("signed_in", fmt.Sprintf("Signed in as %s, with %d gold on this server.", e.Pilot, e.Gold), "name", e.Pilot, "gold", e.Gold)
-	case station.PilotJoined:
+	case netplay.PilotJoined:
 		p.Print("pilot_joined", fmt.Sprintf("%s has seat %d.", e.Name, e.Seat+1), "pilot", e.Seat, "name", e.Name)
-	case station.PilotLeft:
+	case netplay.PilotLeft:
 		p.Print("pilot_left", e.Name+" left.", "pilot", e.Seat, "name", e.Name)
-	case station.Started:
+	case netplay.Started:
 		p.Print("started", fmt.Sprintf("Flying from tick %d, with seed %d and a crew of %d.", e.Tick, e.Seed, e.Pilots), "seed", e.Seed, "pilots", e.Pilots, "tick", e.Tick)
 	case station.Checkpoint:
 		p.Print("checkpoint", "", "tick", e.Tick, "checksum", Checksum(e.Checksum))
 	case station.Desync:
 		p.desync(e)
-	case station.Resynced:
+	case netplay.Resynced:
 		p.Print("resynced", fmt.Sprintf("Back in sync at tick %d.", e.Tick), "tick", e.Tick)
-	case station.Reconnected:
+	case netplay.Reconnected:
 		p.Print("reconnected", fmt.Sprintf("Reconnected at tick %d.", e.Tick), "tick", e.Tick)
-	case station.HostChanged:
+	case netplay.HostChanged:
 		p.Print("host_changed", fmt.Sprintf("The run has a new host from tick %d.", e.Tick), "tick", e.Tick)
-	case station.Chat:
+	case netplay.Chat:
 		p.Print("chat", e.From+": "+e.Text, "from", e.From, "text", e.Text)
 	case station.Ended:
 		s := e.Stats
 		p.Print("ended", "Run ended: "+e.Summary(), "reason", e.Reason, "tick", e.Tick, "checksum", Checksum(e.Checksum),
 			"level_ups", e.LevelUps, "frames", s.Frames, "stalls", s.Stalls, "pause_waits", s.PauseWaits,
 			"cushion_waits", s.CushionWaits, "rtt_ms", Millis(e.Ping), "input_delay_ms", Millis(s.InputDelay()))
-	case station.Notice:
+	case netplay.Notice:
 		p.Log.Warn(e.Text)
 	}
 }
@@ -134,7 +135,7 @@ func (p *Printer) desync(e station.Desync) {
 // Failure prints why a command failed. In JSON a refusal is an event of its own.
 // People get the message on errOut.
 func (p *Printer) Failure(errOut io.Writer, err error) {
-	if rejection, ok := errors.AsType[*station.Rejection](err); ok {
+	if rejection, ok := errors.AsType[*netplay.Rejection](err); ok {
 		p.Print("rejected", "", "reason", rejection.Reason.String(), "message", rejection.Message)
 	} else {
 		p.Print("error", "", "message", err.Error())

@@ -7,91 +7,76 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
-	"sync/atomic"
-	"time"
 
+	"darkcosmos/internal/queue"
 	"darkcosmos/session/replay"
 )
 
-// maxUnwritten is ten minutes of records: what a stalled disk may fall behind.
-const maxUnwritten = 600
+var errSlowDisk = errors.New("the disk has not kept up")
 
-var errSlowDisk = errors.New("the disk has not kept up for ten minutes")
-
-// Recorder is a replay.Writer whose disk work happens on a goroutine of its own.
+// Recorder is a replay.Writer whose disk work happens on a queue of its own.
 type Recorder struct {
 	*replay.Writer
 	Path string
 
-	queue chan []byte
-	// unwritten counts what is queued or being written.
-	unwritten atomic.Int32
-	done      chan struct{}
-	warn      func(error)
+	writes *queue.Queue
+	warn   func(error)
+	// Only the queue touches these.
+	file *os.File
+	err  error
 }
 
 // Record starts a recording, and never blocks. If the disk fails, warn hears of it once, from
 // any goroutine, and the file keeps what was written.
 func Record(path string, header replay.Header, warn func(error)) *Recorder {
 	var once sync.Once
-	r := &Recorder{Path: path, queue: make(chan []byte, maxUnwritten), done: make(chan struct{})}
+	r := &Recorder{Path: path, writes: queue.New()}
 	r.warn = func(cause error) {
 		once.Do(func() { warn(fmt.Errorf("This run is no longer being recorded: %w. Play goes on.", cause)) })
 	}
-	go r.writeAll()
+	r.writes.Add(func() {
+		r.err = os.MkdirAll(filepath.Dir(path), 0o700)
+		if r.err == nil {
+			r.file, r.err = os.Create(path)
+		}
+	})
 	r.Writer = replay.NewWriter(queueWriter{r}, header)
 	return r
 }
 
 type queueWriter struct{ *Recorder }
 
-func (q queueWriter) Write(p []byte) (int, error) {
-	q.unwritten.Add(1)
-	select {
-	case q.queue <- bytes.Clone(p):
-		return len(p), nil
-	default:
-		q.unwritten.Add(-1)
-		q.warn(errSlowDisk)
+func (w queueWriter) Write(p []byte) (int, error) {
+	data := bytes.Clone(p)
+	queued := w.writes.Add(func() {
+		if w.err == nil {
+			_, w.err = w.file.Write(data)
+		}
+		if w.err != nil {
+			w.warn(w.err)
+		}
+	})
+	if !queued {
+		w.warn(errSlowDisk)
 		return 0, errSlowDisk
 	}
-}
-
-func (r *Recorder) writeAll() {
-	defer close(r.done)
-	var f *os.File
-	err := os.MkdirAll(filepath.Dir(r.Path), 0o700)
-	if err == nil {
-		f, err = os.Create(r.Path)
-	}
-	for data := range r.queue {
-		if err == nil {
-			_, err = f.Write(data)
-		}
-		if err != nil {
-			r.warn(err)
-		}
-		r.unwritten.Add(-1)
-	}
-	if f != nil {
-		if err := f.Close(); err != nil {
-			r.warn(err)
-		}
-	}
+	return len(p), nil
 }
 
 // Finish ends the recording. Wait says when it is on disk.
 func (r *Recorder) Finish() error {
-	defer close(r.queue)
-	return r.Writer.Finish()
+	defer r.writes.Close()
+	err := r.Writer.Finish()
+	r.writes.Add(func() {
+		if err := r.file.Close(); err != nil && r.err == nil {
+			r.warn(err)
+		}
+	})
+	return err
 }
 
 // Sync waits, on any goroutine, until what was flushed is in the file.
-func (r *Recorder) Sync() {
-	for r.unwritten.Load() > 0 {
-		time.Sleep(time.Millisecond)
-	}
-}
+func (r *Recorder) Sync() { r.writes.Sync() }
 
 // Wait returns once a finished recording is closed.
-func (r *Recorder) Wait() { <-r.done }
+func (r *Recorder) Wait() { <-r.writes.Done() }

@@ -5,16 +5,16 @@ import (
 	"fmt"
 	"time"
 
-	"darkcosmos/internal/station"
 	"darkcosmos/lobby"
+	"darkcosmos/netplay"
 )
 
 // Place hands an arrival to its room, or refuses it. account is 0 unless it has signed in.
-func (s *Set) Place(now time.Duration, a *station.Arrival, account uint64) {
+func (s *Set) Place(now time.Duration, a *netplay.Arrival, account uint64) {
 	s.now = now
 	r, refusal := s.choose(a.Hello, account)
 	if refusal != nil {
-		s.Log.Info("join refused", "address", a.Machine, "reason", refusal.Reason.String())
+		s.Log.Info("join refused", "address", a.Remote.Machine, "reason", refusal.Reason.String())
 		a.Refuse(refusal)
 		return
 	}
@@ -49,7 +49,7 @@ func (s *Set) choose(hello *lobby.Hello, account uint64) (*room, *lobby.Refusal)
 	case hello.Open != "" && (hello.Room == 0 || hello.OpenKey != nil && len(hello.OpenKey) != sha256.Size):
 		return nil, &lobby.Refusal{Reason: lobby.BadHello, Text: "the wish for a new room could not be read."}
 	case hello.Open != "":
-		return s.open(station.RoomOptions{ID: hello.Room, Name: s.freeName(hello.Open), PasswordKey: hello.OpenKey}, s.Content), nil
+		return s.open(netplay.RoomOptions{ID: hello.Room, Name: s.freeName(hello.Open), PasswordKey: hello.OpenKey}, s.Content), nil
 	case hello.Room != 0:
 		return nil, &lobby.Refusal{Reason: lobby.NoRoom, Text: "that room is not open there any more."}
 	case hello.Rejoin && !hello.Spectator:

@@ -11,12 +11,13 @@ import (
 	"darkcosmos/internal/server/store"
 	"darkcosmos/internal/station"
 	"darkcosmos/lobby"
+	"darkcosmos/netplay"
 	"darkcosmos/session"
 )
 
-// room is a station.Room with what a server keeps about it.
+// room is a netplay.Room with what a server keeps about it.
 type room struct {
-	*station.Room
+	*netplay.Room
 	set     *Set
 	id      uint64
 	name    string
@@ -30,11 +31,12 @@ type room struct {
 	// waitUntil is set while a restored run waits for the first of its pilots.
 	waitUntil time.Duration
 
+	tracker station.Tracker
+	// accounts are those of the signed-in pilots, until the gold of one who has left is banked.
+	accounts [session.Seats]uint64
 	// Of the run under way:
-	recording              station.Recording
-	saveAt, bankAt, beatAt time.Duration
-	spawns                 [session.Seats]spawn
-	purses                 [session.Seats]purse
+	saveAt, beatAt time.Duration
+	spawns         [session.Seats]spawn
 }
 
 type spawn struct {
@@ -42,11 +44,9 @@ type spawn struct {
 	arena uint8
 }
 
-// purse is a signed-in pilot's gold in this run. It is read only while the seat is that pilot's.
-type purse struct {
-	account      uint64
-	gold, banked int32
-}
+func (r *room) running() bool { return r.tracker.Sim != nil && r.tracker.Result == nil }
+
+func (r *room) payee(seat uint8) (uint64, bool) { return r.accounts[seat], r.accounts[seat] != 0 }
 
 // claimed counts the seats that are taken, or may be by those who are on their way in.
 func (r *room) claimed() int {
@@ -76,7 +76,8 @@ func (r *room) empty() bool {
 }
 
 func (r *room) close() {
-	if r.Close(false); r.used {
+	r.Close(false)
+	if r.used {
 		r.set.Ledger.DropRoom(r.id)
 		r.log.Info("room closed")
 	}
@@ -87,11 +88,7 @@ func (r *room) close() {
 func (r *room) abandon(why *lobby.Refusal) {
 	r.gone = true
 	r.Abandon(why)
-	r.bank()
-	if recording := r.recording; recording != nil {
-		r.recording = nil
-		_ = recording.Finish() // a recording reports its own trouble
-	}
+	r.tracker.Close()
 }
 
 func (r *room) resume() {
@@ -118,6 +115,7 @@ func (r *room) onLobby(event lobby.Event) {
 		if e.Seat == session.NoSeat {
 			return
 		}
+		r.accounts[e.Seat] = e.Account
 		r.saveSoon()
 		if e.Account != 0 {
 			r.set.each(func(other *room) {
@@ -132,9 +130,9 @@ func (r *room) onLobby(event lobby.Event) {
 		}
 		delete(r.names, e.Peer)
 	case lobby.Freed:
-		r.bank()
+		r.tracker.Bank()
 		r.saveSoon()
-		r.purses[e.Seat], r.spawns[e.Seat] = purse{}, spawn{}
+		r.accounts[e.Seat], r.spawns[e.Seat] = 0, spawn{}
 	case lobby.Ordered:
 		r.set.Ordered(e)
 	}
@@ -145,42 +143,40 @@ func (r *room) saveSoon() { r.saveAt = min(r.saveAt, r.set.now+time.Second) }
 
 func (r *room) onEvent(event station.Event) {
 	switch e := event.(type) {
-	case station.Started:
+	case netplay.Started:
 		r.log.Info("run started", "seed", e.Seed, "pilots", e.Pilots, "tick", e.Tick)
-		r.saveAt, r.bankAt, r.beatAt, r.purses, r.spawns = 0, 0, 0, [session.Seats]purse{}, [session.Seats]spawn{}
-		if f, _ := r.Flight(); e.Tick > 0 {
-			for seat := range r.spawns {
-				r.spawns[seat] = spawnOf(f.Sim, uint8(seat)) // these were logged before the restart
+		r.saveAt, r.beatAt, r.spawns = 0, 0, [session.Seats]spawn{}
+		for seat, m := range r.Lobby().Roster().Seats {
+			r.accounts[seat] = m.Account
+			if e.Tick > 0 {
+				r.spawns[seat] = spawnOf(r.tracker.Sim, uint8(seat)) // these were logged before the restart
 			}
 		}
-	case station.PilotLeft:
+	case netplay.PilotLeft:
 		r.log.Info("left", "pilot", e.Name)
-	case station.Chat:
+	case netplay.Chat:
 		r.set.Ledger.Chat(store.Line{At: time.Now(), Room: r.name, From: e.From, Text: e.Text})
 	case station.Desync:
 		r.log.Warn("a client is out of sync", "tick", e.Tick, "field", e.Difference.Field, "client", e.ClientApp)
 	case station.Ended:
-		r.recording = nil
 		r.ended(e)
 	}
 	r.set.Emit(r.name, event)
 }
 
 func (r *room) ended(e station.Ended) {
-	f, _ := r.Flight()
-	r.count(f.Sim)
-	r.bank()
-	result := store.Result{Run: fmt.Sprintf("%016x", f.Run.ID), Room: r.name, Outcome: string(e.Reason), Ended: time.Now(), Ticks: e.Tick}
+	run := fmt.Sprintf("%016x", r.tracker.Opened.Run.ID)
+	result := store.Result{Run: run, Room: r.name, Outcome: string(e.Reason), Ended: time.Now(), Ticks: e.Tick}
 	if e.End == session.Stopped {
-		result.Outcome = string(station.Left)
+		result.Outcome = string(netplay.Left)
 	}
-	for seat, purse := range r.purses {
-		if p := f.Sim.Pilot(uint8(seat)); p.Name != "" {
+	for seat, account := range r.accounts {
+		if p := r.tracker.Sim.Pilot(uint8(seat)); p.Name != "" {
 			result.Gold = max(result.Gold, p.Gold)
-			result.Pilots = append(result.Pilots, store.Score{Name: p.Name, Kills: p.Kills, Pilot: purse.account})
+			result.Pilots = append(result.Pilots, store.Score{Name: p.Name, Kills: p.Kills, Pilot: account})
 		}
-		if purse.account != 0 {
-			r.set.Earned(purse.account)
+		if account != 0 {
+			r.set.Earned(account)
 		}
 	}
 	r.set.Ledger.Result(result)
@@ -189,7 +185,7 @@ func (r *room) ended(e station.Ended) {
 }
 
 func (r *room) measureGap() {
-	if _, active := r.Flight(); active {
+	if r.running() {
 		now := r.set.Clock()
 		if r.beatAt != 0 {
 			r.set.Gap(now - r.beatAt)
@@ -200,23 +196,19 @@ func (r *room) measureGap() {
 
 // tend does after each beat what a person would do at a host's screen, and what a run needs stored.
 func (r *room) tend() {
-	f, active := r.Flight()
-	if !active {
+	if !r.running() {
 		return
 	}
 	roster := r.Lobby().Roster()
 	if taken, _ := roster.Count(); taken == 0 {
 		r.Stop() // only spectators are left
 	}
-	if portal := f.Sim.Portal(); portal.Stage == game.PortalChoosing {
+	if portal := r.tracker.Sim.Portal(); portal.Stage == game.PortalChoosing {
 		_ = r.Request(game.PickArena(portal.Next)) // asked again on the next beat
 	}
-	r.logSpawns(f.Sim, &roster)
-	r.count(f.Sim)
-	if now := r.set.now; now >= r.saveAt {
+	r.logSpawns(r.tracker.Sim, &roster)
+	if r.set.now >= r.saveAt {
 		r.save()
-	} else if now >= r.bankAt {
-		r.bank()
 	}
 }
 
@@ -236,31 +228,11 @@ func (r *room) logSpawns(sim *game.Sim, roster *lobby.Roster) {
 	}
 }
 
-// count brings the purses up to date. Gold is the crew's, so a seat's ship shows the right sum
-// even in the beat in which the seat changes hands.
-func (r *room) count(sim *game.Sim) {
-	for seat, m := range r.Lobby().Roster().Seats {
-		if purse, p := &r.purses[seat], sim.Pilot(uint8(seat)); m.Account != 0 && p.Present {
-			purse.account, purse.gold = m.Account, p.Gold
-		}
-	}
-}
-
-func (r *room) bank() {
-	f, _ := r.Flight()
-	for seat := range r.purses {
-		if purse := &r.purses[seat]; purse.gold > purse.banked {
-			purse.banked = purse.gold
-			r.set.Ledger.Bank(purse.account, f.Run.ID, purse.gold)
-		}
-	}
-	r.bankAt = r.set.now + bankEvery
-}
-
 // save banks first, so that a saved run never holds gold that the ledger lacks.
 func (r *room) save() {
-	r.bank()
-	if run, err := r.Save(); err == nil {
+	r.tracker.Bank()
+	if saved, err := r.Save(); err == nil {
+		run := r.tracker.SavedRun(saved)
 		run.Saved = time.Now()
 		r.set.Ledger.SaveRoom(r.id, run.Encode)
 	}

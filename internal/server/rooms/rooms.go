@@ -1,11 +1,10 @@
 // Package rooms runs a dedicated server's rooms: it opens and closes them, finds each arrival
-// its place, and reports what must be stored. Like netplay's core it is handed the time, never
+// its place, and reports what must be stored. Like the driver it is handed the time, never
 // blocks and belongs to one goroutine.
 package rooms
 
 import (
 	"crypto/rand"
-	"encoding/binary"
 	"fmt"
 	"log/slog"
 	"runtime/debug"
@@ -19,6 +18,7 @@ import (
 	"darkcosmos/internal/server/store"
 	"darkcosmos/internal/station"
 	"darkcosmos/lobby"
+	"darkcosmos/netplay"
 	"darkcosmos/session"
 	"darkcosmos/session/replay"
 )
@@ -27,11 +27,9 @@ const (
 	// Countdown is the time from everyone being ready to the start.
 	Countdown = 3 * time.Second
 	saveEvery = 15 * time.Second
-	bankEvery = time.Second
+	bankEvery = session.TickRate // ticks
 	// savedLife is how long a restored run waits for the first of its pilots.
 	savedLife = time.Hour
-	// maxMissed is how many late beats are made up for. After a longer freeze the rooms just go on.
-	maxMissed = 8
 )
 
 // Ledger takes what must be stored, as a store.Writer does.
@@ -47,7 +45,7 @@ type Ledger interface {
 type Config struct {
 	// Name is that of the first public room. Further ones are numbered.
 	Name string
-	// Pilots, Ticks and Seed are station.RoomOptions' StartWith, Ticks and Seed.
+	// Pilots, Ticks and Seed are netplay.RoomOptions' StartWith, Ticks and Seed.
 	Pilots int
 	Ticks  uint32
 	Seed   *uint64
@@ -87,24 +85,20 @@ func (s *Set) Restore(saved []*saves.Run) {
 		if s.find(run.Roster.ID) != nil {
 			continue
 		}
-		r := s.open(station.RoomOptions{ID: run.Roster.ID, Name: run.Roster.Name, Resume: run}, run.Content)
+		r := s.open(netplay.RoomOptions{ID: run.Roster.ID, Name: run.Roster.Name, Resume: station.Resumable(run)}, run.Content)
 		r.used, r.waitUntil = true, s.now+savedLife
 		r.Lobby().SetClosed(true)
 		r.log.Info("saved run restored", "tick", run.Tick, "saved", run.Saved)
 	}
 }
 
-func (s *Set) open(options station.RoomOptions, c *content.Content) *room {
+func (s *Set) open(options netplay.RoomOptions, c *content.Content) *room {
 	r := &room{set: s, id: options.ID, name: options.Name, content: c, log: s.Log.With("room", options.Name), names: map[session.Peer]string{}}
-	options.StartWith, options.Countdown, options.Ticks, options.Seed, options.OnLobby = s.Pilots, Countdown, s.Ticks, s.Seed, r.onLobby
-	device := &station.Device{Content: c, Fingerprint: s.Fingerprint, Random: rand.Reader, Emit: r.onEvent}
-	if s.Record != nil {
-		device.Record = func(h replay.Header) station.Recording {
-			r.recording = s.Record(h)
-			return r.recording
-		}
-	}
-	r.Room = station.NewRoom(device, options)
+	r.tracker = station.Tracker{Emit: r.onEvent, Record: s.Record, Payee: r.payee, Pay: s.Ledger.Bank, BankEvery: bankEvery}
+	options.Dedicated, options.Countdown, options.StartWith = true, Countdown, s.Pilots
+	options.Ticks, options.Seed, options.OnLobby = s.Ticks, s.Seed, r.onLobby
+	device := netplay.Device{Rules: station.Rules(c), Fingerprint: s.Fingerprint, Random: rand.Reader, Emit: r.tracker.Hear}
+	r.Room = netplay.NewRoom(device, options)
 	s.rooms = append(s.rooms, r)
 	return r
 }
@@ -126,9 +120,7 @@ func (s *Set) openRoom() *room {
 		}
 	}
 	if best == nil {
-		var id [8]byte
-		_, _ = rand.Read(id[:]) // it never fails
-		best = s.open(station.RoomOptions{ID: binary.LittleEndian.Uint64(id[:]) | 1, Name: s.freeName(s.Name)}, s.Content)
+		best = s.open(netplay.RoomOptions{ID: station.NewRoomID(), Name: s.freeName(s.Name)}, s.Content)
 		best.public = true
 	}
 	return best
@@ -179,9 +171,7 @@ func (s *Set) Beat(now time.Duration, missed int) {
 	s.now = now
 	s.each(func(r *room) {
 		r.measureGap()
-		for range 1 + min(missed, maxMissed) {
-			r.Beat(now, session.Input{})
-		}
+		r.Beat(now, missed)
 		r.tend()
 	})
 	s.tidy()
@@ -208,10 +198,10 @@ func (s *Set) tidy() {
 // Listing returns the rooms as discovery shows them, with the open one first.
 func (s *Set) Listing() []discovery.Room {
 	open := s.openRoom()
-	listing := []discovery.Room{open.Status()}
+	listing := []discovery.Room{open.Listing()}
 	s.each(func(r *room) {
 		if r != open {
-			status := r.Status()
+			status := r.Listing()
 			if r.waitUntil != 0 {
 				status.Phase = discovery.Running // which is what its pilots look for to rejoin
 			}
@@ -255,7 +245,7 @@ func (s *Set) SetAccount(a lobby.Account) { s.each(func(r *room) { r.Lobby().Set
 func (s *Set) Close() {
 	s.each(func(r *room) {
 		why := &lobby.Refusal{Reason: lobby.RoomClosed, Text: "The server is shutting down."}
-		if _, active := r.Flight(); active {
+		if r.running() {
 			r.save()
 			why = &lobby.Refusal{Reason: lobby.Restarting, Text: "The server is shutting down, and keeps this run. Join again when it is back to go on."}
 		}

@@ -16,6 +16,7 @@ import (
 	"darkcosmos/internal/server/store"
 	"darkcosmos/internal/station"
 	"darkcosmos/lobby"
+	"darkcosmos/netplay"
 	"darkcosmos/session"
 	"darkcosmos/session/replay"
 	"darkcosmos/transport"
@@ -26,7 +27,7 @@ type world struct {
 	*Set
 	t       *testing.T
 	net     *transport.Network
-	router  station.Router
+	router  netplay.Router
 	players []*player
 
 	gold    map[[2]uint64]int32 // by pilot and run
@@ -36,7 +37,7 @@ type world struct {
 }
 
 type player struct {
-	*station.Player
+	*station.Core
 	dead bool
 }
 
@@ -70,7 +71,7 @@ func (w *world) boot(config Config) {
 		require.NoError(w.t, err)
 		w.Restore([]*saves.Run{run})
 	}
-	w.router = station.Router{Listeners: []transport.Listener{w.net.Endpoint("server", config.Fingerprint)}, Hold: func(a *station.Arrival) {
+	w.router = netplay.Router{Listener: w.net.Endpoint("server", config.Fingerprint), Arrive: func(a *netplay.Arrival) {
 		account := lobby.Account{Pilot: a.Hello.Pilot}
 		_, _ = fmt.Sscan(a.Hello.Token, &account.ID)
 		a.Greet(account)
@@ -78,15 +79,16 @@ func (w *world) boot(config Config) {
 	}}
 }
 
-func (w *world) arrive(options station.GuestOptions) *player {
+func (w *world) arrive(options netplay.GuestOptions) *player {
 	name := fmt.Sprint("pilot ", len(w.players))
-	device := &station.Device{Pilot: session.Pilot{Name: name}, Content: w.Content, Autopilot: true, Random: rand.Reader, Emit: func(station.Event) {}}
-	p := &player{Player: station.NewJoiner(w.net.Now, device, w.net.Endpoint(name, lobby.Fingerprint{}), station.Target{Address: "server"}, options)}
+	p := &player{Core: &station.Core{Pilot: session.Pilot{Name: name}, Content: w.Content, Autopilot: true, Random: rand.Reader}}
+	p.Emit = func(station.Event) {}
+	p.Join(w.net.Now, w.net.Endpoint(name, lobby.Fingerprint{}), netplay.Target{Address: "server"}, options, false)
 	w.players = append(w.players, p)
 	return p
 }
 
-func (w *world) join(options station.GuestOptions) *player {
+func (w *world) join(options netplay.GuestOptions) *player {
 	p := w.arrive(options)
 	w.run(300 * time.Millisecond)
 	return p
@@ -118,10 +120,10 @@ func (w *world) listed() (rooms []string) {
 	return rooms
 }
 
-var ready = station.GuestOptions{Ready: true}
+var ready = netplay.GuestOptions{Ready: true}
 
-func signedIn(account int) station.GuestOptions {
-	return station.GuestOptions{Ready: true, Token: fmt.Sprint(account)}
+func signedIn(account int) netplay.GuestOptions {
+	return netplay.GuestOptions{Ready: true, Token: fmt.Sprint(account)}
 }
 
 func TestACrowdFillsRoomsAndOneIsAlwaysOpen(t *testing.T) {
@@ -149,9 +151,9 @@ func TestANewcomerStopsTheCountdown(t *testing.T) {
 	first := w.join(ready)
 	w.run(2 * time.Second)
 	assert.EqualValues(t, 1, first.view().Roster.Countdown)
-	second := w.join(station.GuestOptions{})
+	second := w.join(netplay.GuestOptions{})
 	w.run(10 * time.Second)
-	assert.Equal(t, []any{uint8(0), station.InLobby}, []any{first.view().Roster.Countdown, first.view().Phase})
+	assert.Equal(t, []any{uint8(0), netplay.InLobby}, []any{first.view().Roster.Countdown, first.view().Phase})
 	for run := range 2 {
 		require.NoError(t, first.Wish(true, nil))
 		require.NoError(t, second.Wish(true, nil))
@@ -176,7 +178,7 @@ func TestAFailureEndsOnlyItsRoom(t *testing.T) {
 		}
 		return replay.NewWriter(io.Discard, h)
 	}
-	doomed, other := w.join(station.GuestOptions{Ready: true, Room: 9, Open: "doomed"}), w.join(ready)
+	doomed, other := w.join(netplay.GuestOptions{Ready: true, Room: 9, Open: "doomed"}), w.join(ready)
 	w.run(10 * time.Second)
 	assert.ErrorContains(t, doomed.view().Err, "A fault on the server ended this room")
 	assert.Greater(t, other.view().Sim.Status().Tick, uint32(400))
@@ -190,24 +192,24 @@ func TestGoldIsBankedOnceAcrossCrashesAndSeats(t *testing.T) {
 	ann, bob := w.join(signedIn(1)), w.join(signedIn(2))
 	w.run(Countdown + 25*time.Second)
 	assert.Equal(t, 2, w.saves, "at the start, and after 15 s")
-	id, run := ann.view().Roster.ID, ann.view().RunID
+	id, run := ann.view().Roster.ID, ann.view().Run.ID
 	before := w.gold[[2]uint64{2, run}]
 	require.Positive(t, before)
 
 	ann.dead, bob.dead = true, true
 	w.boot(w.Config)
 	w.run(10 * time.Minute)
-	stranger := w.join(station.GuestOptions{Room: id, Token: "3"})
+	stranger := w.join(netplay.GuestOptions{Room: id, Token: "3"})
 	assert.ErrorContains(t, stranger.view().Err, "closed")
 	bob = w.join(signedIn(2))
-	assert.Equal(t, []any{uint8(1), run}, []any{bob.view().Seat, bob.view().RunID})
+	assert.Equal(t, []any{uint8(1), run}, []any{bob.view().Seat, bob.view().Run.ID})
 	assert.Less(t, bob.view().Sim.Pilot(1).Gold, before)
 
 	ann = w.join(signedIn(1))
 	bob.Leave(false)
 	w.run(time.Second)
 	assert.Equal(t, before, w.gold[[2]uint64{2, run}])
-	bob = w.join(station.GuestOptions{Room: id, Token: "2"})
+	bob = w.join(netplay.GuestOptions{Room: id, Token: "2"})
 	w.run(30 * time.Second)
 	total := ann.view().Sim.Pilot(0).Gold
 	w.Close()
@@ -230,7 +232,7 @@ func TestKeptSeatsCountTowardsTheLimit(t *testing.T) {
 	ann.dead = true
 	w.run(lobby.SilenceTimeout + time.Second)
 	assert.ErrorContains(t, w.join(signedIn(2)).view().Err, "limit of 1 players")
-	assert.Equal(t, station.Flying, w.join(signedIn(1)).view().Phase)
+	assert.Equal(t, netplay.Flying, w.join(signedIn(1)).view().Phase)
 }
 
 func TestNobodyWaitsAtThePortal(t *testing.T) {

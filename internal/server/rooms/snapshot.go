@@ -90,15 +90,15 @@ func (s *Set) Snapshots() []Snapshot {
 }
 
 func (r *room) snapshot() Snapshot {
-	roster, health := r.Lobby().Roster(), r.Lobby().Health()
+	status := r.Status()
+	roster, health := status.Roster, status.Health
 	s := Snapshot{
 		ID: fmt.Sprintf("%016x", r.id), Name: r.name, Phase: "lobby", Countdown: roster.Countdown, Password: roster.HasPassword(),
 		Spectators: roster.Spectators, Arena: &r.content.Arenas[roster.Arena], Pilots: []Pilot{},
 	}
-	f, active := r.Flight()
 	switch {
-	case active:
-		s.showRun(f.Sim, f.Last.Pause != 0)
+	case r.running():
+		s.showRun(r.tracker.Sim, status.Last.Pause != 0)
 	case r.waitUntil != 0:
 		s.Phase = "saved"
 	case roster.Countdown > 0:
@@ -110,9 +110,9 @@ func (r *room) snapshot() Snapshot {
 			continue
 		}
 		p := Pilot{ID: uint8(i), Name: m.Name, Account: m.Account, State: "waiting", PingMS: round(health[i].Ping.Seconds() * 1000)}
-		if active {
-			ship := f.Sim.Pilot(p.ID)
-			p.showShip(&ship, f.Last.Seqs[i])
+		if r.running() {
+			ship := r.tracker.Sim.Pilot(p.ID)
+			p.showShip(&ship, status.Last.Seqs[i])
 			s.Gold = max(s.Gold, ship.Gold)
 		} else if m.Ready {
 			p.State = "ready"

@@ -1,4 +1,4 @@
-package station
+package netplay
 
 import (
 	"slices"
@@ -13,13 +13,13 @@ import (
 // since an honest one needs a round trip and a silent one would stay for seconds.
 const maxUnrouted = 256
 
-// Router takes connections from listeners and hands each to the room that its hello asks for.
+// Router takes connections from a listener, and hands each over once it has said hello.
 type Router struct {
-	Listeners []transport.Listener
-	// Route picks the room for a hello, or refuses it.
-	Route func(*lobby.Hello) (*Room, *lobby.Refusal)
-	// Hold, if set, takes the place of Route for a host that needs time to decide.
-	Hold func(*Arrival)
+	// Game is that of the rooms' lobby.Build.
+	Game     string
+	Listener transport.Listener
+	// Arrive decides about an arrival, at once or later.
+	Arrive func(*Arrival)
 
 	waiting []unrouted
 }
@@ -31,12 +31,11 @@ type unrouted struct {
 
 // Poll accepts and routes what has arrived.
 func (r *Router) Poll(now time.Duration) {
-	for _, listener := range r.Listeners {
-		for conn := listener.Accept(); conn != nil; conn = listener.Accept() {
-			if r.waiting = append(r.waiting, unrouted{conn, now}); len(r.waiting) > maxUnrouted {
-				r.waiting[0].conn.Abort()
-				r.waiting = r.waiting[1:]
-			}
+	for conn := r.Listener.Accept(); conn != nil; conn = r.Listener.Accept() {
+		r.waiting = append(r.waiting, unrouted{conn, now})
+		if len(r.waiting) > maxUnrouted {
+			r.waiting[0].conn.Abort()
+			r.waiting = r.waiting[1:]
 		}
 	}
 	r.waiting = slices.DeleteFunc(r.waiting, func(u unrouted) bool { return r.route(now, u) })
@@ -55,30 +54,29 @@ func (r *Router) route(now time.Duration, u unrouted) bool {
 	case msg == nil:
 		return false
 	}
-	var room *Room
-	hello, refusal := lobby.ParseHello(msg)
-	if refusal == nil && r.Hold != nil {
-		remote, _ := u.conn.Remote()
-		r.Hold(&Arrival{Hello: hello, Machine: remote.Machine, conn: u.conn, msg: msg})
-		return true
-	}
-	if refusal == nil {
-		room, refusal = r.Route(hello)
-	}
+	hello, refusal := lobby.Build{Game: r.Game}.ParseHello(msg)
 	if refusal != nil {
 		refuse(u.conn, refusal)
-	} else {
-		room.connect(now, u.conn, msg, nil)
+		return true
 	}
+	remote, _ := u.conn.Remote()
+	r.Arrive(&Arrival{Hello: hello, Remote: remote, conn: u.conn, msg: msg})
 	return true
+}
+
+// Close drops the connections that have not been routed.
+func (r *Router) Close() {
+	for _, u := range r.waiting {
+		u.conn.Abort()
+	}
+	r.waiting = nil
 }
 
 // Arrival is a connection that has said hello. It ends with Enter, Refuse, or Gone saying true.
 // A decision can only be applied through it, so none can reach another connection.
 type Arrival struct {
-	Hello *lobby.Hello
-	// Machine is its network address without a port.
-	Machine string
+	Hello  *lobby.Hello
+	Remote transport.Remote
 
 	conn    transport.Conn
 	msg     []byte
@@ -102,7 +100,7 @@ func (a *Arrival) Greet(account lobby.Account) {
 }
 
 // Enter hands the connection to a room, which may still refuse it.
-func (a *Arrival) Enter(now time.Duration, room *Room) { room.connect(now, a.conn, a.msg, a.account) }
+func (a *Arrival) Enter(now time.Duration, room *Room) { room.connect(now, a) }
 
 // Refuse says why not, and closes the connection.
 func (a *Arrival) Refuse(why *lobby.Refusal) { refuse(a.conn, why) }
@@ -111,13 +109,3 @@ func refuse(conn transport.Conn, why *lobby.Refusal) {
 	conn.Send(session.Reliable, why.Reject())
 	conn.Close()
 }
-
-// Close drops the connections that have not been routed.
-func (r *Router) Close() {
-	for _, u := range r.waiting {
-		u.conn.Abort()
-	}
-	r.waiting = nil
-}
-
-var errNoRoom = &lobby.Refusal{Reason: lobby.NoRoom, Text: "that room is not open there any more."}

@@ -1,4 +1,5 @@
-package station
+// Package secrets keeps what proves who a device is: its key, its seat tickets and its sign-in tokens.
+package secrets
 
 import (
 	"cmp"
@@ -71,7 +72,8 @@ func LoadIdentity(dataDir string) (transport.Identity, error) {
 	return identity, cmp.Or(loadErr, err)
 }
 
-func keepTicket(dataDir, pilot string, room uint64, ticket lobby.Ticket) error {
+// KeepTicket stores a pilot's ticket for a room.
+func KeepTicket(dataDir, pilot string, room uint64, ticket lobby.Ticket) error {
 	_, err := secretsFile(dataDir).Update(func(s *secrets) error {
 		s.Tickets = slices.DeleteFunc(s.Tickets, func(t heldTicket) bool { return t.Ticket == secret(ticket) })
 		s.Tickets = slices.Insert(s.Tickets, 0, heldTicket{Room: fmt.Sprintf("%016x", room), Pilot: pilot, Ticket: secret(ticket)})
@@ -81,12 +83,28 @@ func keepTicket(dataDir, pilot string, room uint64, ticket lobby.Ticket) error {
 	return err
 }
 
-// ticketsFor picks the tickets for some of a host's rooms, newest first. Copies of the app can
-// share a data folder, so another name's ticket is offered only if this pilot has none.
-func ticketsFor(held []heldTicket, pilot string, wanted func(room uint64) bool) []heldTicket {
-	held = slices.DeleteFunc(held, func(t heldTicket) bool { return !wanted(t.room()) })
-	if slices.ContainsFunc(held, func(t heldTicket) bool { return t.Pilot == pilot }) {
-		held = slices.DeleteFunc(held, func(t heldTicket) bool { return t.Pilot != pilot })
+// Held is a ticket and the room that it is for.
+type Held struct {
+	Room   uint64
+	Ticket lobby.Ticket
+}
+
+// Tickets returns those for some rooms, newest first. Copies of the app can share a data folder,
+// so another name's ticket is offered only if this pilot has none.
+func Tickets(dataDir, pilot string, wanted func(room uint64) bool) ([]Held, error) {
+	stored, err := secretsFile(dataDir).Load()
+	var own, others []Held
+	for _, t := range stored.Tickets {
+		switch held := (Held{t.room(), lobby.Ticket(t.Ticket)}); {
+		case !wanted(held.Room):
+		case t.Pilot == pilot:
+			own = append(own, held)
+		default:
+			others = append(others, held)
+		}
 	}
-	return held
+	if len(own) == 0 {
+		return others, err
+	}
+	return own, err
 }

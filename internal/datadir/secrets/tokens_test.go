@@ -1,4 +1,4 @@
-package station
+package secrets
 
 import (
 	"os"
@@ -13,23 +13,22 @@ import (
 
 func TestTokensAreRememberedByCertificate(t *testing.T) {
 	dir, den, hall := t.TempDir(), lobby.Fingerprint{1}, lobby.Fingerprint{2}
-	require.NoError(t, keepToken(dir, den, "old"))
-	require.NoError(t, keepToken(dir, hall, "hall"))
-	require.NoError(t, keepToken(dir, den, "den"))
-	held, err := tokensFile(dir).Load()
+	require.NoError(t, KeepToken(dir, den, "old"))
+	require.NoError(t, KeepToken(dir, hall, "hall"))
+	require.NoError(t, KeepToken(dir, den, "den"))
+	assert.Equal(t, []string{"den", "hall", ""}, []string{token(t, dir, den), token(t, dir, hall), token(t, dir, lobby.Fingerprint{3})})
+}
+
+func token(t *testing.T, dir string, server lobby.Fingerprint) string {
+	token, err := Token(dir, server)
 	require.NoError(t, err)
-	o := GuestOptions{remembered: held}
-	assert.Equal(t, []string{"den", "hall", ""}, []string{o.tokenFor(den), o.tokenFor(hall), o.tokenFor(lobby.Fingerprint{3})})
-	o.Token = "typed"
-	assert.Equal(t, "typed", o.tokenFor(den))
+	return token
 }
 
 func TestTokensOfFormat1StillOpen(t *testing.T) {
 	dir := t.TempDir() // reading leaves a lock file
 	require.NoError(t, os.CopyFS(dir, os.DirFS("testdata/format1")))
-	held, err := tokensFile(dir).Load()
-	require.NoError(t, err)
-	assert.Equal(t, "a.b.c", (&GuestOptions{remembered: held}).tokenFor(lobby.Fingerprint{1}))
+	assert.Equal(t, "a.b.c", token(t, dir, lobby.Fingerprint{1}))
 }
 
 func TestCleanToken(t *testing.T) {

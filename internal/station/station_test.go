@@ -7,7 +7,6 @@ import (
 	"strings"
 	"sync"
 	"testing"
-	"testing/synctest"
 	"time"
 
 	"github.com/stretchr/testify/assert"
@@ -19,6 +18,7 @@ import (
 	"darkcosmos/internal/game"
 	"darkcosmos/internal/lan/netif"
 	"darkcosmos/lobby"
+	"darkcosmos/netplay"
 	"darkcosmos/session"
 )
 
@@ -38,7 +38,7 @@ func (l *live) optionsIn(dir string) Options {
 			l.mu.Lock()
 			defer l.mu.Unlock()
 			switch e := e.(type) {
-			case Notice:
+			case netplay.Notice:
 				l.troubles = append(l.troubles, e.Text)
 			case Desync:
 				l.troubles = append(l.troubles, e.Difference.Field)
@@ -68,7 +68,7 @@ func liveHost(t *testing.T, dir string, h HostOptions) *live {
 	return l.opened(Host(l.optionsIn(dir), h))
 }
 
-func liveJoin(t *testing.T, dir string, to netip.AddrPort, options GuestOptions) *live {
+func liveJoin(t *testing.T, dir string, to netip.AddrPort, options netplay.GuestOptions) *live {
 	l := &live{t: t}
 	return l.opened(Join(l.optionsIn(dir), JoinOptions{Candidates: []netip.AddrPort{to}, GuestOptions: options}))
 }
@@ -92,27 +92,27 @@ func TestNodesPlayBankAndLeaveNothingRunning(t *testing.T) {
 	defer goleak.VerifyNone(t, goleak.IgnoreCurrent())
 	host, dir := liveHost(t, t.TempDir(), HostOptions{}), t.TempDir()
 	require.NoError(t, host.SetPassword("open"))
-	var rejection *Rejection
-	require.ErrorAs(t, liveJoin(t, dir, host.address(), GuestOptions{}).Wait(), &rejection)
+	var rejection *netplay.Rejection
+	require.ErrorAs(t, liveJoin(t, dir, host.address(), netplay.GuestOptions{}).Wait(), &rejection)
 	assert.Equal(t, lobby.WrongPassword, rejection.Reason)
 
-	guest := liveJoin(t, dir, host.address(), GuestOptions{Password: "open"})
-	guest.await("the lobby", func(v *View) bool { return v.Phase == InLobby })
-	assert.ErrorIs(t, guest.Start(), errNotHost)
+	guest := liveJoin(t, dir, host.address(), netplay.GuestOptions{Password: "open"})
+	guest.await("the lobby", func(v *View) bool { return v.Phase == netplay.InLobby })
+	assert.ErrorIs(t, guest.Start(), netplay.ErrNotHost)
 	require.NoError(t, guest.Wish(true, game.Setup{Hull: game.Bulwark}))
 	require.NoError(t, guest.Say("hi"))
 	host.await("the chat", func(v *View) bool { return len(v.Chat) == 1 })
 	require.NoError(t, host.Start())
-	v := guest.await("gold", func(v *View) bool { return v.Phase == Flying && v.Sim.Pilot(1).Gold > 0 })
+	v := guest.await("gold", func(v *View) bool { return v.Phase == netplay.Flying && v.Sim.Pilot(1).Gold > 0 })
 	assert.Equal(t, game.Bulwark, v.Sim.Pilot(1).Hull)
 
 	require.NoError(t, host.leave())
 	assert.ErrorContains(t, guest.Wait(), "closed the room")
-	v = guest.await("the end", func(v *View) bool { return v.Phase == Gone })
+	v = guest.await("the end", func(v *View) bool { return v.Phase == netplay.Gone })
 	banked, err := profile.Open(dir).Load()
 	require.NoError(t, err)
 	assert.Equal(t, v.Sim.Pilot(1).Gold, banked.Gold)
-	assert.ErrorIs(t, guest.Say("anyone?"), errNotInRoom)
+	assert.ErrorIs(t, guest.Say("anyone?"), netplay.ErrNotInRoom)
 	assert.Empty(t, guest.troubles)
 }
 
@@ -120,8 +120,8 @@ func TestChangedCertificateAndDamagedFileArePointedOut(t *testing.T) {
 	hostDir, dir := t.TempDir(), t.TempDir()
 	visit := func() (hostNotices, guestNotices string) {
 		host := liveHost(t, hostDir, HostOptions{})
-		guest := liveJoin(t, dir, host.address(), GuestOptions{})
-		guest.await("the lobby", func(v *View) bool { return v.Phase == InLobby })
+		guest := liveJoin(t, dir, host.address(), netplay.GuestOptions{})
+		guest.await("the lobby", func(v *View) bool { return v.Phase == netplay.InLobby })
 		require.NoError(t, guest.leave())
 		require.NoError(t, host.leave())
 		return strings.Join(host.troubles, ""), strings.Join(guest.troubles, "")
@@ -140,40 +140,27 @@ func TestJoinCanBeCancelled(t *testing.T) {
 	silent, err := netif.Listen([]string{"lo"}, 0)
 	require.NoError(t, err)
 	defer func() { _ = silent.Close() }()
-	guest := liveJoin(t, t.TempDir(), netip.MustParseAddrPort(silent.LocalAddr().String()), GuestOptions{})
+	guest := liveJoin(t, t.TempDir(), netip.MustParseAddrPort(silent.LocalAddr().String()), netplay.GuestOptions{})
 	assert.NoError(t, guest.leave(), "left to time out, it would fail")
 }
 
 func TestSlowGameReadsAsSuchInThePacingLog(t *testing.T) {
 	dir := t.TempDir()
 	host := liveHost(t, dir, HostOptions{Ticks: 90})
-	require.NoError(t, host.do(func(p *Player, _ time.Duration) error {
-		emit := p.device.Emit
-		p.device.Emit = func(e Event) {
+	require.NoError(t, host.do(func() error {
+		emit := host.core.Emit
+		host.core.Emit = func(e Event) {
 			if _, inBeat := e.(Checkpoint); inBeat {
 				time.Sleep(5 * session.Interval)
 			}
 			emit(e)
 		}
-		return p.room.Start()
+		return nil
 	}))
+	require.NoError(t, host.Start())
 	host.await("the end", func(v *View) bool { return v.Result != nil })
 	require.NoError(t, host.leave())
 	log, err := os.ReadFile(filepath.Join(dir, "logs", "pacing.log"))
 	require.NoError(t, err)
 	assert.Regexp(t, `the game is slow" .* inside_max_ms=(8|9|\d\d)\d`, string(log))
-}
-
-func TestClockIsMonotonicAndCountsMissedBeats(t *testing.T) {
-	assert.Contains(t, NewClock().start.String(), " m=", "only a monotonic reading ignores the date being set")
-	synctest.Test(t, func(t *testing.T) {
-		c := NewClock()
-		for _, step := range []struct{ sleep, beat, missed int }{{0, 0, 0}, {0, 1, 0}, {5, 6, 4}, {0, 7, 0}} {
-			time.Sleep(time.Duration(step.sleep) * session.Interval)
-			<-c.Due()
-			now, missed := c.Beat()
-			assert.Equal(t, time.Duration(step.beat)*session.Interval, now)
-			assert.Equal(t, step.missed, missed)
-		}
-	})
 }

@@ -1,0 +1,155 @@
+package netplay
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"darkcosmos/lobby"
+	"darkcosmos/transport"
+)
+
+// redialAfter starts a search's handshake afresh before its own backing off makes it slow to
+// notice that the network is back.
+const redialAfter = 1500 * time.Millisecond
+
+var errRedial = errors.New("the handshake is to start afresh")
+
+// attempt is a guest's try to be admitted by one host: a dial, and then the lobby's handshake.
+type attempt struct {
+	Target
+	rank  int            // among the successors, or formerHost
+	at    time.Duration  // when it was dialled, or with no conn when it may be
+	conn  transport.Conn // nil between tries
+	lobby *lobby.Client  // nil until the connection is established
+}
+
+// advanceAttempts moves every attempt on, until one of them changes the guest's state.
+func (g *guest) advanceAttempts() {
+	state := g.state
+	for _, a := range g.attempts {
+		err := g.advance(a)
+		if err != nil {
+			a.conn.Abort()
+			a.conn, a.lobby = nil, nil
+			g.onFailedAttempt(a, err)
+		}
+		if g.state != state {
+			return
+		}
+	}
+}
+
+func (g *guest) endAttempts() {
+	for _, a := range g.attempts {
+		if a.conn != nil {
+			a.conn.Abort()
+		}
+	}
+	g.attempts = nil
+}
+
+func (g *guest) onFailedAttempt(a *attempt, err error) {
+	_, refused := errors.AsType[*Rejection](err)
+	_, relayed := errors.AsType[transport.RelayError](err)
+	switch {
+	case g.state == searching:
+		g.planRetry(a, err)
+	case refused || relayed:
+		g.becomeGone(err)
+	default:
+		g.becomeGone(fmt.Errorf("Can't join %s at %s: %w.", a.Name, a.Address, err))
+	}
+}
+
+func (g *guest) advance(a *attempt) error {
+	if a.conn == nil {
+		if g.now < a.at {
+			return nil
+		}
+		a.conn, a.at = g.endpoint.Dial(a.Address, a.Fingerprint), g.now
+	}
+	if a.lobby == nil {
+		remote, established := a.conn.Remote()
+		if !established {
+			if g.state == searching && g.now-a.at >= redialAfter && !remote.Relayed {
+				return errRedial
+			}
+			_, err := a.conn.Poll()
+			return err
+		}
+		a.Fingerprint, a.lobby = remote.Fingerprint, g.greet(remote.Fingerprint)
+	}
+	defer a.conn.Flush()
+	for range pollBatch {
+		msg, err := a.conn.Poll()
+		if err != nil {
+			return err
+		}
+		if msg == nil {
+			a.lobby.Advance(g.now)
+		} else {
+			a.lobby.Receive(g.now, msg)
+		}
+		err = g.onHandshake(a)
+		if err != nil || msg == nil || g.linked() {
+			return err
+		}
+	}
+	return nil
+}
+
+func (g *guest) greet(host lobby.Fingerprint) *lobby.Client {
+	if g.state == searching {
+		return g.lobby.Again(g.now, host)
+	}
+	o, d := g.options, g.device
+	hello := lobby.Hello{
+		Build: d.Rules.Build(), Pilot: d.Pilot, Device: d.Fingerprint,
+		Room: o.Room, Spectator: o.Spectate, CanHost: !o.Spectate, Rejoin: o.Rejoin,
+		Token: o.Token, Open: o.Open, OpenKey: o.OpenKey,
+	}
+	return lobby.NewClient(g.now, hello, lobby.Credentials{Password: o.Password, Tickets: o.Tickets}, host)
+}
+
+func (g *guest) onHandshake(a *attempt) error {
+	for _, event := range output(a.lobby, a.conn) {
+		switch e := event.(type) {
+		case lobby.Account:
+			if e.Token != "" && g.state == joining {
+				g.device.Emit(SignedIn{Server: a.Fingerprint, Account: e})
+			}
+		case lobby.ContentFetched:
+			return g.adopt(a, e.Content)
+		case lobby.Ended:
+			if e.Why.Reason == lobby.Silent {
+				return errors.New("it stopped answering")
+			}
+			return a.rejection(e.Why.Reason, e.Why.Text)
+		case lobby.Welcomed:
+			g.becomeWaiting(a, e)
+		}
+	}
+	return nil
+}
+
+// adopt says hello again with a refusing host's content, if the device will have it.
+func (g *guest) adopt(a *attempt, content []byte) error {
+	if g.options.Adopt == nil {
+		return a.rejection(lobby.WrongContent, "its settings differ.")
+	}
+	rules, err := g.options.Adopt(content, a.lobby.Account() != nil)
+	if err != nil {
+		rejection := a.rejection(lobby.WrongContent, err.Error())
+		rejection.Cause = err
+		return rejection
+	}
+	g.device.Rules = rules
+	a.lobby.Adopt(rules.Build().Content, rules.Build().Arenas)
+	output(a.lobby, a.conn)
+	return nil
+}
+
+func (a *attempt) rejection(reason lobby.Reason, text string) *Rejection {
+	return &Rejection{Reason: reason, Message: fmt.Sprintf("Can't join %s: %s", a.Name, text), SignedIn: signedIn(a.lobby)}
+}

@@ -1,0 +1,69 @@
+// Package netplay drives packages lobby and session over a transport, so that up to four devices
+// play one deterministic game in lockstep. It knows no game, disk or screen: it is handed Rules,
+// and hands back events.
+//
+// A Player is one device in one room, as its host or as a guest that may become the host. A server
+// with many rooms puts a Router in front of them instead. All three are handed the time, never
+// block, start no goroutine and belong to one, so tests can run whole networks in virtual time.
+package netplay
+
+import (
+	"encoding/binary"
+	"io"
+
+	"darkcosmos/lobby"
+	"darkcosmos/session"
+)
+
+// Rules are a game with one set of content. Their answers never change.
+type Rules interface {
+	// Build is what another device must match.
+	Build() lobby.Build
+	// Content is offered to a guest whose content differs. It may be empty.
+	Content() []byte
+	// CheckSetup says what is wrong with a pilot's setup, if anything.
+	CheckSetup(setup []byte) error
+	// NewGame returns a run's game at tick 0. The run may come from anyone.
+	NewGame(run session.Run) (session.Game, error)
+}
+
+// Device is what the driver needs from the machine that it runs on. Steer and Emit are called
+// within Poll and Beat, and must not block.
+type Device struct {
+	Rules Rules
+	Pilot session.Pilot
+	// Fingerprint is that of the device's endpoint.
+	Fingerprint lobby.Fingerprint
+	// Random must not fail.
+	Random io.Reader
+	// Steer gives the input of the device's seat, once for each beat of a run. It may call
+	// Player.Request. With nil the device steers nothing.
+	Steer func(seat uint8) session.Input
+	// Emit hears every event, while the game is in the state that the event speaks of.
+	Emit func(Event)
+}
+
+func (d *Device) steer(seat uint8) session.Input {
+	if d.Steer == nil {
+		return session.Input{}
+	}
+	return d.Steer(seat)
+}
+
+func (d *Device) random64() uint64 {
+	var b [8]byte
+	_, _ = io.ReadFull(d.Random, b[:])
+	return binary.LittleEndian.Uint64(b[:])
+}
+
+func (d *Device) hostConfig() lobby.HostConfig {
+	return lobby.HostConfig{
+		Build: d.Rules.Build(), Content: d.Rules.Content(), CheckSetup: d.Rules.CheckSetup,
+		Device: d.Fingerprint, Random: d.Random,
+	}
+}
+
+// ContentHash is the one hash for content and arenas that a room of that build is listed with.
+func ContentHash(b lobby.Build) uint64 {
+	return session.Checksum(binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint64(nil, b.Content), b.Arenas))
+}

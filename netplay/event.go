@@ -1,0 +1,148 @@
+package netplay
+
+import (
+	"time"
+
+	"darkcosmos/lobby"
+	"darkcosmos/session"
+)
+
+// Event is one of the types in this file. Later versions add more.
+type Event interface{ netplayEvent() }
+
+// Seated reports this device's place in a room: on hosting it, and on being admitted.
+type Seated struct {
+	Seat uint8
+	// Ticket reclaims the seat, through GuestOptions.Tickets. It is a secret.
+	Ticket lobby.Ticket
+	RoomID uint64
+	Room   string
+	// Address and Fingerprint are the host's. Address is empty for this device's own room.
+	Address     string
+	Fingerprint lobby.Fingerprint
+	// Again is true after a reconnect or a change of host.
+	Again bool
+}
+
+// SignedIn reports that a dedicated server has accepted the device's token or invite code. It
+// comes before any refusal by a room, so that an invite code is not spent for nothing.
+type SignedIn struct {
+	Server  lobby.Fingerprint
+	Account lobby.Account
+}
+
+// PilotJoined reports another pilot in the room.
+type PilotJoined struct {
+	Seat uint8
+	Name string
+}
+
+// PilotLeft reports that a seat is free again.
+type PilotLeft PilotJoined
+
+// Chat is a line of chat.
+type Chat lobby.Line
+
+// Opened reports that this device has a new game for a run, and may still wait for its state.
+type Opened struct {
+	Run session.Run
+	// Game is the one from Rules.NewGame. Only the driver may change it.
+	Game   session.Game
+	Seat   uint8
+	Roster lobby.Roster
+}
+
+// Started reports that this device has the state of the run.
+type Started struct {
+	Seed   uint64
+	Pilots int
+	Tick   uint32
+}
+
+// Applied reports each row, in order.
+type Applied session.Applied
+
+// Restored reports that the run goes on from a snapshot. With Applied it is all that a replay needs.
+type Restored struct {
+	session.Restored
+	Epoch uint32
+}
+
+// Desync reports that a client's state was not the host's.
+type Desync struct {
+	session.Diverged
+	Run                session.Run
+	HostApp, ClientApp string
+}
+
+// Resynced reports that a client goes on from the host's state after a Desync.
+type Resynced struct{ Tick uint32 }
+
+// Reconnected reports that a client goes on after its link came back.
+type Reconnected struct{ Tick uint32 }
+
+// HostChanged reports that the run goes on under a successor, which may be this device.
+type HostChanged struct{ Tick uint32 }
+
+// Ending is why a run ended on one device.
+type Ending string
+
+// The endings.
+const (
+	Finished Ending = "finished"
+	GameOver Ending = "game_over"
+	Left     Ending = "left"
+	Kicked   Ending = "kicked"
+	HostLost Ending = "host_lost"
+	Desynced Ending = "desync"
+)
+
+// Ended sums up a run on this device.
+type Ended struct {
+	Reason Ending
+	// End is that of the run's last row, or session.Running if this device did not get there.
+	End      session.End
+	Tick     uint32
+	Checksum uint64
+	Stats    session.Stats
+	// Ping is the round trip to the host, or a host's to its slowest pilot.
+	Ping time.Duration
+}
+
+// Notice is something that the player should know, though play goes on.
+type Notice struct{ Text string }
+
+func (Seated) netplayEvent()      {}
+func (SignedIn) netplayEvent()    {}
+func (PilotJoined) netplayEvent() {}
+func (PilotLeft) netplayEvent()   {}
+func (Chat) netplayEvent()        {}
+func (Opened) netplayEvent()      {}
+func (Started) netplayEvent()     {}
+func (Applied) netplayEvent()     {}
+func (Restored) netplayEvent()    {}
+func (Desync) netplayEvent()      {}
+func (Resynced) netplayEvent()    {}
+func (Reconnected) netplayEvent() {}
+func (HostChanged) netplayEvent() {}
+func (Ended) netplayEvent()       {}
+func (Notice) netplayEvent()      {}
+
+// seatWatch reports the other pilots who come and go, by comparing rosters.
+type seatWatch [session.Seats]lobby.Member
+
+func (w *seatWatch) update(d *Device, roster lobby.Roster, own uint8) {
+	for i, now := range roster.Seats {
+		seat, before := uint8(i), w[i]
+		w[i] = now
+		if before.Key == now.Key || seat == own {
+			continue
+		}
+		if before.Taken {
+			d.Emit(PilotLeft{Seat: seat, Name: before.Name})
+		}
+		if now.Taken {
+			d.Emit(PilotJoined{Seat: seat, Name: now.Name})
+		}
+	}
+}

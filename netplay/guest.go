@@ -1,0 +1,245 @@
+package netplay
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"darkcosmos/lobby"
+	"darkcosmos/session"
+	"darkcosmos/transport"
+)
+
+// HostLoss is what a client does when its link ends without a goodbye.
+type HostLoss uint8
+
+// The choices.
+const (
+	// EndOnLoss gives up.
+	EndOnLoss HostLoss = iota
+	// RetryOnLoss keeps asking the host, and its successors, for as long as a seat is kept.
+	RetryOnLoss
+	// TakeOverOnLoss also becomes the host when its turn comes.
+	TakeOverOnLoss
+)
+
+// GuestOptions say how a room is joined.
+type GuestOptions struct {
+	// Room picks one of the host's rooms, unless it is 0.
+	Room uint64
+	// Ready marks the pilot as ready at once.
+	Ready    bool
+	Spectate bool
+	// Rejoin reclaims the seat that one of the Tickets holds.
+	Rejoin     bool
+	Tickets    []lobby.Ticket
+	Password   string
+	OnHostLoss HostLoss
+	// Adopt returns the rules for a host's content that differs, or says why the device stays out.
+	// With nil it stays out. dedicated is true for a server.
+	Adopt func(content []byte, dedicated bool) (Rules, error)
+
+	// Token signs in at a dedicated server.
+	Token string
+	// Open asks a dedicated server for a new room of that name, with Room as its ID and with
+	// OpenKey, unless it is nil, as its lobby.PasswordKey.
+	Open    string
+	OpenKey []byte
+}
+
+// Target is a host to dial.
+type Target struct {
+	Address string
+	// Fingerprint is the only one accepted, unless it is zero.
+	Fingerprint lobby.Fingerprint
+	// Name is what messages call it.
+	Name string
+}
+
+type guestState uint8
+
+const (
+	// joining makes the one attempt at the host that the player named.
+	joining guestState = iota
+	// waiting has a link, on which no run is under way.
+	waiting
+	// following has a link that carries the run.
+	following
+	// searching has lost its link, and tries the host and its successors.
+	searching
+	gone
+)
+
+// guest is a client's side of one room, over as many connections as it takes.
+type guest struct {
+	device   *Device
+	endpoint transport.Endpoint
+	options  GuestOptions
+	state    guestState
+	now      time.Duration
+
+	attempts []*attempt     // while joining or searching
+	conn     transport.Conn // while waiting or following
+	search   search         // while searching
+	err      error          // once gone
+	// lobby and host belong to the latest admitted connection, and outlast it. lobby is nil before.
+	lobby *lobby.Client
+	host  Target
+	seats seatWatch
+
+	// session and run are the latest run's, and nil before the first.
+	session *session.Client
+	run     *localRun
+	// awaited is why the host's state is on its way, if it is, and epoch that of the last to come.
+	awaited stateReason
+	epoch   uint32
+}
+
+func newGuest(now time.Duration, d *Device, endpoint transport.Endpoint, host Target, options GuestOptions) *guest {
+	return &guest{
+		device: d, endpoint: endpoint, options: options, state: joining, now: now,
+		host: host, attempts: []*attempt{{Target: host}},
+	}
+}
+
+func (g *guest) linked() bool { return g.state == waiting || g.state == following }
+
+func (g *guest) poll(now time.Duration) {
+	g.read(now)
+	g.flush()
+}
+
+func (g *guest) beat(now time.Duration) {
+	g.read(now)
+	if g.run.active() {
+		g.session.Frame(now, g.device.steer(g.run.seat))
+	}
+	if g.linked() {
+		g.lobby.Advance(now)
+	}
+	g.flush()
+}
+
+func (g *guest) read(now time.Duration) {
+	g.now = now
+	g.advanceAttempts()
+	if g.state == searching && g.searchIsOver() {
+		g.becomeGone(&Departure{HostLost, g.search.why.Text})
+	}
+	// A second's worth at a time keeps a flooding host from freezing the window.
+	for i := 0; i < 4*pollBatch && g.linked(); i++ {
+		msg, err := g.conn.Poll()
+		if err != nil {
+			g.onBrokenLink(err)
+		}
+		if msg == nil {
+			break
+		}
+		if g.lobby.Receive(now, msg) && g.state == following {
+			g.session.Receive(msg)
+		}
+		g.dispatch()
+	}
+}
+
+func (g *guest) flush() {
+	g.dispatch()
+	if g.linked() {
+		g.conn.Flush()
+	}
+}
+
+// dispatch carries out what the lobby and the session have to say.
+func (g *guest) dispatch() {
+	g.dispatchSession()
+	if !g.linked() {
+		return
+	}
+	for _, event := range output(g.lobby, g.conn) {
+		switch e := event.(type) {
+		case lobby.Started:
+			g.becomeFollowing(e)
+		case lobby.Line:
+			g.device.Emit(Chat(e))
+		case lobby.Ended:
+			g.onLostLink(e.Why, false)
+		}
+	}
+	g.seats.update(g.device, g.lobby.Roster(), g.lobby.Seat())
+}
+
+// output sends what a lobby has to send, and returns its events.
+func output(l *lobby.Client, conn transport.Conn) []lobby.Event {
+	messages, events := l.Output()
+	for _, m := range messages {
+		conn.Send(m.Lane, m.Data)
+	}
+	return events
+}
+
+// becomeWaiting makes an attempt that was welcomed the guest's link.
+func (g *guest) becomeWaiting(a *attempt, welcome lobby.Welcomed) {
+	again := g.state == searching
+	g.state, g.conn, g.lobby, g.host = waiting, a.conn, a.lobby, a.Target
+	a.conn = nil
+	g.endAttempts()
+	roster := g.lobby.Roster()
+	g.device.Emit(Seated{
+		Seat: welcome.Seat, Ticket: welcome.Ticket, RoomID: roster.ID, Room: roster.Name,
+		Address: a.Address, Fingerprint: a.Fingerprint, Again: again,
+	})
+	if !roster.Running {
+		g.abandonRun()
+	}
+	if g.options.Ready && !g.options.Spectate {
+		g.lobby.Wish(true, g.device.Pilot.Setup)
+	}
+}
+
+// onBrokenLink handles a connection that has ended. Where a LAN link rides out a short outage, a
+// socket to a relay breaks, so it is made again whatever the player chose for a lost host.
+func (g *guest) onBrokenLink(err error) {
+	why := &lobby.Refusal{Reason: lobby.Silent, Text: fmt.Sprintf("Host disconnected: %v.", err)}
+	relayErr, relayed := errors.AsType[transport.RelayError](err)
+	if relayed {
+		why.Text = relayErr.Error()
+	}
+	g.onLostLink(why, relayed && !relayErr.Final())
+}
+
+// onLostLink handles the end of the link. With mend it is made again whatever OnHostLoss says.
+func (g *guest) onLostLink(why *lobby.Refusal, mend bool) {
+	hangUp(g.conn, why)
+	g.state, g.conn = searching, nil
+	g.drainRows()
+	mayReturn := why.Reason == lobby.Silent || why.Reason == lobby.Restarting
+	switch {
+	case g.state == gone: // the rows that were left could not be used
+	case mend, mayReturn && g.options.OnHostLoss != EndOnLoss, why.Reason == lobby.HandedOver && g.run.active():
+		g.becomeSearching(why)
+	case why.Reason == lobby.Kicked:
+		g.becomeGone(&Departure{Kicked, why.Text})
+	default:
+		g.becomeGone(&Departure{HostLost, why.Text})
+	}
+}
+
+// becomeGone leaves the room, with a goodbye if there is a link. err is nil if the player chose to.
+func (g *guest) becomeGone(err error) {
+	if g.linked() {
+		g.lobby.Leave()
+		output(g.lobby, g.conn)
+		g.conn.Close()
+	}
+	g.endAttempts()
+	g.state, g.conn, g.err = gone, nil, err
+	reason := Left
+	if departure, ok := errors.AsType[*Departure](err); ok {
+		reason = departure.Reason
+	}
+	if g.run.active() {
+		g.run.finish(reason, g.lobby.Ping())
+	}
+}
+
+func signedIn(l *lobby.Client) bool { return l.Account() != nil && l.Account().ID != 0 }

@@ -1,0 +1,303 @@
+package netplay
+
+import (
+	"errors"
+	"time"
+
+	"darkcosmos/discovery"
+	"darkcosmos/lobby"
+	"darkcosmos/session"
+)
+
+// maxMissed is how many late beats a room makes up for. After a longer freeze it just goes on.
+const maxMissed = 8
+
+// RoomOptions say how a room is hosted.
+type RoomOptions struct {
+	// ID is random and not 0. A resumed run keeps the one that it was saved with.
+	ID   uint64
+	Name string
+	// Seated gives the device's own pilot a seat.
+	Seated bool
+	// PasswordKey is from lobby.PasswordKey, or nil.
+	PasswordKey []byte
+	// Seed fixes the seed of every run, which is otherwise random.
+	Seed *uint64
+	// Ticks ends each run at that tick, unless it is 0.
+	Ticks uint32
+	// StartWith starts the first run once that many pilots are ready, unless it is 0.
+	StartWith int
+	// Dedicated is for a room with nobody at its host. No guest can take it over, and it starts
+	// every run by itself: Countdown after all in it, and at least StartWith, are ready.
+	Dedicated bool
+	Countdown time.Duration
+	// OnLobby hears the lobby's events, as Device.Emit does the driver's. It may be nil.
+	OnLobby func(lobby.Event)
+	// Resume makes the first run go on from a saved one.
+	Resume *Saved
+}
+
+type roomState uint8
+
+const (
+	// gathering is the lobby, before the first run and between runs.
+	gathering roomState = iota
+	countingDown
+	running
+	// delivering is the lobby too, while a client still lacks the end of the last run.
+	delivering
+	closed
+)
+
+// Room is the host's side of one room.
+type Room struct {
+	device  *Device
+	options RoomOptions
+	lobby   *lobby.Host
+	state   roomState
+	now     time.Duration
+	startAt time.Duration // while countingDown
+	// session and run are the latest run's, and nil before the first.
+	session *session.Host
+	run     *localRun
+
+	seats    seatWatch
+	members  []*member
+	lastPeer session.Peer
+}
+
+// NewRoom opens a room for a Router to fill.
+func NewRoom(d Device, options RoomOptions) *Room { return newRoom(&d, options) }
+
+func newRoom(d *Device, options RoomOptions) *Room {
+	r := &Room{device: d, options: options}
+	if saved := options.Resume; saved != nil {
+		seat := session.NoSeat
+		if options.Seated {
+			seat = saved.Seat
+		}
+		roster := saved.Roster
+		roster.Name, roster.Closed = options.Name, false
+		r.lobby, r.seats = lobby.ResumeHost(d.hostConfig(), roster, seat), roster.Seats
+	} else {
+		r.lobby = lobby.NewHost(d.hostConfig(), options.ID, options.Name)
+		if options.Seated {
+			d.Emit(Seated{Ticket: r.lobby.Sit(d.Pilot), RoomID: options.ID, Room: options.Name, Fingerprint: d.Fingerprint})
+		}
+	}
+	if options.PasswordKey != nil {
+		r.lobby.SetPassword(options.PasswordKey)
+	}
+	return r
+}
+
+// Lobby gives access to the room's seats, chat and choices. What a call sends goes out with the next Poll.
+func (r *Room) Lobby() *lobby.Host { return r.lobby }
+
+// Listing is the room as discovery shows it.
+func (r *Room) Listing() discovery.Room {
+	roster, build := r.lobby.Roster(), r.device.Rules.Build()
+	listing := discovery.Room{
+		ID: roster.ID, Name: roster.Name, MaxPilots: session.Seats, Password: roster.HasPassword(), Closed: roster.Closed,
+		Protocol: build.Protocol, Rules: build.Rules, Channel: build.Channel, ContentHash: ContentHash(build),
+		Fingerprint: r.device.Fingerprint,
+	}
+	listing.Pilots, _ = roster.Count()
+	if roster.Running {
+		listing.Phase = discovery.Running
+	}
+	return listing
+}
+
+// Poll takes in what has arrived, and sends what is waiting.
+func (r *Room) Poll(now time.Duration) {
+	r.read(now)
+	r.flush()
+}
+
+// Beat is one beat of the host's clock. missed counts those that passed unserved before it.
+func (r *Room) Beat(now time.Duration, missed int) {
+	for range 1 + min(missed, maxMissed) {
+		r.read(now)
+		r.startIfDue()
+		var behind [session.Seats]time.Duration
+		switch r.state {
+		case running:
+			r.session.Beat(r.device.steer(r.run.seat))
+			behind = r.session.Behind()
+			r.dispatch()
+			if r.session.Last().End != session.Running {
+				r.becomeDelivering()
+			}
+		case delivering:
+			r.session.Beat(session.Input{})
+		}
+		if r.state == delivering && r.session.Delivered() {
+			r.state = gathering
+		}
+		r.lobby.Advance(now, behind)
+		r.flush()
+	}
+}
+
+// startIfDue starts the runs that nobody has to ask for.
+func (r *Room) startIfDue() {
+	roster := r.lobby.Roster()
+	taken, ready := roster.Count()
+	due := r.options.StartWith > 0 && ready >= r.options.StartWith
+	if r.options.Dedicated {
+		due = r.countDown(due && ready == taken && r.state != running)
+	}
+	if !due {
+		return
+	}
+	if err := r.Start(); err != nil {
+		r.device.Emit(Notice{Text: err.Error()})
+	}
+}
+
+// countDown keeps the countdown, and reports whether it is over.
+func (r *Room) countDown(allReady bool) bool {
+	switch {
+	case allReady && r.state != countingDown:
+		r.state, r.startAt = countingDown, r.now+r.options.Countdown
+	case !allReady && r.state == countingDown:
+		r.state = gathering
+	}
+	var left time.Duration
+	if allReady {
+		left = max(0, r.startAt-r.now)
+	}
+	r.lobby.SetCountdown(uint8(r.options.StartWith), uint8((left+time.Second-1)/time.Second))
+	return allReady && left == 0
+}
+
+// Start begins a run with everyone in the room, ready or not.
+func (r *Room) Start() error {
+	if r.state == running {
+		return errors.New("A run is already under way.")
+	}
+	r.state = gathering
+	if !r.options.Dedicated {
+		r.options.StartWith = 0
+	}
+	r.dispatch()
+	run, saved := r.nextRun(), r.options.Resume
+	game, err := r.device.Rules.NewGame(run)
+	if err != nil {
+		return err
+	}
+	host := session.NewHost(run, game, r.lobby.Seat())
+	if saved != nil {
+		if err := resume(host, saved, r.lobby.Roster()); err != nil {
+			return err
+		}
+	}
+	r.options.Resume = nil
+	r.becomeRunning(host, openRun(r.device, host, game, r.lobby.Seat(), r.lobby.Roster()))
+	r.lobby.StartRun(r.now, run, saved != nil)
+	r.lobby.Guests(func(id session.Peer, seat uint8) { host.Attach(id, seat, saved != nil) })
+	r.run.start(r.run.tick(), r.lobby.Roster())
+	r.dispatch()
+	return nil
+}
+
+func (r *Room) nextRun() session.Run {
+	// A seed of 32 bits is one that people can type, and JSON readers keep exact.
+	run := session.Run{ID: r.device.random64(), Number: 1, Limit: r.options.Ticks}
+	run.Start = r.lobby.NextStart(r.device.random64() >> 32)
+	if r.options.Seed != nil {
+		run.Start.Seed = *r.options.Seed
+	}
+	if r.run != nil {
+		run.Number = r.run.Run().Number + 1
+	}
+	if saved := r.options.Resume; saved != nil {
+		run.ID, run.Number, run.Start = saved.Run.ID, saved.Run.Number+1, saved.Run.Start
+		if r.options.Dedicated {
+			run.Limit = saved.Run.Limit
+		}
+	}
+	return run
+}
+
+// resume has a new session go on from a saved run, with the pilots who are in the room now.
+func resume(host *session.Host, saved *Saved, roster lobby.Roster) error {
+	if err := host.Restore(saved.Snapshot); err != nil {
+		return err
+	}
+	_ = host.Request(session.Command{Kind: session.KindResume}) // always allowed
+	for seat, m := range saved.Roster.Seats {
+		if m.Key != roster.Seats[seat].Key {
+			host.Leave(uint8(seat))
+		}
+	}
+	awaitPilots(host, roster)
+	return nil
+}
+
+// awaitPilots makes the ships of a restored run fit the roster. All but the host's own are parked
+// until their pilots have the state.
+func awaitPilots(host *session.Host, roster lobby.Roster) {
+	for i, m := range roster.Seats {
+		switch seat := uint8(i); {
+		case m.Host:
+			host.Enter(seat, m.Pilot)
+		case m.Taken:
+			host.Park(seat)
+		default:
+			host.Leave(seat)
+		}
+	}
+}
+
+func (r *Room) becomeRunning(host *session.Host, run *localRun) {
+	r.state, r.session, r.run = running, host, run
+	run.timeline = host
+}
+
+func (r *Room) becomeDelivering() {
+	r.state = delivering
+	r.run.finishAtLastRow(r.slowestPing())
+	r.lobby.EndRun()
+}
+
+func (r *Room) slowestPing() (slowest time.Duration) {
+	for _, h := range r.lobby.Health() {
+		slowest = max(slowest, h.Ping)
+	}
+	return slowest
+}
+
+// Request takes one of the host's own wishes for the run.
+func (r *Room) Request(c session.Command) error {
+	if r.state != running {
+		return errNoRun
+	}
+	return r.session.Request(c)
+}
+
+// Stop ends the run for everyone, and takes the room back to its lobby.
+func (r *Room) Stop() {
+	if r.state == running {
+		r.session.Stop()
+	}
+}
+
+// Save returns the run as it is now.
+func (r *Room) Save() (*Saved, error) {
+	if r.state != running {
+		return nil, errNoRun
+	}
+	return r.run.save(r.lobby.Roster()), nil
+}
+
+// Close says goodbye to everyone. With handOver a run goes on at the successor, if there is one.
+func (r *Room) Close(handOver bool) {
+	r.lobby.Close(r.now, handOver)
+	r.flush()
+	if r.state == running {
+		r.run.finish(Left, r.slowestPing())
+	}
+	r.state = closed
+}

@@ -1,0 +1,109 @@
+package netplay
+
+import (
+	"time"
+
+	"darkcosmos/lobby"
+	"darkcosmos/session"
+)
+
+// Phase is where a device is.
+type Phase uint8
+
+// The phases.
+const (
+	Connecting Phase = iota
+	// InLobby is before the first run and after each.
+	InLobby
+	// Loading is a late join, or a resumed run, until the device has the state.
+	Loading
+	Flying
+	// Gone is the end: the device is out of the room, and Status.Err says why.
+	Gone
+)
+
+// Status is where a device stands. Nothing in it is changed afterwards, so any goroutine may have it.
+type Status struct {
+	Phase Phase
+	// Err is nil, a *Rejection, a *Departure, or why the host was not reached.
+	Err error
+
+	Hosting bool
+	// Resuming means that the hosted room's next run goes on from a saved one.
+	Resuming bool
+	Seat     uint8 // session.NoSeat for a spectator
+	Roster   lobby.Roster
+	Health   [session.Seats]lobby.Health
+	Chat     []lobby.Line
+	// Account is set in a dedicated server's room, and has an ID if the pilot is signed in.
+	Account *lobby.Account
+
+	// Run, its newest row and its figures stay after it has ended. They are zero before the first.
+	Run   session.Run
+	Last  session.Row
+	Stats session.Stats
+
+	// The rest is a guest's. Quiet is how long the host has not been heard.
+	Host        Target
+	Ping, Quiet time.Duration
+	// Syncing is true while the host's state is awaited, and Progress how much has come, from 0 to 1.
+	Syncing  bool
+	Progress float64
+	// Searching is true while a lost host, or its successor, is looked for. The run stands still.
+	// CanTakeOver offers Player.TakeOver meanwhile.
+	Searching, CanTakeOver bool
+}
+
+// Status returns where the device stands.
+func (p *Player) Status() Status {
+	var s Status
+	if p.room != nil {
+		s = p.room.Status()
+	} else {
+		s = p.guest.status()
+	}
+	if done, err := p.Done(); done {
+		s.Phase, s.Err = Gone, err
+	}
+	return s
+}
+
+// Status returns where the room stands.
+func (r *Room) Status() Status {
+	s := Status{
+		Phase: InLobby, Hosting: true, Resuming: r.options.Resume != nil,
+		Seat: r.lobby.Seat(), Roster: r.lobby.Roster(), Health: r.lobby.Health(), Chat: r.lobby.Chat(),
+	}
+	r.run.describe(&s)
+	return s
+}
+
+func (g *guest) status() Status {
+	if g.lobby == nil {
+		return Status{Phase: Connecting, Seat: session.NoSeat, Host: g.host}
+	}
+	s := Status{
+		Phase: InLobby, Seat: g.lobby.Seat(), Roster: g.lobby.Roster(), Health: g.lobby.Health(), Chat: g.lobby.Chat(),
+		Account: g.lobby.Account(), Host: g.host, Ping: g.lobby.Ping(), Quiet: g.lobby.Quiet(g.now),
+		Searching: g.state == searching, CanTakeOver: g.canTakeOver() && g.search.takeOverAt == 0,
+	}
+	g.run.describe(&s)
+	if g.run.active() {
+		s.Progress, s.Syncing = g.session.Loading()
+	}
+	return s
+}
+
+func (r *localRun) describe(s *Status) {
+	if r == nil {
+		return
+	}
+	s.Run, s.Last, s.Stats = r.Run(), r.Last(), r.Stats()
+	switch {
+	case !r.active():
+	case r.started:
+		s.Phase = Flying
+	default:
+		s.Phase = Loading
+	}
+}

@@ -1,0 +1,2 @@
+// Package examples tests that the public packages serve a game in another module.
+package examples
