@@ -2,15 +2,20 @@ package recordings
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"sync"
+	"time"
 
 	"darkcosmos/internal/queue"
 	"darkcosmos/session/replay"
 )
+
+// patience bounds the wait for a file that takes nothing, such as a pipe that nobody reads.
+const patience = 5 * time.Second
 
 var errSlowDisk = errors.New("the disk has not kept up")
 
@@ -19,8 +24,9 @@ type Recorder struct {
 	*replay.Writer
 	Path string
 
-	writes *queue.Queue
-	warn   func(error)
+	writes   *queue.Queue
+	warn     func(error)
+	finished chan struct{}
 	// Only the queue touches these.
 	file *os.File
 	err  error
@@ -30,7 +36,7 @@ type Recorder struct {
 // any goroutine, and the file keeps what was written.
 func Record(path string, header replay.Header, warn func(error)) *Recorder {
 	var once sync.Once
-	r := &Recorder{Path: path, writes: queue.New()}
+	r := &Recorder{Path: path, writes: queue.New(), finished: make(chan struct{})}
 	r.warn = func(cause error) {
 		once.Do(func() { warn(fmt.Errorf("This run is no longer being recorded: %w. Play goes on.", cause)) })
 	}
@@ -65,9 +71,10 @@ func (w queueWriter) Write(p []byte) (int, error) {
 
 // Finish ends the recording. Wait says when it is on disk.
 func (r *Recorder) Finish() error {
+	defer close(r.finished)
 	defer r.writes.Close()
 	err := r.Writer.Finish()
-	r.writes.Add(func() {
+	r.writes.Keep("", func() {
 		if err := r.file.Close(); err != nil && r.err == nil {
 			r.warn(err)
 		}
@@ -76,7 +83,16 @@ func (r *Recorder) Finish() error {
 }
 
 // Sync waits, on any goroutine, until what was flushed is in the file.
-func (r *Recorder) Sync() { r.writes.Sync() }
+func (r *Recorder) Sync() {
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	defer cancel()
+	r.writes.Sync(ctx.Done())
+}
 
 // Wait returns once a finished recording is closed.
-func (r *Recorder) Wait() { <-r.writes.Done() }
+func (r *Recorder) Wait() {
+	<-r.finished
+	if !r.writes.CloseWithin(patience) {
+		r.warn(errSlowDisk)
+	}
+}

@@ -23,6 +23,9 @@ const (
 	// It holds over 300 full runs of four pilots.
 	MaxAutomatic = 200 << 20
 
+	// Magic starts every file.
+	Magic = "DKCMREPL"
+
 	extension = ".dcreplay"
 	// automatic starts the name of a file that may give way. Renaming one keeps it.
 	automatic = "auto-"
