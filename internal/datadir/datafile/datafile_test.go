@@ -3,11 +3,13 @@ package datafile
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -105,4 +107,48 @@ func TestLimitOfATextFile(t *testing.T) {
 	assert.NoError(t, err)
 	_, err = ReadText(file(t, strings.Repeat("#", MaxText+1)).Path)
 	assert.ErrorIs(t, err, ErrTooLarge)
+}
+
+func TestWhatAKilledWriterLeftIsCleared(t *testing.T) {
+	dir := t.TempDir()
+	stays := map[string]bool{"a.dcsave.new-12": false, "b.dcsave.new-345": false, "a.dcsave.new-idea": true, "letter.txt.new-1": true}
+	for name := range stays {
+		require.NoError(t, os.WriteFile(filepath.Join(dir, name), nil, 0o600))
+		require.NoError(t, os.Chtimes(filepath.Join(dir, name), time.Time{}, time.Now().Add(-2*abandonedAfter)))
+	}
+	const beingWritten = "a.dcsave.new-6"
+	stays[beingWritten] = true
+	require.NoError(t, os.WriteFile(filepath.Join(dir, beingWritten), nil, 0o600))
+	require.NoError(t, Replace(filepath.Join(dir, "a.dcsave"), nil))
+	require.NoError(t, Replace(filepath.Join(dir, "mine.txt"), nil))
+	for name, want := range stays {
+		_, err := os.Stat(filepath.Join(dir, name))
+		assert.Equal(t, want, err == nil, name)
+	}
+}
+
+func TestNoShapeOfFileTakesLong(t *testing.T) {
+	numbered := func(format string, count int) string {
+		var b strings.Builder
+		for i := range count {
+			fmt.Fprintf(&b, format, i)
+		}
+		return b.String()
+	}
+	for shape, text := range map[string]string{
+		"keys":             numbered("k%d=1\n", 100_000),
+		"tables":           numbered("[k%d]\n", 100_000),
+		"arrays of tables": numbered("[[k%d]]\n", 90_000),
+		"an inline table":  "a={" + numbered("k%d=1,", 100_000) + "z=1}",
+		"a dotted key":     strings.Repeat("a.", 400_000) + "a=1",
+		"nested arrays":    "a=" + strings.Repeat("[", 400_000) + strings.Repeat("]", 400_000),
+		"nested tables":    "a=" + strings.Repeat("{a=", 200_000) + "1" + strings.Repeat("}", 200_000),
+		"late keys":        strings.Repeat("\n", 900_000) + numbered("k%d=1\n", maxKeys-1),
+		"long keys":        numbered(strings.Repeat("k", 230)+"%04d=1\n", maxKeys-1),
+	} {
+		start := time.Now()
+		_, err := file(t, "format = 1\n"+text).Load()
+		assert.ErrorContains(t, err, "counter.toml.damaged-1", shape)
+		assert.Less(t, time.Since(start), 3*time.Second, shape)
+	}
 }

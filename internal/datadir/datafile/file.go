@@ -1,13 +1,12 @@
 package datafile
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
+	"reflect"
 
 	"github.com/gofrs/flock"
 	"github.com/pelletier/go-toml/v2"
@@ -22,6 +21,8 @@ type File[T any] struct {
 	Default func() T
 	// Check, if set, rejects values that parse but make no sense. They count as damage.
 	Check func(*T) error
+	// Irreplaceable leaves a damaged file where it is, so that each use fails until it is restored.
+	Irreplaceable bool
 }
 
 // SetAsideError says that a damaged file was renamed and the default used instead.
@@ -34,6 +35,9 @@ type SetAsideError struct {
 func (e *SetAsideError) Error() string {
 	return fmt.Sprintf("%v. The file was kept as %s, and defaults are in use.", e.Cause, e.KeptAs)
 }
+
+// DamagedError is a file that could not be used, and is left where it is.
+type DamagedError struct{ error }
 
 // NewerError refuses a file that a later version of the app wrote. The file is left alone.
 type NewerError struct {
@@ -48,17 +52,23 @@ func (e *NewerError) Error() string {
 
 // Load returns the stored value. With any error it returns the default.
 func (f File[T]) Load() (T, error) {
-	if _, err := os.Stat(f.Path); errors.Is(err, fs.ErrNotExist) {
-		return f.Default(), nil
+	// Files are replaced whole, so reading needs no lock, which a read-only folder could not give.
+	value, err := f.read()
+	if _, damaged := errors.AsType[*DamagedError](err); !damaged {
+		return value, err
 	}
-	return f.locked(f.read)
+	_, lockErr := f.locked(func() (T, error) {
+		value, err = f.readOrSetAside()
+		return value, nil
+	})
+	return value, errors.Join(err, lockErr)
 }
 
 // Update applies change to the stored value and stores the result, with other processes locked
 // out in between. If change fails nothing is written. A *SetAsideError does not stop it.
 func (f File[T]) Update(change func(*T) error) (T, error) {
 	return f.locked(func() (T, error) {
-		value, notice := f.read()
+		value, notice := f.readOrSetAside()
 		if _, ok := errors.AsType[*SetAsideError](notice); notice != nil && !ok {
 			return value, notice
 		}
@@ -68,6 +78,10 @@ func (f File[T]) Update(change func(*T) error) (T, error) {
 		body, err := toml.Marshal(value)
 		if err == nil {
 			err = Replace(f.Path, fmt.Appendf(nil, "format = %d\n%s", f.Format, body))
+		}
+		if err != nil && notice != nil {
+			// A *SetAsideError would say that the change was stored.
+			return value, fmt.Errorf("%s %w", notice.Error(), err)
 		}
 		return value, errors.Join(notice, err)
 	})
@@ -86,26 +100,35 @@ func (f File[T]) locked(work func() (T, error)) (T, error) {
 	return work()
 }
 
+// readOrSetAside needs the lock.
+func (f File[T]) readOrSetAside() (T, error) {
+	value, err := f.read()
+	if damaged, ok := errors.AsType[*DamagedError](err); ok && !f.Irreplaceable {
+		err = f.setAside(damaged.error)
+	}
+	return value, err
+}
+
 func (f File[T]) read() (T, error) {
 	text, err := ReadText(f.Path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return f.Default(), nil
 	case errors.Is(err, ErrTooLarge):
-		return f.Default(), f.setAside(err)
+		return f.Default(), &DamagedError{err}
 	case err != nil:
 		return f.Default(), err
 	}
 	var head struct{ Format int }
-	if err := toml.Unmarshal(text, &head); err != nil {
-		return f.Default(), f.setAside(Explain(f.Path, err))
+	if err := Unmarshal(text, &head); err != nil {
+		return f.Default(), &DamagedError{Explain(f.Path, err)}
 	}
 	if head.Format > f.Format {
 		return f.Default(), &NewerError{Path: f.Path, Format: head.Format, Known: f.Format}
 	}
 	value, err := f.decode(text, head.Format)
 	if err != nil {
-		return f.Default(), f.setAside(Explain(f.Path, err))
+		return f.Default(), &DamagedError{Explain(f.Path, err)}
 	}
 	return value, nil
 }
@@ -115,15 +138,9 @@ func (f File[T]) decode(text []byte, format int) (T, error) {
 	if format < 1 {
 		return value, errors.New(`the line "format = 1" is missing`)
 	}
-	err := toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(&value)
-	// T has no field for "format", so that one unknown key is expected.
-	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
-		unknown.Errors = slices.DeleteFunc(unknown.Errors, func(e toml.DecodeError) bool {
-			return slices.Equal(e.Key(), toml.Key{"format"})
-		})
-		if len(unknown.Errors) == 0 {
-			err = nil
-		}
+	err := toml.Unmarshal(text, &value)
+	if err == nil {
+		err = checkKeys(text, reflect.TypeFor[T]())
 	}
 	if err == nil && f.Check != nil {
 		err = f.Check(&value)

@@ -39,36 +39,14 @@ func ReadText(path string) ([]byte, error) {
 
 // Explain words an error from the TOML decoder with file, line and cause.
 func Explain(path string, err error) error {
-	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
-		line, _ := unknown.Errors[0].Position()
-		key := unknown.Errors[0].Key()
-		return fmt.Errorf("%s, line %d: unknown key %q", path, line, key[len(key)-1])
+	if unknown, ok := errors.AsType[*unknownKeyError](err); ok {
+		return fmt.Errorf("%s, line %d: %w", path, unknown.line, unknown)
 	}
 	if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := syntax.Position()
 		return fmt.Errorf("%s, line %d: %w", path, line, syntax)
 	}
 	return fmt.Errorf("%s: %w", path, err)
-}
-
-// Replace writes a file so that a crash leaves either the old one or the new one.
-// Only its owner can read it.
-func Replace(path string, data []byte) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	f, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".new-*")
-	if err != nil {
-		return err
-	}
-	_, err = f.Write(data)
-	if err = errors.Join(err, f.Sync(), f.Close()); err == nil {
-		err = os.Rename(f.Name(), path)
-	}
-	if err != nil {
-		_ = os.Remove(f.Name())
-	}
-	return err
 }
 
 // maxLog is the size at which a log starts afresh. The one before it is kept as NAME.old.

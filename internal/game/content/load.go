@@ -9,8 +9,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/pelletier/go-toml/v2"
-
 	"darkcosmos/assets"
 	"darkcosmos/internal/datadir/datafile"
 )
@@ -76,7 +74,7 @@ func Load(file string, sets []string) (*Content, error) {
 
 func (d *draft) addFile(name string, text []byte) error {
 	var table map[string]any
-	if err := toml.Unmarshal(text, &table); err != nil {
+	if err := datafile.Unmarshal(text, &table); err != nil {
 		return datafile.Explain(name, err)
 	}
 	return d.addTable("", table, func(key string) string { return fmt.Sprintf("%s, line %d", name, lineOf(text, key)) })
@@ -89,7 +87,7 @@ func (d *draft) addSet(set string) error {
 		return fmt.Errorf("%s: write KEY=VALUE, such as enemy.speed_percent=120", where)
 	}
 	var parsed map[string]any
-	if toml.Unmarshal([]byte("value="+text), &parsed) != nil || len(parsed) != 1 {
+	if datafile.Unmarshal([]byte("value="+text), &parsed) != nil || len(parsed) != 1 {
 		parsed = map[string]any{"value": strings.TrimSpace(text)} // a shell has taken the quotes
 	}
 	return d.addTable("", map[string]any{strings.TrimSpace(key): parsed["value"]}, func(string) string { return where })
