@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"time"
 
+	"darkcosmos/internal/datadir/datafile"
 	"darkcosmos/internal/datadir/profile"
 	"darkcosmos/internal/datadir/saves"
 	"darkcosmos/internal/game"
@@ -77,9 +78,15 @@ func (s *Station) Save(path string) (string, error) {
 	}
 	run.Saved = time.Now()
 	if err := run.Write(path); err != nil {
-		return "", fmt.Errorf("The run was not saved: %w.", err)
+		return "", fmt.Errorf("The run was not saved: %s", datafile.Advise(err))
 	}
 	return path, nil
+}
+
+// LostGold waits for Done, and says why gold never reached the profile. It is nil if all did.
+func (s *Station) LostGold() error {
+	<-s.done
+	return s.disk.lostGold()
 }
 
 // asHost runs a call that only the host may make.

@@ -38,6 +38,7 @@ type Core struct {
 	unconfirmed []session.Input
 	predicted   game.Pose
 	predicting  bool
+	autosaver   autosaver
 }
 
 // Host opens a room.
@@ -71,6 +72,7 @@ func (c *Core) device() netplay.Device {
 			if e, opened := event.(netplay.Opened); opened {
 				c.autopilot = game.NewAutopilot(e.Seat)
 			}
+			c.watchForSaves(event)
 			c.Hear(event)
 		},
 	}
@@ -80,6 +82,7 @@ func (c *Core) device() netplay.Device {
 func (c *Core) Beat(now time.Duration, missed int, in session.Input) {
 	c.input = in
 	c.Player.Beat(now, missed)
+	c.autosaveIfDue(now)
 	c.unconfirmed, c.predicting = c.Unconfirmed(c.unconfirmed[:0])
 	if c.predicting {
 		c.predicted = c.ship.Frame(c.Sim, c.Opened.Seat, c.unconfirmed)

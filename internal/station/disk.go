@@ -1,8 +1,11 @@
 package station
 
 import (
+	"errors"
 	"fmt"
+	"maps"
 	"path/filepath"
+	"slices"
 	"sync"
 	"time"
 
@@ -10,6 +13,7 @@ import (
 	"darkcosmos/internal/datadir/known"
 	"darkcosmos/internal/datadir/profile"
 	"darkcosmos/internal/datadir/recordings"
+	"darkcosmos/internal/datadir/saves"
 	"darkcosmos/internal/datadir/secrets"
 	"darkcosmos/internal/queue"
 	"darkcosmos/internal/station/pacing"
@@ -19,7 +23,11 @@ import (
 	"darkcosmos/session/replay"
 )
 
-const maxNotices = 20
+const (
+	maxNotices = 20
+	// retryEvery is how often the writes that have failed are tried again.
+	retryEvery = 2 * time.Second
+)
 
 // disk stores what a station's events bring about, and then delivers them, in order and off the
 // tick. So an event is heard only after its ticket or gold is on disk, and no reader holds up a write.
@@ -28,22 +36,95 @@ type disk struct {
 	writes, events *queue.Queue
 	// recorder is the latest run's. Only the tick's goroutine touches it.
 	recorder *recordings.Recorder
-	// report is the latest desync report. Only writes touch it.
-	report string
+	// earned is the highest total of each run. Only the tick's goroutine touches it.
+	earned map[uint64]int32
+
+	// Only writes touch these. report is the latest desync report.
+	report  string
+	sitting *saves.Sitting
+	failed  map[string]failedWrite // by key
+	retry   *time.Timer
 
 	mu      sync.Mutex
 	noticed map[string]bool
 }
 
+// failedWrite is something that is not on disk yet.
+type failedWrite struct {
+	what  string
+	write func() error
+	err   error
+}
+
+// The subjects of messages about a failedWrite.
+const (
+	theGold   = "This run's gold"
+	theRun    = "This run"
+	theEnd    = "The end of this run"
+	theTicket = "The ticket for this seat"
+	theToken  = "The sign-in"
+)
+
 func newDisk(o Options) *disk {
-	return &disk{options: o, writes: queue.New(), events: queue.New(), noticed: map[string]bool{}}
+	return &disk{
+		options: o, writes: queue.New(), events: queue.New(),
+		earned: map[uint64]int32{}, failed: map[string]failedWrite{}, noticed: map[string]bool{},
+	}
 }
 
 func (d *disk) close() {
+	d.writes.Keep("", d.retryFailed)
 	d.writes.Close()
 	<-d.writes.Done()
+	if d.retry != nil {
+		d.retry.Stop()
+	}
 	d.events.Close()
 	<-d.events.Done()
+}
+
+// persist makes a write that must not be lost. If it fails the player is told, and it is tried
+// again until it works or a newer one has the same key.
+func (d *disk) persist(key, what string, write func() error) {
+	_, failedBefore := d.failed[key]
+	err := write()
+	if _, stored := errors.AsType[*datafile.SetAsideError](err); err == nil || stored {
+		d.notice(err)
+		delete(d.failed, key)
+		if failedBefore {
+			d.deliver(netplay.Notice{Text: what + " is saved now."})
+		}
+		return
+	}
+	d.failed[key] = failedWrite{what, write, err}
+	if !failedBefore {
+		d.deliver(netplay.Notice{Text: fmt.Sprintf("%s is not saved yet: %s Saving is tried again until you leave the room.",
+			what, datafile.Advise(err))})
+	}
+	if d.retry == nil {
+		d.retry = time.AfterFunc(retryEvery, func() { d.writes.Keep("retry", d.retryFailed) })
+	}
+}
+
+func (d *disk) retryFailed() {
+	if d.retry != nil {
+		d.retry.Stop()
+		d.retry = nil
+	}
+	// Gold sorts first, and so gets whatever space there is.
+	for _, key := range slices.Sorted(maps.Keys(d.failed)) {
+		d.persist(key, d.failed[key].what, d.failed[key].write)
+	}
+}
+
+// lostGold says, after close, why gold never reached the profile.
+func (d *disk) lostGold() error {
+	for _, failed := range d.failed {
+		if failed.what == theGold {
+			return fmt.Errorf("Gold from this run could not be saved, and is lost: %s", datafile.Advise(failed.err))
+		}
+	}
+	return nil
 }
 
 // notice tells the player of a fault that play survives, and of each only once.
@@ -57,34 +138,85 @@ func (d *disk) notice(err error) {
 }
 
 func (d *disk) deliver(event Event) {
-	if d.options.OnEvent != nil {
-		d.events.Add(func() { d.options.OnEvent(event) })
+	if d.options.OnEvent != nil && event != nil {
+		enqueue(d.events, event, func() { d.options.OnEvent(event) })
 	}
 }
 
 func (d *disk) emit(event Event) {
+	if e, ok := event.(Earned); ok {
+		// A run that goes on from an older state has less, which must not displace a total that still waits.
+		if e.Gold < d.earned[e.Run] {
+			return
+		}
+		d.earned[e.Run] = e.Gold
+	}
 	recorder := d.recorder
-	d.writes.Add(func() { d.deliver(d.store(event, recorder)) })
+	enqueue(d.writes, event, func() { d.deliver(d.store(event, recorder)) })
 }
 
-// store returns the event as it is to be heard.
+// enqueue lets a full queue lose only the events that nothing depends on.
+func enqueue(q *queue.Queue, event Event, job func()) {
+	switch event.(type) {
+	case Earned, Autosaved, SittingBegan, PlayedOut, Ended, netplay.Seated, netplay.SignedIn:
+		q.Keep(keyOf(event), job)
+	default:
+		q.Add(job)
+	}
+}
+
+// keyOf is the same for two events if the later one makes the earlier one's write needless, and else may be empty.
+func keyOf(event Event) string {
+	switch e := event.(type) {
+	case Earned:
+		return fmt.Sprint("gold ", e.Run)
+	case Autosaved:
+		if e.Branch {
+			return fmt.Sprint("run ", e.Run.Run.ID, " branch ", e.Run.Tick)
+		}
+		return fmt.Sprint("run ", e.Run.Run.ID)
+	case PlayedOut:
+		return fmt.Sprint("run ", e.Run)
+	}
+	return ""
+}
+
+// store returns the event as it is to be heard, or nil.
 func (d *disk) store(event Event, recorder *recordings.Recorder) Event {
 	dir := d.options.DataDir
 	switch e := event.(type) {
 	case netplay.Seated:
 		if e.Ticket != (lobby.Ticket{}) {
-			d.notice(secrets.KeepTicket(dir, d.options.Name, e.RoomID, e.Ticket))
+			d.persist("ticket", theTicket, func() error { return secrets.KeepTicket(dir, d.options.Name, e.RoomID, e.Ticket) })
 		}
 		if e.Address != "" && relay.CodeIn(e.Address) == "" {
 			d.notice(known.Remember(dir, known.Host{Name: e.Room, Address: e.Address, Fingerprint: e.Fingerprint}))
 		}
 	case netplay.SignedIn:
-		d.notice(secrets.KeepToken(dir, e.Server, e.Account.Token))
+		d.persist("token", theToken, func() error { return secrets.KeepToken(dir, e.Server, e.Account.Token) })
 		progress, _ := profile.Decode(e.Account.Progress) // the gold is only shown
 		return SignedIn{Server: e.Server, Pilot: e.Account.Pilot.Name, Gold: progress.Gold}
 	case Earned:
-		_, err := profile.Open(dir).Bank(fmt.Sprintf("%016x", e.Run), e.Gold)
+		d.persist(keyOf(e), theGold, func() error {
+			_, err := profile.Open(dir).Bank(fmt.Sprintf("%016x", e.Run), e.Gold)
+			return err
+		})
+	case SittingBegan:
+		var err error
+		d.sitting, err = saves.Begin(dir, e.Run, e.Seat)
 		d.notice(err)
+		return nil
+	case Autosaved:
+		save := d.sitting.Save
+		if e.Branch {
+			save = d.sitting.SaveBranch
+		}
+		e.Run.Saved = time.Now()
+		d.persist(keyOf(e), theRun, func() error { return save(e.Run) })
+		return nil
+	case PlayedOut:
+		d.persist(keyOf(e), theEnd, d.sitting.PlayedOut)
+		return nil
 	case Desync:
 		recorder.Sync()
 		var err error

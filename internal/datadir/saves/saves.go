@@ -24,8 +24,10 @@ import (
 	"darkcosmos/session"
 )
 
+// Magic starts every file.
+const Magic = "DKCMSAVE"
+
 const (
-	magic     = "DKCMSAVE"
 	format    = 1
 	extension = ".dcsave"
 	maxPart   = 1 << 20
@@ -50,13 +52,13 @@ type Run struct {
 func (s *Run) Encode() []byte {
 	body := wire.Buffer(nil).U16(s.Rules).Text(s.Channel).U64(uint64(s.Saved.Unix())).Var(s.Tick).U8(s.Seat).
 		Bytes(s.Content.Encode()).Bytes(s.Run.Append(nil)).Bytes(s.Roster.Append(nil)).Bytes(s.Snapshot.Pack())
-	return squeeze.Pack(wire.Buffer(magic).U16(format), body)
+	return squeeze.Pack(wire.Buffer(Magic).U16(format), body)
 }
 
 // Decode reads the bytes of a file, and checks that this build can go on from them.
 func Decode(data []byte) (*Run, error) {
 	r := wire.NewReader(data)
-	if string(r.Raw(len(magic))) != magic {
+	if string(r.Raw(len(Magic))) != Magic {
 		return nil, errors.New("it is not a saved run of Dark Cosmos")
 	}
 	if version := r.U16(); r.Err() == nil && version != format {
@@ -108,9 +110,11 @@ func (s *Run) Game() (*game.Sim, error) {
 	return sim, sim.Restore(s.Snapshot.State)
 }
 
+func dir(dataDir string) string { return filepath.Join(dataDir, "saves") }
+
 // Path is where a run is saved in a data folder. Saving it again replaces the file.
 func Path(dataDir string, run session.Run) string {
-	return filepath.Join(dataDir, "saves", fmt.Sprintf("run-%016x%s", run.ID, extension))
+	return filepath.Join(dir(dataDir), fmt.Sprintf("run-%016x%s", run.ID, extension))
 }
 
 // Write stores the run, atomically.
@@ -139,25 +143,38 @@ type Entry struct {
 	Path string
 	Run  *Run
 	Err  error
+	// Automatic marks a save that nobody asked for, which gives way to newer ones.
+	Automatic bool
 }
 
 // List returns the saved runs of a data folder, newest first and unreadable ones last.
 func List(dataDir string) ([]Entry, error) {
-	dir := filepath.Join(dataDir, "saves")
-	files, err := os.ReadDir(dir)
+	files, err := files(dataDir)
+	var entries []Entry
+	for _, file := range files {
+		e := Entry{Path: filepath.Join(dir(dataDir), file.Name()), Automatic: IsAutomatic(file.Name())}
+		e.Run, e.Err = Read(e.Path)
+		entries = append(entries, e)
+	}
+	slices.SortStableFunc(entries, func(a, b Entry) int { return b.saved().Compare(a.saved()) })
+	return entries, err
+}
+
+// files returns the saves of a data folder, the last written first.
+func files(dataDir string) ([]fs.FileInfo, error) {
+	entries, err := os.ReadDir(dir(dataDir))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
-	var entries []Entry
-	for _, file := range files {
-		if filepath.Ext(file.Name()) == extension {
-			e := Entry{Path: filepath.Join(dir, file.Name())}
-			e.Run, e.Err = Read(e.Path)
-			entries = append(entries, e)
+	var files []fs.FileInfo
+	for _, entry := range entries {
+		// Another copy of the app may have dropped it since.
+		if info, err := entry.Info(); err == nil && filepath.Ext(entry.Name()) == extension {
+			files = append(files, info)
 		}
 	}
-	slices.SortStableFunc(entries, func(a, b Entry) int { return b.saved().Compare(a.saved()) })
-	return entries, nil
+	slices.SortStableFunc(files, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
+	return files, nil
 }
 
 func (e Entry) saved() time.Time {

@@ -43,7 +43,7 @@ func TestUnusableFilesAreRefusedByName(t *testing.T) {
 		_, err := Decode(file[:size])
 		require.Error(t, err, "cut to %d", size)
 	}
-	file[len(magic)] = 2
+	file[len(Magic)] = 2
 	_, err := Decode(file)
 	assert.ErrorContains(t, err, "it has format 2")
 }
@@ -64,7 +64,7 @@ func TestOneBadFileDoesNotBreakTheList(t *testing.T) {
 
 func FuzzDecode(f *testing.F) {
 	file := sample(f, 1).Encode()
-	head := len(magic) + 2
+	head := len(Magic) + 2
 	body, _ := squeeze.Unpack(file[head:])
 	f.Add(body)
 	f.Fuzz(func(t *testing.T, body []byte) {
