@@ -14,7 +14,10 @@ func (c *cli) backupCommand() *cobra.Command {
 		if err := checkFolder("backup", args[0]); err != nil {
 			return err
 		}
-		if err := db.Backup(ctx, args[0]); err != nil {
+		warn := func(table string) {
+			c.options.Log.Warn("a table is damaged, so the copy has only those of its rows that can be read", "table", table)
+		}
+		if err := db.Backup(ctx, args[0], warn); err != nil {
 			return err
 		}
 		c.printer.Print("backup", "Copied "+db.String()+" to "+args[0], "file", args[0])

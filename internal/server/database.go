@@ -51,6 +51,15 @@ func (s *server) load(ctx context.Context) (stored, error) {
 	if err := s.db.Migrate(ctx); err != nil {
 		return stored{}, err
 	}
+	broken, err := s.db.CheckTables(ctx)
+	if err != nil {
+		return stored{}, err
+	}
+	for _, table := range broken {
+		s.log.Error("a table of the database is damaged, and may take no new rows; gold and saved runs are not affected. "+
+			`To mend it, make a copy with "darkcosmos-cli backup" and name that as --db`, "table", table)
+	}
+	s.warnOfNewIdentity(ctx)
 	saved, err := s.db.SavedRooms(ctx, s.id)
 	if err != nil {
 		return stored{}, err
@@ -79,6 +88,19 @@ func (s *server) load(ctx context.Context) (stored, error) {
 	entries, _, err := audit.Saved(ctx, s.db) // this server's unreadable runs are logged above
 	s.logAudit(entries)
 	return found, err
+}
+
+// warnOfNewIdentity notices a secrets.toml that was lost. Servers that share PostgreSQL may well share a name.
+func (s *server) warnOfNewIdentity(ctx context.Context) {
+	if s.db.Remote() {
+		return
+	}
+	servers, _ := s.db.Servers(ctx) // CheckTables has reported any damage
+	servers = slices.DeleteFunc(servers, func(other store.Server) bool { return other.Name != s.options.Name })
+	if len(servers) > 0 && !slices.ContainsFunc(servers, func(other store.Server) bool { return other.ID == s.id }) {
+		s.log.Warn("this server has another identity than before, so it resumes no saved run and devices offer it no token; "+
+			"to undo that, restore secrets.toml in the data folder", "folder", s.options.DataDir)
+	}
 }
 
 func (s *server) logAudit(entries []audit.Entry) {
@@ -122,8 +144,8 @@ func (s *server) watchDatabase(loaded bool) {
 // pollCommands carries each command out once, also while its answer is still on the way.
 func (s *server) pollCommands(ctx context.Context, seen map[uint64]bool) {
 	commands, err := s.db.Commands(ctx, s.id)
-	if err != nil {
-		return
+	if err != nil && s.db.Remote() {
+		return // with SQLite it may be only that table, and the bans still count
 	}
 	// An admin stores a ban before the command that tells of it, so this order misses none.
 	bans, err := s.db.Bans(ctx)

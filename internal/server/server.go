@@ -5,6 +5,7 @@ package server
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"log/slog"
@@ -18,6 +19,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"darkcosmos/discovery"
+	"darkcosmos/internal/datadir/datafile"
 	"darkcosmos/internal/datadir/recordings"
 	"darkcosmos/internal/datadir/secrets"
 	"darkcosmos/internal/game/content"
@@ -95,7 +97,6 @@ func Run(ctx context.Context, settings Settings, options station.Options, output
 		settings: settings, options: options, output: output, lines: queue.New(), writes: queue.New(), loop: beat.NewLoop(),
 		signingIn: map[*netplay.Arrival]time.Duration{}, users: map[uint64]string{},
 	}
-	outliveReaders()
 	defer s.lines.CloseWithin(queue.ReaderPatience)
 	defer s.writes.CloseWithin(closeTimeout)
 	s.log = slog.New(slog.NewTextHandler(s.lines.Log(output.Log), nil))
@@ -104,18 +105,15 @@ func Run(ctx context.Context, settings Settings, options station.Options, output
 	if err != nil {
 		return SettingsError{err}
 	}
-	identity, err := secrets.LoadIdentity(options.DataDir)
+	// Two of one name and folder would resume the same runs and take each other's commands.
+	lock := flock.New(secrets.ServerLock(options.DataDir, options.Name))
+	defer func() { _ = lock.Close() }()
+	identity, err := s.claimIdentity(lock)
 	if err != nil {
-		return fmt.Errorf("The server's identity cannot be kept in %s: %w. Name another folder with --data-dir.", options.DataDir, err)
+		return err
 	}
 	s.fingerprint = identity.Fingerprint()
 	s.id = fmt.Sprintf("%x/%s", s.fingerprint[:8], options.Name)
-	// Two of one id would resume the same runs and take each other's commands.
-	lock := flock.New(filepath.Join(options.DataDir, fmt.Sprintf("server-%x.lock", session.Checksum([]byte(options.Name)))))
-	if locked, err := lock.TryLock(); !locked {
-		return cmp.Or(err, fmt.Errorf("A server named %s already runs from %s. Give this one another --name or --data-dir.", options.Name, options.DataDir))
-	}
-	defer func() { _ = lock.Close() }()
 
 	if s.db, err = settings.Open(options.DataDir, store.Create); err != nil {
 		return SettingsError{err}
@@ -128,6 +126,28 @@ func Run(ctx context.Context, settings Settings, options station.Options, output
 		s.log.Info("anyone may play, since JWT_SECRET is not set")
 	}
 	return s.serve(ctx, identity)
+}
+
+func (s *server) claimIdentity(lock *flock.Flock) (identity transport.Identity, err error) {
+	dir, locked := s.options.DataDir, false
+	err = os.MkdirAll(dir, 0o700)
+	if err == nil {
+		locked, err = lock.TryLock()
+	}
+	if err == nil && !locked {
+		return identity, fmt.Errorf("A server named %s already runs from %s. Give this one another --name or --data-dir.", s.options.Name, dir)
+	}
+	if err == nil {
+		identity, err = secrets.LoadIdentity(dir)
+	}
+	if _, damaged := errors.AsType[*datafile.DamagedError](err); damaged {
+		return identity, fmt.Errorf("The server's identity is damaged: %w. Restore that file from a backup. "+
+			"If there is none, delete it: the server then resumes no saved run, and its pilots must sign in again.", err)
+	}
+	if err != nil {
+		return identity, fmt.Errorf("The server's identity cannot be kept: %s", datafile.Advise(err))
+	}
+	return identity, nil
 }
 
 func (s *server) checkSettings() (*auth.Keys, error) {

@@ -6,12 +6,15 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
 
 	"darkcosmos/internal/datadir/datafile"
 	"darkcosmos/lobby"
+	"darkcosmos/session"
 	"darkcosmos/transport"
 )
 
@@ -49,7 +52,25 @@ func (s *secret) UnmarshalText(text []byte) error {
 }
 
 func secretsFile(dataDir string) datafile.File[secrets] {
-	return datafile.File[secrets]{Path: filepath.Join(dataDir, "secrets.toml"), Format: 1, Default: func() secrets { return secrets{} }}
+	file := datafile.File[secrets]{Path: filepath.Join(dataDir, "secrets.toml"), Format: 1, Default: func() secrets { return secrets{} }}
+	// A server's saved runs and its pilots' tokens hang on its identity, so no command may replace that.
+	if locks, _ := fs.Glob(os.DirFS(dataDir), "server-*.lock"); len(locks) > 0 {
+		file.Irreplaceable, file.Check = true, hasIdentity
+	}
+	return file
+}
+
+func hasIdentity(s *secrets) error {
+	if s.Identity == (secret{}) {
+		return errors.New("the identity is missing")
+	}
+	return nil
+}
+
+// ServerLock is the file that a server of that name holds while it runs. Once it exists, a damaged
+// secrets.toml is a *datafile.DamagedError, and stays in place.
+func ServerLock(dataDir, name string) string {
+	return filepath.Join(dataDir, fmt.Sprintf("server-%x.lock", session.Checksum([]byte(name))))
 }
 
 // LoadIdentity returns a data folder's identity, and makes one on first use. The identity is

@@ -20,7 +20,8 @@ func (s *Set) Place(now time.Duration, a *netplay.Arrival, account uint64) {
 	}
 	entered := false
 	s.guard(r, func(r *room) {
-		if r.waitUntil != 0 && r.Lobby().Holds(a.Hello, account) {
+		// A pilot who is reconnecting would take a lobby for the end of its run, so that starts first.
+		if r.waitUntil != 0 && r.admitsBack(a.Hello, account) {
 			r.resume()
 		}
 		entered = true

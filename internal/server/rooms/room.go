@@ -91,6 +91,12 @@ func (r *room) abandon(why *lobby.Refusal) {
 	r.tracker.Close()
 }
 
+// admitsBack reports whether a hello is sure to get a seat that is kept for it.
+func (r *room) admitsBack(hello *lobby.Hello, account uint64) bool {
+	rules := station.Rules(r.content)
+	return r.Lobby().Holds(hello, account) && rules.Build().Admits(hello.Build) == nil && rules.CheckSetup(hello.Pilot.Setup) == nil
+}
+
 func (r *room) resume() {
 	r.waitUntil = 0
 	r.Lobby().SetClosed(false)
@@ -196,6 +202,10 @@ func (r *room) measureGap() {
 
 // tend does after each beat what a person would do at a host's screen, and what a run needs stored.
 func (r *room) tend() {
+	// A pilot who first had to take the room's settings is admitted on a second hello, which Place does not see.
+	if r.waitUntil != 0 && len(r.names) > 0 {
+		r.resume()
+	}
 	if !r.running() {
 		return
 	}

@@ -4,28 +4,40 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+	"time"
 )
 
 // tables lists what a backup holds, each after those that it refers to. Commands are left out.
 var tables = []string{"users", "pilots", "earnings", "purchases", "invites", "bans", "servers", "saved_rooms", "chat", "results"}
 
 // Backup writes one moment of the database to a new SQLite file, while servers go on using it.
-func (s *Store) Backup(ctx context.Context, path string) error {
+// Of a damaged table that is not vital it copies what can be read, and warn hears the table's name.
+func (s *Store) Backup(ctx context.Context, path string, warn func(table string)) error {
 	if _, err := os.Lstat(path); err == nil {
 		return fmt.Errorf("%s exists already. Name a new file.", path)
 	}
 	if err := s.Check(ctx); err != nil {
 		return err
 	}
+	broken, err := s.CheckTables(ctx)
+	if err != nil {
+		return err
+	}
+	for _, table := range broken {
+		warn(table)
+	}
+	clearAbandoned(filepath.Dir(path))
 	// The file gets its name only once it is whole.
 	dir, err := os.MkdirTemp(filepath.Dir(path), ".backup-")
 	if err == nil {
 		defer func() { _ = os.RemoveAll(dir) }()
 		partial := filepath.Join(dir, "partial.db")
-		if err = s.copyTo(ctx, partial); err == nil {
+		if err = s.copyTo(ctx, partial, broken); err == nil {
 			err = os.Rename(partial, path)
 		}
 	}
@@ -35,7 +47,18 @@ func (s *Store) Backup(ctx context.Context, path string) error {
 	return nil
 }
 
-func (s *Store) copyTo(ctx context.Context, path string) error {
+// clearAbandoned removes what backups that were killed have left in a folder.
+func clearAbandoned(dir string) {
+	partials, _ := fs.Glob(os.DirFS(dir), ".backup-*/partial.db") // the next backup tries again
+	for _, partial := range partials {
+		partial = filepath.Join(dir, partial)
+		if info, err := os.Stat(partial); err == nil && time.Since(info.ModTime()) > time.Hour {
+			_ = os.RemoveAll(filepath.Dir(partial))
+		}
+	}
+}
+
+func (s *Store) copyTo(ctx context.Context, path string, broken []string) error {
 	target, err := Open(path, Create)
 	if err != nil {
 		return err
@@ -47,7 +70,9 @@ func (s *Store) copyTo(ctx context.Context, path string) error {
 	err = s.transact(ctx, &sql.TxOptions{ReadOnly: true, Isolation: sql.LevelRepeatableRead}, func(from *sql.Tx) error {
 		return target.transact(ctx, nil, func(to *sql.Tx) error {
 			for _, table := range tables {
-				if err := copyTable(ctx, from, to, table); err != nil {
+				err := copyTable(ctx, from, to, table)
+				salvaged := slices.Contains(broken, table) && (damaged(err) || refused(err))
+				if err != nil && !salvaged {
 					return err
 				}
 			}

@@ -4,6 +4,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"database/sql"
@@ -116,10 +117,28 @@ func openSQLite(path string, mode Mode) (*Store, error) {
 	query := "mode=rw&_txlock=immediate&_pragma=busy_timeout(3000)&_pragma=foreign_keys(1)"
 	if mode == ReadOnly {
 		query += "&_pragma=query_only(1)"
+		if frozen(path) {
+			query = "mode=ro&immutable=1"
+		}
 	}
 	uri := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: query}
 	db, err := sql.Open("sqlite", uri.String())
 	return &Store{db: db, path: path, name: path, now: "unixepoch()"}, err
+}
+
+// frozen reports whether a file is whole and in a read-only folder, where SQLite cannot make the
+// files that it keeps beside it. A server that runs has made them.
+func frozen(path string) bool {
+	if _, err := os.Stat(path + "-wal"); err == nil {
+		return false
+	}
+	probe, err := os.CreateTemp(filepath.Dir(path), ".probe-")
+	if err != nil {
+		return true
+	}
+	_ = probe.Close()
+	_ = os.Remove(probe.Name())
+	return false
 }
 
 // createPrivate makes a file that only its owner can read. SQLite gives its journal the same mode.
@@ -225,6 +244,7 @@ func exec(ctx context.Context, q querier, query string, args ...any) error {
 }
 
 // list reads every row of a query. fields says where a row's columns go.
+// With an error it returns those that could be read.
 func list[T any](ctx context.Context, q querier, fields func(*T) []any, query string, args ...any) ([]T, error) {
 	rows, err := q.QueryContext(ctx, query, args...)
 	if err != nil {
@@ -232,14 +252,16 @@ func list[T any](ctx context.Context, q querier, fields func(*T) []any, query st
 	}
 	defer func() { _ = rows.Close() }()
 	var all []T
+	var unreadable error
 	for rows.Next() {
 		var row T
 		if err := rows.Scan(fields(&row)...); err != nil {
-			return nil, err
+			unreadable = fmt.Errorf("a damaged row is left out: %w", err)
+			continue
 		}
 		all = append(all, row)
 	}
-	return all, rows.Err()
+	return all, cmp.Or(rows.Err(), unreadable)
 }
 
 func (s *Store) transact(ctx context.Context, options *sql.TxOptions, work func(*sql.Tx) error) error {
@@ -248,7 +270,8 @@ func (s *Store) transact(ctx context.Context, options *sql.TxOptions, work func(
 		return err
 	}
 	defer func() { _ = tx.Rollback() }() // it does nothing after a commit
-	if err := work(tx); err != nil {
+	// SQLite commits no transaction that has met damage, and a reader has nothing to commit.
+	if err := work(tx); err != nil || options != nil && options.ReadOnly {
 		return err
 	}
 	return tx.Commit()

@@ -27,6 +27,8 @@ type write struct {
 	do  func(ctx context.Context, q querier) error
 	// done, if set, is called after the commit.
 	done func()
+	// vital marks gold and saved runs, whose loss Close reports.
+	vital bool
 }
 
 // Writer makes a server's changes in order, on one goroutine, and tries them until they are stored.
@@ -38,6 +40,8 @@ type Writer struct {
 	wake   chan struct{}
 	stop   context.CancelFunc
 	ended  chan struct{}
+	// lost has the keys of the vital writes that met damage, until a later one is stored. It is run's until that ends.
+	lost map[string]bool
 
 	mu       sync.Mutex
 	queue    []*write
@@ -52,6 +56,7 @@ type Writer struct {
 func NewWriter(s *Store, server string, log *slog.Logger) *Writer {
 	ctx, stop := context.WithCancel(context.Background())
 	w := &Writer{store: s, server: server, log: log, wake: make(chan struct{}, 1), stop: stop, ended: make(chan struct{}), keyed: map[string]*write{}}
+	w.lost = map[string]bool{}
 	go w.run(ctx)
 	return w
 }
@@ -103,6 +108,9 @@ func (w *Writer) Close(ctx context.Context) error {
 	if state := w.State(); state.Depth > 0 {
 		return fmt.Errorf("%d writes did not reach the database %s: %w.", state.Depth, w.store, cmp.Or(state.Failure, ctx.Err()))
 	}
+	if len(w.lost) > 0 {
+		return fmt.Errorf("The database %s is damaged, and lost %d writes of gold or saved runs. Name a backup as --db.", w.store, len(w.lost))
+	}
 	return nil
 }
 
@@ -121,14 +129,18 @@ func (w *Writer) run(ctx context.Context) {
 		switch {
 		case err == nil:
 			for _, stored := range batch {
+				delete(w.lost, stored.key)
 				if stored.done != nil {
 					stored.done()
 				}
 			}
 			batch = nil
 			w.report(batch, nil)
-		case culprit >= 0 && refused(err):
+		case culprit >= 0 && (refused(err) || damaged(err)):
 			w.log.Error("the database refuses a write, which is dropped", "error", err)
+			if batch[culprit].vital && damaged(err) {
+				w.lost[batch[culprit].key] = true
+			}
 			batch = slices.Delete(batch, culprit, culprit+1)
 			w.mu.Lock()
 			w.dropped++

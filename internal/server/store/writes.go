@@ -18,8 +18,10 @@ func (w *Writer) statement(key, query string, args ...any) {
 // Bank stores a pilot's gold so far in a run. Only the highest total counts, so a run that goes
 // on from an earlier save neither loses gold nor banks it twice. Totals in the queue must only grow.
 func (w *Writer) Bank(pilot, run uint64, total int32) {
-	w.statement(fmt.Sprint("gold ", pilot, run), `INSERT INTO earnings (pilot_id, run_id, gold) VALUES ($1, $2, $3)
-		ON CONFLICT (pilot_id, run_id) DO UPDATE SET gold = excluded.gold WHERE excluded.gold > earnings.gold`, pilot, hexID(run), total)
+	w.add(write{key: fmt.Sprint("gold ", pilot, run), vital: true, do: func(ctx context.Context, q querier) error {
+		return exec(ctx, q, `INSERT INTO earnings (pilot_id, run_id, gold) VALUES ($1, $2, $3)
+			ON CONFLICT (pilot_id, run_id) DO UPDATE SET gold = excluded.gold WHERE excluded.gold > earnings.gold`, pilot, hexID(run), total)
+	}})
 }
 
 // Order buys or chooses an item. done gets the pilot as it then is, and why the shop declined if
@@ -45,7 +47,7 @@ func (w *Writer) Reread(pilot uint64, done func(Pilot)) {
 // SaveRoom replaces a room's saved run. encode is called on the writer's goroutine.
 func (w *Writer) SaveRoom(room uint64, encode func() []byte) {
 	encode = sync.OnceValue(encode)
-	w.add(write{key: "room " + hexID(room), do: func(ctx context.Context, q querier) error {
+	w.add(write{key: "room " + hexID(room), vital: true, do: func(ctx context.Context, q querier) error {
 		return exec(ctx, q, `INSERT INTO saved_rooms (server_id, room_id, run) VALUES ($1, $2, $3)
 			ON CONFLICT (server_id, room_id) DO UPDATE SET run = excluded.run`, w.server, hexID(room), encode())
 	}})
