@@ -5,8 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"time"
 
 	"github.com/spf13/pflag"
@@ -23,29 +21,16 @@ type flight struct {
 
 func (f *flight) register(set *pflag.FlagSet) {
 	set.StringVar(&f.record, "record", "", "write the replay to this `file` instead of the data folder")
-	set.StringVar(&f.save, "save", "", "on SIGINT or SIGTERM, save the run to this `file` before leaving")
+	set.StringVar(&f.save, "save", "", "when asked to end, save the run to this `file` before leaving")
 	set.DurationVar(&f.linkEvery, "link-every", 0, "print the link's figures this often during the run")
-}
-
-// checkFolder refuses a file that could not be written, before a run is spent on it.
-func checkFolder(flag, path string) error {
-	if path == "" {
-		return nil
-	}
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		return usageError{fmt.Errorf("%s %s is a folder. Name a file.", flag, path)}
-	}
-	if info, err := os.Stat(filepath.Dir(path)); err != nil || !info.IsDir() {
-		return usageError{fmt.Errorf("%s %s: there is no folder %s.", flag, path, filepath.Dir(path))}
-	}
-	return nil
 }
 
 // fly opens a node with the autopilot, and leaves after one run or on a signal.
 func (c *cli) fly(ctx context.Context, f flight, open func(station.Options) (*station.Station, error)) error {
-	if err := cmp.Or(checkFolder("--record", f.record), checkFolder("--save", f.save)); err != nil {
+	if err := c.checkOutputs(f.record, f.save); err != nil {
 		return err
 	}
+	c.console.Play()
 	var result station.Ended
 	ended := make(chan struct{})
 	o := c.options
@@ -73,13 +58,19 @@ func (c *cli) fly(ctx context.Context, f flight, open func(station.Options) (*st
 			_, err = node.Save(f.save)
 		}
 		node.Leave(true)
-		<-node.Done()
-		return err
+		lost := node.LostGold()
+		if lost != nil && err != nil {
+			return fmt.Errorf("%w %w", err, lost)
+		}
+		return cmp.Or(lost, err)
 	case <-ended:
 		node.Leave(false)
 	case <-node.Done():
 	}
 	err = node.Wait()
+	if lost := node.LostGold(); lost != nil {
+		return lost
+	}
 	// Once the run is played out it does not matter who closed the room first.
 	if result.Reason == netplay.Finished || result.Reason == netplay.GameOver {
 		return nil

@@ -2,16 +2,14 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"log/slog"
 	"os"
-	"os/signal"
 	"slices"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
+	"darkcosmos/internal/command/console"
 	"darkcosmos/internal/command/options"
 	"darkcosmos/internal/command/report"
 	"darkcosmos/internal/station"
@@ -33,6 +31,8 @@ type cli struct {
 	// options is set, from the flags, before a command runs.
 	options station.Options
 	printer report.Printer
+
+	console *console.Console
 	// running is false while an error can only be one of usage.
 	running bool
 }
@@ -73,6 +73,8 @@ func (c *cli) root() *cobra.Command {
 func (c *cli) exitCode(err error) int {
 	departure, _ := errors.AsType[*netplay.Departure](err)
 	switch {
+	case errors.Is(err, console.ErrInterrupted):
+		return exitFailed
 	case !c.running, is[usageError](err):
 		return exitUsage
 	case is[*netplay.Rejection](err), departure != nil && departure.Reason == netplay.Kicked:
@@ -89,13 +91,18 @@ func is[E error](err error) bool {
 }
 
 func main() {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	// A second signal ends the program at once.
-	context.AfterFunc(ctx, stop)
+	terminal := console.Open()
+	c := &cli{console: terminal, flags: options.Flags{Stderr: terminal.Stderr}}
 	// A wrong flag can stop the parser before it has come to --json.
-	c := &cli{printer: report.Printer{Out: os.Stdout, JSON: slices.Contains(os.Args, "--json"), Log: slog.New(slog.NewTextHandler(os.Stderr, nil))}}
-	if err := c.root().ExecuteContext(ctx); err != nil {
-		c.printer.Failure(os.Stderr, err)
-		os.Exit(c.exitCode(err))
+	c.printer = report.Printer{Out: terminal.Stdout, JSON: slices.Contains(os.Args, "--json"), Log: slog.New(slog.NewTextHandler(terminal.Stderr, nil))}
+	root := c.root()
+	root.SetOut(terminal.Stdout)
+	root.SetErr(terminal.Stderr)
+	code := 0
+	if err := terminal.Run(root.ExecuteContext); err != nil {
+		c.printer.Failure(terminal.Stderr, err)
+		code = c.exitCode(err)
 	}
+	terminal.Close()
+	os.Exit(code)
 }

@@ -35,7 +35,7 @@ func (c *cli) probeCommand() *cobra.Command {
 	set.IntVar(&pilots, "pilots", session.Seats, "the number of autopilots")
 	set.StringVar(&record, "record", "", "write a replay to this `file`")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		if err := cmp.Or(checkRange("--pilots", pilots, 1, session.Seats), checkFolder("--record", record)); err != nil {
+		if err := cmp.Or(checkRange("--pilots", pilots, 1, session.Seats), c.checkOutputs(record, "")); err != nil {
 			return err
 		}
 		script, err := game.NewScript(c.options.Content, run.Start.Seed, pilots)

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"darkcosmos/internal/command/options"
 	"darkcosmos/internal/command/report"
 )
 
@@ -18,7 +20,7 @@ func TestProbe(t *testing.T) {
 	file := filepath.Join(dir, "probe.replay")
 	lines := func(ctx context.Context, args ...string) []string {
 		var out strings.Builder
-		root := (&cli{printer: report.Printer{Out: &out}}).root()
+		root := (&cli{flags: options.Flags{Stderr: io.Discard}, printer: report.Printer{Out: &out}}).root()
 		root.SetArgs(append(args, "--data-dir", dir))
 		require.NoError(t, root.ExecuteContext(ctx))
 		return strings.Split(strings.TrimSpace(out.String()), "\n")

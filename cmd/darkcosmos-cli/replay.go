@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"strings"
 	"time"
 
@@ -66,7 +65,7 @@ func (c *cli) play(ctx context.Context, path string) (*replay.Replay, *replay.Ve
 	if err != nil {
 		return nil, nil, err
 	}
-	bar := progressbar.NewOptions(int(max(1, r.LastTick)), progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetDescription("Verifying"),
+	bar := progressbar.NewOptions(int(max(1, r.LastTick)), progressbar.OptionSetWriter(c.flags.Stderr), progressbar.OptionSetDescription("Verifying"),
 		progressbar.OptionShowCount(), progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish())
 	defer func() { _ = bar.Finish() }()
 	result, err := r.Verify(sim, func(tick uint32) error {

@@ -39,7 +39,8 @@ func (c *cli) serveCommand() *cobra.Command {
 				return usageError{err}
 			}
 		}
-		err = server.Run(cmd.Context(), settings, o, server.Output{Log: os.Stderr, Listening: c.printListening, Event: c.printRoomEvent})
+		c.console.Play()
+		err = server.Run(cmd.Context(), settings, o, server.Output{Log: c.flags.Stderr, Listening: c.printListening, Event: c.printRoomEvent})
 		if is[server.SettingsError](err) {
 			return usageError{err}
 		}

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"log/slog"
 	"os"
 	"path/filepath"
@@ -29,6 +30,8 @@ type Flags struct {
 	Name, DataDir, Config, Discovery, Relay string
 	Sets, Interfaces                        []string
 	JSON, Listed                            bool
+	// Stderr takes the log. Without it that goes straight to os.Stderr.
+	Stderr io.Writer
 }
 
 // Register adds the flags to a set.
@@ -49,7 +52,7 @@ func (f *Flags) Register(set *pflag.FlagSet) {
 func (f *Flags) Resolve() (station.Options, error) {
 	// The small socket buffers that quic-go warns of are plenty for rows, and players cannot act on it.
 	_ = os.Setenv("QUIC_GO_DISABLE_RECEIVE_BUFFER_WARNING", "true")
-	o := station.Options{DataDir: f.DataDir, Log: slog.New(slog.NewTextHandler(os.Stderr, nil))}
+	o := station.Options{DataDir: f.DataDir, Log: slog.New(slog.NewTextHandler(cmp.Or[io.Writer](f.Stderr, os.Stderr), nil))}
 	var err error
 	if o.Name, err = CheckName(f.Name); err != nil {
 		return o, err
