@@ -74,7 +74,7 @@ func (s *Station) Save(path string) (string, error) {
 		return "", err
 	}
 	if path == "" {
-		path = saves.Path(s.options.DataDir, run.Run)
+		path = saves.Path(s.options.DataDir, run.Run, s.disk.copyNumber)
 	}
 	run.Saved = time.Now()
 	if err := run.Write(path); err != nil {

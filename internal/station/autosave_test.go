@@ -84,6 +84,26 @@ func TestAStateKnownToBeWrongIsNotSaved(t *testing.T) {
 	assert.Len(t, all[Autosaved](guest), 1)
 }
 
+func TestTwoCopiesKeepTheirOwnNamedSaves(t *testing.T) {
+	dir := t.TempDir()
+	host := liveHost(t, dir, HostOptions{StartWith: 2})
+	guest := liveJoin(t, dir, host.address(), netplay.GuestOptions{Ready: true})
+	for _, l := range []*live{host, guest, host} {
+		l.await("the run", func(v *View) bool { return v.Phase == netplay.Flying })
+		_, err := l.Save("")
+		require.NoError(t, err)
+	}
+	entries, err := saves.List(dir)
+	require.NoError(t, err)
+	var seats []uint8
+	for _, e := range entries {
+		if !e.Automatic {
+			seats = append(seats, e.Run.Seat)
+		}
+	}
+	assert.ElementsMatch(t, []uint8{0, 1}, seats)
+}
+
 func TestAFullQueueLosesNoGold(t *testing.T) {
 	dir, stuck := t.TempDir(), make(chan struct{})
 	d := newDisk(Options{DataDir: dir})

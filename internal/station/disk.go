@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math/rand/v2"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -34,6 +35,8 @@ const (
 type disk struct {
 	options        Options
 	writes, events *queue.Queue
+	// copyNumber keeps this station's named saves apart from those of others in the data folder.
+	copyNumber uint32
 	// recorder is the latest run's. Only the tick's goroutine touches it.
 	recorder *recordings.Recorder
 	// earned is the highest total of each run. Only the tick's goroutine touches it.
@@ -67,7 +70,7 @@ const (
 
 func newDisk(o Options) *disk {
 	return &disk{
-		options: o, writes: queue.New(), events: queue.New(),
+		options: o, writes: queue.New(), events: queue.New(), copyNumber: rand.Uint32(),
 		earned: map[uint64]int32{}, failed: map[string]failedWrite{}, noticed: map[string]bool{},
 	}
 }

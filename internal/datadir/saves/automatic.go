@@ -65,10 +65,15 @@ func (s *Sitting) write(run *Run, path string) error {
 	if err := run.Write(path); err != nil {
 		return err
 	}
-	// The new file stays whatever its date, since the clock may have been set back.
-	others := slices.DeleteFunc(automatic(s.dataDir), func(f fs.FileInfo) bool { return f.Name() == filepath.Base(path) })
+	if len(automatic(s.dataDir)) <= MaxAutomatic {
+		return nil
+	}
+	// The saves' own dates count, since a browser keeps none for its files. The new one stays whatever
+	// its date, since the clock may have been set back.
+	entries, _ := List(s.dataDir) // the next save tries again
+	others := slices.DeleteFunc(entries, func(e Entry) bool { return !e.Automatic || e.Path == path })
 	for _, old := range others[min(len(others), MaxAutomatic-1):] {
-		_ = os.Remove(filepath.Join(dir(s.dataDir), old.Name())) // the next save tries again
+		_ = os.Remove(old.Path)
 	}
 	return nil
 }

@@ -35,15 +35,15 @@ func ticks(t *testing.T, dataDir string) (ticks []uint32) {
 
 func TestOldAutomaticSavesGiveWayAndNamedOnesNever(t *testing.T) {
 	dataDir := t.TempDir()
-	named := []string{Path(dataDir, sample(t, 1).Run), filepath.Join(dir(dataDir), "auto-1.dcsave")}
+	named := []string{filepath.Join(dir(dataDir), "run-0000000000000001.dcsave"), filepath.Join(dir(dataDir), "auto-1.dcsave")}
 	for _, path := range named {
 		require.NoError(t, at(t, 1, 0).Write(path))
 		require.NoError(t, os.Chtimes(path, time.Time{}, time.Unix(1, 0)))
 	}
 	for i := range uint32(MaxAutomatic + 3) {
-		// They are dated in the future, as after the clock was set back.
+		// The files' dates say the opposite of the saves' own.
 		s := sit(t, dataDir, uint64(i), i+1)
-		require.NoError(t, os.Chtimes(s.path, time.Time{}, time.Now().Add(time.Duration(i+1)*time.Hour)))
+		require.NoError(t, os.Chtimes(s.path, time.Time{}, time.Now().Add(-time.Duration(i)*time.Hour)))
 	}
 	entries, err := List(dataDir)
 	require.NoError(t, err)
@@ -52,6 +52,7 @@ func TestOldAutomaticSavesGiveWayAndNamedOnesNever(t *testing.T) {
 		assert.Equal(t, i < MaxAutomatic, e.Automatic, e.Path)
 	}
 	assert.EqualValues(t, 4, entries[MaxAutomatic-1].Run.Tick)
+	assert.FileExists(t, sit(t, dataDir, 99, 1).path, "the clock was set back")
 }
 
 func TestPlayingOutDropsOnlyTheShipsOwnSaves(t *testing.T) {
@@ -81,7 +82,7 @@ func TestLatestIsNoRunThatWasPlayedOut(t *testing.T) {
 	sit(t, dataDir, 1, 10)
 	second := sit(t, dataDir, 2, 20)
 	named := at(t, 2, 30)
-	require.NoError(t, named.Write(Path(dataDir, named.Run)))
+	require.NoError(t, named.Write(Path(dataDir, named.Run, 0)))
 	assert.EqualValues(t, 30, latest())
 	require.NoError(t, second.PlayedOut())
 	assert.EqualValues(t, 10, latest())

@@ -112,9 +112,10 @@ func (s *Run) Game() (*game.Sim, error) {
 
 func dir(dataDir string) string { return filepath.Join(dataDir, "saves") }
 
-// Path is where a run is saved in a data folder. Saving it again replaces the file.
-func Path(dataDir string, run session.Run) string {
-	return filepath.Join(dir(dataDir), fmt.Sprintf("run-%016x%s", run.ID, extension))
+// Path is where a copy of the app, which has drawn a number of its own, saves a run that it is asked to.
+// Saving it again replaces that file, and no other copy's.
+func Path(dataDir string, run session.Run, copyNumber uint32) string {
+	return filepath.Join(dir(dataDir), fmt.Sprintf("run-%016x-%08x%s", run.ID, copyNumber, extension))
 }
 
 // Write stores the run, atomically.

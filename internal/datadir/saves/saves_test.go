@@ -52,7 +52,7 @@ func TestOneBadFileDoesNotBreakTheList(t *testing.T) {
 	dir := t.TempDir()
 	for _, id := range []uint64{1, 3, 2, 3} {
 		s := sample(t, id)
-		require.NoError(t, s.Write(Path(dir, s.Run)))
+		require.NoError(t, s.Write(Path(dir, s.Run, 0)))
 	}
 	require.NoError(t, os.WriteFile(filepath.Join(dir, "saves", "a.dcsave"), []byte("junk"), 0o600))
 	entries, err := List(dir)
