@@ -94,7 +94,10 @@ func main() {
 	terminal := console.Open()
 	c := &cli{console: terminal, flags: options.Flags{Stderr: terminal.Stderr}}
 	// A wrong flag can stop the parser before it has come to --json.
-	c.printer = report.Printer{Out: terminal.Stdout, JSON: slices.Contains(os.Args, "--json"), Log: slog.New(slog.NewTextHandler(terminal.Stderr, nil))}
+	c.printer = report.Printer{
+		Out: terminal.Stdout, JSON: slices.Contains(os.Args, "--json"),
+		Log: slog.New(slog.NewTextHandler(terminal.Stderr, nil)),
+	}
 	root := c.root()
 	root.SetOut(terminal.Stdout)
 	root.SetErr(terminal.Stderr)

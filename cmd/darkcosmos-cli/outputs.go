@@ -20,8 +20,9 @@ type namedFile struct{ flag, path string }
 func (c *cli) checkOutputs(recordPath, savePath string) error {
 	config, record, save := namedFile{"--config", c.flags.Config}, namedFile{"--record", recordPath}, namedFile{"--save", savePath}
 	for _, pair := range [][2]namedFile{{record, config}, {save, config}, {record, save}} {
-		if sameFile(pair[0].path, pair[1].path) {
-			return usageError{fmt.Errorf("%s and %s both name %s. Give each its own file.", pair[0].flag, pair[1].flag, pair[0].path)}
+		a, b := pair[0], pair[1]
+		if sameFile(a.path, b.path) {
+			return usageError{fmt.Errorf("%s and %s both name %s. Give each its own file.", a.flag, b.flag, a.path)}
 		}
 	}
 	if saves.IsAutomatic(savePath) {

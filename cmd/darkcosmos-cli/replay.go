@@ -65,8 +65,9 @@ func (c *cli) play(ctx context.Context, path string) (*replay.Replay, *replay.Ve
 	if err != nil {
 		return nil, nil, err
 	}
-	bar := progressbar.NewOptions(int(max(1, r.LastTick)), progressbar.OptionSetWriter(c.flags.Stderr), progressbar.OptionSetDescription("Verifying"),
-		progressbar.OptionShowCount(), progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish())
+	bar := progressbar.NewOptions(int(max(1, r.LastTick)), progressbar.OptionSetWriter(c.flags.Stderr),
+		progressbar.OptionSetDescription("Verifying"), progressbar.OptionShowCount(),
+		progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish())
 	defer func() { _ = bar.Finish() }()
 	result, err := r.Verify(sim, func(tick uint32) error {
 		_ = bar.Set(int(tick)) // progress that cannot be shown is no reason to stop

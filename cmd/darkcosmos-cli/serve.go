@@ -40,7 +40,8 @@ func (c *cli) serveCommand() *cobra.Command {
 			}
 		}
 		c.console.Play()
-		err = server.Run(cmd.Context(), settings, o, server.Output{Log: c.flags.Stderr, Listening: c.printListening, Event: c.printRoomEvent})
+		output := server.Output{Log: c.flags.Stderr, Listening: c.printListening, Event: c.printRoomEvent}
+		err = server.Run(cmd.Context(), settings, o, output)
 		if is[server.SettingsError](err) {
 			return usageError{err}
 		}

@@ -135,7 +135,8 @@ func (s *server) claimIdentity(lock *flock.Flock) (identity transport.Identity, 
 		locked, err = lock.TryLock()
 	}
 	if err == nil && !locked {
-		return identity, fmt.Errorf("A server named %s already runs from %s. Give this one another --name or --data-dir.", s.options.Name, dir)
+		return identity, fmt.Errorf("A server named %s already runs from %s. Give this one another --name or --data-dir.",
+			s.options.Name, dir)
 	}
 	if err == nil {
 		identity, err = secrets.LoadIdentity(dir)

@@ -145,7 +145,8 @@ func TestNoReaderHoldsUpGoldSavesOrTheExit(t *testing.T) {
 	t.Parallel()
 	_, stuck := fullPipe(t)
 	h, address := host(t, rich("--pilots", "3", "--ticks", "600")...)
-	dirs, file, fifo := []string{t.TempDir(), t.TempDir()}, filepath.Join(t.TempDir(), "run.dcsave"), filepath.Join(t.TempDir(), "fifo")
+	dirs := []string{t.TempDir(), t.TempDir()}
+	file, fifo := filepath.Join(t.TempDir(), "run.dcsave"), filepath.Join(t.TempDir(), "fifo")
 	require.NoError(t, syscall.Mkfifo(fifo, 0o600))
 	quitter := startPiped(t, stuck, stuck, "join", address, "--adopt", "--data-dir", dirs[0], "--save", file, "--record", fifo)
 	stayer := startPiped(t, stuck, stuck, "join", address, "--adopt", "--data-dir", dirs[1])

@@ -100,7 +100,7 @@ func TestASavedRunWaitsUntilAPilotIsAdmitted(t *testing.T) {
 	require.NoError(t, err)
 	assert.Empty(t, kept, "the server keeps a signed-in pilot's run")
 
-	changed := append(rich, "--set", "enemy.speed_percent=120")
+	changed := append([]string{"--set", "enemy.speed_percent=120"}, rich...)
 	s.args = append(s.args, changed...)
 	s.restart()
 	refused(t, device.start(append([]string{"join", s.address}, changed...)...), "content", "enemy.speed_percent")

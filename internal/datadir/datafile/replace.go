@@ -74,7 +74,8 @@ func Advise(err error) string {
 	failed, ok := errors.AsType[*fs.PathError](err)
 	switch {
 	case !ok:
-	case errors.Is(err, syscall.ENOSPC), errors.Is(err, syscall.EDQUOT), runtime.GOOS == "windows" && errors.Is(err, windowsDiskFull):
+	case errors.Is(err, syscall.ENOSPC), errors.Is(err, syscall.EDQUOT),
+		runtime.GOOS == "windows" && errors.Is(err, windowsDiskFull):
 		return fmt.Sprintf("the disk that holds %s is full. Free some space.", filepath.Dir(failed.Path))
 	case errors.Is(err, fs.ErrPermission), errors.Is(err, syscall.EROFS):
 		return fmt.Sprintf("%s cannot be written to. Make it writable, or use another folder.", filepath.Dir(failed.Path))

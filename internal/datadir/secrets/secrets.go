@@ -52,7 +52,9 @@ func (s *secret) UnmarshalText(text []byte) error {
 }
 
 func secretsFile(dataDir string) datafile.File[secrets] {
-	file := datafile.File[secrets]{Path: filepath.Join(dataDir, "secrets.toml"), Format: 1, Default: func() secrets { return secrets{} }}
+	file := datafile.File[secrets]{
+		Path: filepath.Join(dataDir, "secrets.toml"), Format: 1, Default: func() secrets { return secrets{} },
+	}
 	// A server's saved runs and its pilots' tokens hang on its identity, so no command may replace that.
 	if locks, _ := fs.Glob(os.DirFS(dataDir), "server-*.lock"); len(locks) > 0 {
 		file.Irreplaceable, file.Check = true, hasIdentity

@@ -109,7 +109,8 @@ func (w *Writer) Close(ctx context.Context) error {
 		return fmt.Errorf("%d writes did not reach the database %s: %w.", state.Depth, w.store, cmp.Or(state.Failure, ctx.Err()))
 	}
 	if len(w.lost) > 0 {
-		return fmt.Errorf("The database %s is damaged, and lost %d writes of gold or saved runs. Name a backup as --db.", w.store, len(w.lost))
+		return fmt.Errorf("The database %s is damaged, and lost %d writes of gold or saved runs. Name a backup as --db.",
+			w.store, len(w.lost))
 	}
 	return nil
 }
