@@ -11,12 +11,12 @@ import (
 )
 
 func (s *shell) host(h station.HostOptions) {
-	h.Port = s.port
+	h.Port, h.OnHostLoss = s.port, netplay.TakeOverIfConfirmed
 	s.enter("Can't host", nil, func(o station.Options) (*station.Station, error) { return station.Host(o, h) })
 }
 
 func (s *shell) join(j joinRequest) {
-	j.OnHostLoss = netplay.RetryOnLoss
+	j.OnHostLoss = netplay.TakeOverIfConfirmed
 	s.enter("Can't join", &j, func(o station.Options) (*station.Station, error) { return station.Join(o, j.JoinOptions) })
 }
 

@@ -53,7 +53,7 @@ func (l lobbyScreen) menu() kit.Element {
 	}
 	arena := kit.Setting("Arena", view.Content.Arenas[view.Roster.Arena].Name, l.nav.opener(arenaScreen{l.nav, l.room}))
 	options := l.nav.link("Room options", roomOptionsScreen{l.nav, l.room, l.input.stage.Platform.Copy})
-	return kit.Column(first, status, kit.If(!view.Resuming, own), kit.If(!view.Resuming, arena), options, bottom)
+	return kit.Column(first, status, kit.If(!view.Roster.Resuming, own), kit.If(!view.Roster.Resuming, arena), options, bottom)
 }
 
 // goButton starts a host's run, or marks a client as ready, and says what is being waited for.
@@ -69,7 +69,7 @@ func (l lobbyScreen) goButton() (_, status kit.Element) {
 		note = dotted(note, when(roster.Needed == 0, "the host starts"))
 	case !view.Hosting:
 		label, press = "Ready", func() { setReady(true) }
-	case view.Resuming:
+	case view.Roster.Resuming:
 		label, note = "Resume", "Each pilot gets its own ship back, also by joining later."
 	case pilots == 1:
 		label, note = "Start alone", "Friends can also join mid-run."

@@ -28,7 +28,7 @@ func (o roomOptionsScreen) page() kit.Page {
 	}
 	if roster.Running {
 		parts = append(parts, hostHeading(view, ""), hostInvitation(view, o.clipboard, r.notices))
-	} else if !view.Resuming {
+	} else if !view.Roster.Resuming {
 		choose := func(flags game.Flags) { r.try(r.node.ChooseFlags(flags)) }
 		parts = append(parts, kit.Note("The next run"), flagSwitches(game.Flags(roster.Flags), choose))
 	}

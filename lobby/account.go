@@ -86,12 +86,6 @@ func (h *Host) seatOf(account uint64) uint8 {
 	return session.NoSeat
 }
 
-// Holds reports whether the room has a seat that this hello, or this signed-in pilot, would reclaim.
-func (h *Host) Holds(hello *Hello, account uint64) bool {
-	_, holds := h.claimedSeat(hello, account)
-	return holds
-}
-
 // Expel removes everyone whom match picks by account and name, frees their seats and returns their number.
 func (h *Host) Expel(now time.Duration, why string, match func(account uint64, name string) bool) (n int) {
 	for _, g := range slices.Clone(h.guests) {

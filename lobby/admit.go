@@ -1,6 +1,7 @@
 package lobby
 
 import (
+	"cmp"
 	"crypto/hmac"
 	"io"
 	"maps"
@@ -25,13 +26,25 @@ func (h *Host) handshake(now time.Duration, g *guest, msg []byte) {
 		return
 	}
 	hello, refusal := h.config.Build.ParseHello(msg)
-	if g.hellos++; refusal == nil && g.hellos > maxHellos {
+	g.hellos++
+	if refusal == nil && g.hellos > maxHellos {
 		refusal = refusef(BadHello, "this device sent more than %d hellos.", maxHellos)
 	}
-	if refusal == nil {
-		refusal = h.consider(now, g, hello)
+	if refusal != nil {
+		h.reject(now, g, refusal)
+		return
 	}
-	switch {
+	if g.account() != 0 {
+		hello.Pilot = g.origin.Account.Pilot
+	}
+	hello.Pilot.Name = cmp.Or(hello.Pilot.Name, "Pilot")
+	g.heldAt, g.ask = now, nil
+	h.decide(now, g, hello)
+}
+
+func (h *Host) decide(now time.Duration, g *guest, hello *Hello) {
+	g.hello = nil
+	switch refusal := h.consider(now, g, hello); {
 	case refusal == nil:
 	case refusal.Reason == WrongContent:
 		// The link stays, so that the client can fetch the content and say what differs.
@@ -51,30 +64,37 @@ func (h *Host) sendContent(g *guest) {
 	}
 }
 
-// consider admits, challenges or refuses. What the player cannot mend is checked first, so that
-// nobody types a password or adopts settings for a room that will not have them anyway.
+// consider admits, challenges, holds back or refuses. What the player cannot mend is checked first,
+// so that nobody types a password or adopts settings for a room that will not have them anyway.
 func (h *Host) consider(now time.Duration, g *guest, hello *Hello) *Refusal {
 	mismatch := h.config.Build.Admits(hello.Build)
 	if mismatch != nil && mismatch.Reason != WrongContent {
 		return mismatch
 	}
-	if g.account() != 0 {
-		hello.Pilot = g.origin.Account.Pilot
+	seat, sure := h.ownSeat(hello, g.account(), g.origin.Proven)
+	if seat != session.NoSeat && !(sure && (hello.Rejoin || g.account() != 0)) {
+		switch heard := h.heardAt(seat); {
+		case heard > g.heldAt:
+			seat = session.NoSeat // a second copy on the same device is flying it
+		case now-heard < deadAfter:
+			g.hello = hello
+			return nil
+		}
 	}
-	seat, returning := h.claimedSeat(hello, g.account())
-	if !returning {
-		var refusal *Refusal
-		if seat, refusal = h.newcomerSeat(hello); refusal != nil {
+	// One of the crew whose seat is gone, or was at another host of the run, is no stranger.
+	crew := g.origin.Proven && !h.config.Unattended && h.roster.Vouches(hello.Crew, hello.Device, h.config.Device)
+	if seat == session.NoSeat {
+		if refusal := h.checkNewcomer(g, hello, crew); refusal != nil {
 			return refusal
 		}
-		if h.roster.HasPassword() {
-			if hello.proof == nil || g.nonce == nil {
-				h.challenge(g)
-				return nil
-			}
-			if refusal = h.checkPassword(now, g, hello.proof); refusal != nil {
-				return refusal
-			}
+	}
+	if seat == session.NoSeat && !crew && h.roster.HasPassword() {
+		if hello.proof == nil || g.nonce == nil {
+			h.challenge(g)
+			return nil
+		}
+		if refusal := h.checkPassword(now, g, hello.proof); refusal != nil {
+			return refusal
 		}
 	}
 	if mismatch != nil {
@@ -83,44 +103,67 @@ func (h *Host) consider(now time.Duration, g *guest, hello *Hello) *Refusal {
 	if err := h.config.CheckSetup(hello.Pilot.Setup); err != nil {
 		return refusef(WrongSetup, "the host does not accept this pilot's setup: %v.", err)
 	}
-	h.admit(now, g, hello, seat, returning)
+	if seat != session.NoSeat || hello.Spectator {
+		h.admit(now, g, hello, seat)
+		return nil
+	}
+	return h.placeNewcomer(now, g, hello)
+}
+
+func (h *Host) checkNewcomer(g *guest, hello *Hello, crew bool) *Refusal {
+	offered := hello.Offers && len(h.waitingShips()) > 0
+	switch {
+	case slices.Contains(h.roster.banned, hello.Device):
+		return refusef(Banned, "the host removed this device from the room.")
+	case hello.Rejoin && !hello.Spectator && h.roster.Running && !crew:
+		return refusef(SeatGone, "no seat is kept there for this device. A seat is kept for two minutes; join again as a new pilot.")
+	case h.roster.Closed && !crew:
+		return refusef(Closed, "the host has closed the room to newcomers. Ask them to open it.")
+	case hello.Spectator && h.roster.Spectators >= MaxSpectators:
+		return refusef(Full, "it already has %d spectators, which is the limit.", MaxSpectators)
+	case !hello.Spectator && h.freeSeat() == session.NoSeat && !offered && h.wishOf(g, hello) == nil:
+		return roomFull()
+	}
 	return nil
 }
 
-// claimedSeat finds the seat that a signed-in pilot or one of the hello's tickets holds.
-func (h *Host) claimedSeat(hello *Hello, account uint64) (uint8, bool) {
-	if seat := h.seatOf(account); seat != session.NoSeat && !hello.Spectator {
-		return seat, true
-	}
-	for _, c := range hello.claims {
-		for seat, m := range h.roster.Seats {
-			// Two pilots who sign in from one device share its tickets, but not their ships.
-			another := m.Account != 0 && account != 0
-			if m.Taken && !m.Host && !another && !hello.Spectator && (hello.Rejoin || m.Saved) && m.Key == c.key {
-				return uint8(seat), c.valid(h.config.Device)
-			}
-		}
-	}
-	return session.NoSeat, false
+func roomFull() *Refusal {
+	return refusef(Full, "the room is full, with all %d seats taken. You can watch, or wait for a seat.", session.Seats)
 }
 
-func (h *Host) newcomerSeat(hello *Hello) (uint8, *Refusal) {
-	free := slices.IndexFunc(h.roster.Seats[:], func(m Member) bool { return !m.Taken })
-	switch {
-	case slices.Contains(h.roster.banned, hello.Device):
-		return 0, refusef(Banned, "the host removed this device from the room.")
-	case hello.Rejoin && !hello.Spectator && h.roster.Running:
-		return 0, refusef(SeatGone, "no seat is kept there for this device. A seat is kept for two minutes; join again as a new pilot.")
-	case h.roster.Closed:
-		return 0, refusef(Closed, "the host has closed the room to newcomers. Ask them to open it.")
-	case hello.Spectator && h.roster.Spectators >= MaxSpectators:
-		return 0, refusef(Full, "it already has %d spectators, which is the limit.", MaxSpectators)
-	case hello.Spectator:
-		return session.NoSeat, nil
-	case free < 0:
-		return 0, refusef(Full, "the room is full, with all %d seats taken. You can watch, or wait for a seat.", session.Seats)
+// placeNewcomer offers the ships that wait, asks the host for one, or gives a free seat.
+func (h *Host) placeNewcomer(now time.Duration, g *guest, hello *Hello) *Refusal {
+	if ships := h.waitingShips(); hello.Offers && hello.Claim == "" && len(ships) > 0 {
+		h.send(g.id, shipsMessage(offeredShips, ships...))
+		return refusef(ShipsWait, "a ship waits there for its pilot. Ask for it, or join as a new pilot.")
 	}
-	return uint8(free), nil
+	g.ask = h.wishOf(g, hello)
+	switch {
+	case g.ask == nil:
+		h.admit(now, g, hello, h.freeSeat())
+		return nil
+	case g.ask.SeatOnly:
+		h.send(g.id, shipsMessage(askedSeat, g.ask.Ship))
+	default:
+		h.send(g.id, shipsMessage(askedShip, g.ask.Ship))
+	}
+	g.hello = hello
+	return nil
+}
+
+// What a ships message says of the ships in it.
+const (
+	offeredShips = iota
+	askedShip
+	askedSeat
+)
+
+func shipsMessage(kind uint8, ships ...Ship) []byte {
+	b := wire.Buffer{typeShips, kind}.Var(uint32(len(ships)))
+	for _, ship := range ships {
+		b = b.U8(ship.Seat).Text(ship.Name)
+	}
+	return b
 }
 
 func (h *Host) challenge(g *guest) {
@@ -147,11 +190,10 @@ func (h *Host) checkPassword(now time.Duration, g *guest, proof []byte) *Refusal
 	return refusef(WrongPassword, "the password is wrong. Ask the host for it.")
 }
 
-func (h *Host) admit(now time.Duration, g *guest, hello *Hello, seat uint8, returning bool) {
-	if hello.Pilot.Name == "" {
-		hello.Pilot.Name = "Pilot"
-	}
+// admit gives a guest a seat, with the ship that is there if it is taken, or lets it watch.
+func (h *Host) admit(now time.Duration, g *guest, hello *Hello, seat uint8) {
 	var ticket Ticket
+	returning := seat != session.NoSeat && h.roster.Seats[seat].Taken
 	if seat == session.NoSeat {
 		h.roster.Spectators++
 	} else {
@@ -159,11 +201,20 @@ func (h *Host) admit(now time.Duration, g *guest, hello *Hello, seat uint8, retu
 			h.release(now, old, refusef(Replaced, "This pilot has rejoined from somewhere else."))
 		}
 		m := &h.roster.Seats[seat]
-		if !returning {
+		hasTicket := slices.ContainsFunc(hello.claims, func(c claim) bool { return c.key == m.Key })
+		if !returning || !hasTicket && g.account() == 0 {
 			ticket = h.newTicket()
-			*m = Member{Pilot: hello.Pilot, Taken: true, Key: ticket.Key(), Account: g.account()}
+			m.Key = ticket.Key()
 		}
-		m.Away, m.Saved, m.Device, m.Address = false, false, hello.Device, ""
+		// A ship keeps the name and the setup that it entered with. These are for the next run.
+		if m.Account == 0 || g.account() != 0 {
+			m.Pilot = hello.Pilot
+		}
+		if !returning {
+			m.Account = g.account()
+		}
+		m.Taken, m.Away, m.Saved, m.Device, m.Address = true, false, false, hello.Device, ""
+		m.Relayed, m.HasRelay = g.origin.Relayed, hello.HasRelay
 		if hello.CanHost && len(g.origin.Address) <= maxWord {
 			m.Address = g.origin.Address
 		}

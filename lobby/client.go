@@ -12,6 +12,8 @@ import (
 type Credentials struct {
 	Password string
 	Tickets  []Ticket // the first MaxClaims are offered
+	// InUse are those of the device's tickets that other running copies of the app hold.
+	InUse []TicketKey
 }
 
 // Client is one connection to a room.
@@ -24,6 +26,7 @@ type Client struct {
 	pulse       pulse
 	content     []byte
 	account     *Account
+	ships       []Ship
 
 	fetching, admitted, ended, handedOver bool
 }
@@ -32,6 +35,7 @@ type Client struct {
 func NewClient(now time.Duration, hello Hello, credentials Credentials, host Fingerprint) *Client {
 	credentials.Tickets = credentials.Tickets[:min(len(credentials.Tickets), MaxClaims)]
 	c := &Client{room: room{own: session.NoSeat}, hello: hello, credentials: credentials, host: host, pulse: pulse{heard: now}}
+	c.hello.inUse = credentials.InUse[:min(len(credentials.InUse), MaxClaims)]
 	for _, t := range credentials.Tickets {
 		c.hello.claims = append(c.hello.claims, t.claim(host))
 	}
@@ -44,7 +48,8 @@ func NewClient(now time.Duration, hello Hello, credentials Credentials, host Fin
 func (c *Client) Again(now time.Duration, host Fingerprint) *Client {
 	hello := c.hello
 	hello.Room, hello.Rejoin, hello.proof, hello.claims = c.roster.ID, true, nil, nil
-	hello.Open, hello.OpenKey = "", nil
+	hello.Open, hello.OpenKey, hello.Claim, hello.Offers = "", nil, "", false
+	hello.Crew = c.roster.Prove(hello.Device, host)
 	if host != c.host {
 		hello.Token = "" // it is good only for the server that it was meant for
 	}
@@ -152,6 +157,8 @@ func (c *Client) handshake(kind uint8, r *wire.Reader) error {
 		if c.fetching = len(c.content) < total; r.Done() == nil && !c.fetching {
 			c.emit(ContentFetched{Content: c.content})
 		}
+	case kind == typeShips:
+		c.takeShips(r)
 	case kind == typeWelcome:
 		return c.takeWelcome(r)
 	default:
@@ -159,6 +166,20 @@ func (c *Client) handshake(kind uint8, r *wire.Reader) error {
 	}
 	return r.Err()
 }
+
+func (c *Client) takeShips(r *wire.Reader) {
+	kind := r.Below(askedSeat + 1)
+	c.ships = nil
+	for range r.Count(session.Seats) {
+		c.ships = append(c.ships, Ship{Seat: r.Below(session.Seats), Name: readName(r)})
+	}
+	if r.Done() == nil && kind != offeredShips && len(c.ships) > 0 {
+		c.emit(Asking{Ship: c.ships[0], SeatOnly: kind == askedSeat})
+	}
+}
+
+// Ships returns those that the host has offered before a refusal with ShipsWait.
+func (c *Client) Ships() []Ship { return c.ships }
 
 func (c *Client) answer(room uint64, nonce [16]byte) {
 	if c.key == nil {
@@ -192,7 +213,7 @@ func (c *Client) takeWelcome(r *wire.Reader) error {
 }
 
 func (c *Client) takeRoster(r *wire.Reader) error {
-	roster, err := ParseRoster(r.Raw(r.Len()))
+	roster, err := parseRoster(r.Raw(r.Len()), false)
 	if err != nil {
 		return err
 	}

@@ -13,6 +13,8 @@ type Health struct {
 	Ping   time.Duration // the round trip
 	Behind time.Duration // how far that pilot's picture trails the run
 	Quiet  time.Duration // since it was last heard
+	// Kept is how much longer a seat without a link is kept. It is 0 for one that waits until the host gives it away.
+	Kept time.Duration
 }
 
 // pulse is one end of a link's heartbeats. Each carries its own time and echoes the other
@@ -44,6 +46,7 @@ func (p *pulse) beat(now time.Duration, health []Health) []byte {
 		for _, d := range []time.Duration{h.Ping, h.Behind, h.Quiet} {
 			b = b.Var(uint32(min(d.Round(time.Millisecond).Milliseconds(), math.MaxUint16)))
 		}
+		b = b.U8(uint8((h.Kept + time.Second - 1) / time.Second))
 	}
 	return b
 }
@@ -65,7 +68,7 @@ func (p *pulse) read(now time.Duration, r *wire.Reader) {
 func readHealth(r *wire.Reader) (health [session.Seats]Health) {
 	ms := func() time.Duration { return time.Duration(r.Count(math.MaxUint16)) * time.Millisecond }
 	for seat := range health {
-		health[seat] = Health{Ping: ms(), Behind: ms(), Quiet: ms()}
+		health[seat] = Health{Ping: ms(), Behind: ms(), Quiet: ms(), Kept: time.Duration(r.U8()) * time.Second}
 	}
 	return health
 }

@@ -2,6 +2,9 @@ package lobby
 
 import (
 	"crypto/sha256"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
 
 	"darkcosmos/internal/codec/plaintext"
 	"darkcosmos/internal/codec/wire"
@@ -18,8 +21,8 @@ type Hello struct {
 	Device    Fingerprint
 	// CanHost offers this device as a successor, at the address that it connects from.
 	CanHost bool
-	// Rejoin asks for the seat that a ticket holds, and in a run for no other. Without it a
-	// ticket only claims a seat in a saved run.
+	// Rejoin asks for the seat that a ticket holds, even from a link that is alive, and in a run
+	// for no other. Without it a ticket claims its seat unless somebody is still heard there.
 	Rejoin bool
 	// Token is a sign-in token or an invite code, for a dedicated server.
 	Token string
@@ -27,7 +30,17 @@ type Hello struct {
 	// OpenKey is then the PasswordKey for it, or nil.
 	Open    string
 	OpenKey []byte
+	// HasRelay says that this device could host the room at its relay.
+	HasRelay bool
+	// Claim asks the host for the waiting ship of the pilot with that name, if there is one.
+	// With Offers, and no Claim, the client is first told of such ships.
+	Claim  string
+	Offers bool
+	// Crew is from Roster.Prove, and Bid from Client.Bid. Client.Again sets both.
+	Crew []byte
+	Bid  uint8
 
+	inUse  []TicketKey
 	proof  []byte
 	claims []claim
 }
@@ -42,7 +55,11 @@ func (h *Hello) message() []byte {
 		b = b.Raw(c.key[:]).Raw(c.signature[:])
 	}
 	b = b.U16(v.Rules).Text(v.App).Text(v.Platform).Text(v.Channel).U64(v.Content).U64(v.Arenas).U64(v.Probe)
-	return appendPilot(b, h.Pilot)
+	b = appendPilot(b, h.Pilot).Bool(h.HasRelay).Text(h.Claim).Bool(h.Offers).Bytes(h.Crew).U8(h.Bid).Var(uint32(len(h.inUse)))
+	for _, key := range h.inUse {
+		b = b.Raw(key[:])
+	}
+	return b
 }
 
 // ParseHello reads the first message of a connection, which a router needs to find its room.
@@ -72,7 +89,13 @@ func (b Build) ParseHello(msg []byte) (*Hello, *Refusal) {
 		Game: b.Game, Protocol: protocol, Rules: r.U16(), App: readWord(r), Platform: readWord(r), Channel: readWord(r),
 		Content: r.U64(), Arenas: r.U64(), Probe: r.U64(),
 	}
-	h.Pilot = readPilot(r)
+	h.Pilot, h.HasRelay, h.Claim, h.Offers = readPilot(r), r.Bool(), readName(r), r.Bool()
+	h.Crew, h.Bid = r.Bytes(sha256.Size), r.U8()
+	for range r.Count(MaxClaims) {
+		var key TicketKey
+		r.Fill(key[:])
+		h.inUse = append(h.inUse, key)
+	}
 	if err := r.Done(); err != nil {
 		return nil, refusef(BadHello, "the hello could not be read: %v.", err)
 	}
@@ -84,6 +107,9 @@ func readWord(r *wire.Reader) string { return plaintext.Clean(r.Text(maxWord)) }
 func readName(r *wire.Reader) string {
 	return plaintext.Clip(r.Text(plaintext.MaxNameBytes), plaintext.MaxName)
 }
+
+// sameName forgives letter case and the way an accent was composed.
+func sameName(a, b string) bool { return strings.EqualFold(norm.NFKC.String(a), norm.NFKC.String(b)) }
 
 func appendPilot(b wire.Buffer, p session.Pilot) wire.Buffer { return b.Text(p.Name).Bytes(p.Setup) }
 

@@ -22,6 +22,9 @@ type HostConfig struct {
 	CheckSetup func(setup []byte) error
 	// Random makes tickets and challenges. It must not fail.
 	Random io.Reader
+	// Unattended is for a room with nobody to ask. No ship goes to another device there, and a
+	// saved seat is kept only for SeatHold into the run.
+	Unattended bool
 }
 
 // Host owns one room.
@@ -33,8 +36,8 @@ type Host struct {
 	run       session.Run // the one in progress, while the roster says Running
 	chatLimit *rate.Limiter
 	guessers  map[string]*rate.Limiter // by address
-	// savedKeys are those of a saved run's pilots, until it goes on.
-	savedKeys []TicketKey
+	// savedSeats have a ship in a saved run, until that goes on.
+	savedSeats [session.Seats]bool
 	// stale marks a roster that the guests have not been sent; rosterAt is when they last were.
 	stale    bool
 	rosterAt time.Duration
@@ -52,6 +55,11 @@ type guest struct {
 	hellos  int
 	nonce   *[16]byte
 	mayRead bool // it was refused for its content, and has not fetched the host's yet
+	// hello is held back, since heldAt, for the host's answer to ask, or else to see whether the
+	// link in the device's own seat is alive.
+	hello  *Hello
+	heldAt time.Duration
+	ask    *Ask
 
 	admitted  bool
 	seat      uint8
@@ -67,60 +75,33 @@ type Origin struct {
 	Address string
 	// Account is set by a server that has signed the connection in.
 	Account *Account
+	// Proven says that the transport has seen the hello's device prove its key.
+	Proven bool
+	// Relayed marks a connection through the room's relay.
+	Relayed bool
 }
 
 // NewHost opens an empty room.
 func NewHost(config HostConfig, id uint64, name string) *Host {
-	return &Host{
+	h := &Host{
 		room:   room{roster: Roster{ID: id, Name: name, HostApp: config.Build.Describe()}, own: session.NoSeat},
 		config: config, chatLimit: newChatLimit(), guessers: map[string]*rate.Limiter{},
 	}
+	if config.Random != nil {
+		_, _ = io.ReadFull(config.Random, h.roster.secret[:])
+	}
+	return h
 }
 
-// Sit gives the host's own pilot the first seat of a new room, and returns its ticket.
+// Sit gives the host's own pilot the first seat of a new room, or its seat in a resumed one, and
+// returns its ticket.
 func (h *Host) Sit(p session.Pilot) Ticket {
 	ticket := h.newTicket()
-	h.own = 0
-	h.roster.Seats[0] = Member{Pilot: p, Taken: true, Ready: true, Host: true, Key: ticket.Key(), Device: h.config.Device}
+	if h.own == session.NoSeat {
+		h.own = 0
+	}
+	h.roster.Seats[h.own] = Member{Pilot: p, Taken: true, Ready: true, Host: true, Key: ticket.Key(), Device: h.config.Device}
 	return ticket
-}
-
-// ResumeHost opens the room of a saved run, with its seats kept for their pilots.
-// seat is the host's own among them, or session.NoSeat.
-func ResumeHost(config HostConfig, saved Roster, seat uint8) *Host {
-	h := inherit(config, saved, seat, 0)
-	h.roster.Running = false
-	for i, m := range h.roster.Seats {
-		if h.roster.Seats[i].Saved = m.Away; m.Away {
-			h.savedKeys = append(h.savedKeys, m.Key)
-		}
-	}
-	return h
-}
-
-// TakeOver turns an admitted client into the room's host. Every other seat is kept for its
-// pilot, but for that of a host that said goodbye.
-func (c *Client) TakeOver(now time.Duration, config HostConfig, run session.Run) *Host {
-	h := inherit(config, c.roster, c.own, now)
-	h.chat, h.run, h.roster.Running = c.chat, run, true
-	for seat, m := range c.roster.Seats {
-		if m.Host && c.handedOver {
-			h.roster.Seats[seat] = Member{}
-		}
-	}
-	return h
-}
-
-func inherit(config HostConfig, roster Roster, own uint8, now time.Duration) *Host {
-	h := NewHost(config, 0, "")
-	h.roster, h.own = roster, own
-	h.roster.Spectators, h.roster.HostApp = 0, config.Build.Describe()
-	for seat := range h.roster.Seats {
-		m := &h.roster.Seats[seat]
-		m.Host = uint8(seat) == own
-		m.Away, m.Ready, m.Address, h.awaySince[seat] = m.Taken && !m.Host, m.Host, "", now
-	}
-	return h
 }
 
 func (h *Host) newTicket() (t Ticket) {
@@ -211,7 +192,8 @@ func (h *Host) wish(seat uint8, ready bool, setup []byte) error {
 		return err
 	}
 	m := &h.roster.Seats[seat]
-	if m.Ready, h.stale = ready || m.Host, true; m.Account == 0 {
+	m.Ready, h.stale = ready || m.Host, true
+	if m.Account == 0 {
 		m.Setup = setup
 	}
 	return nil
@@ -249,7 +231,7 @@ func (h *Host) NextStart(seed uint64) session.Start {
 
 // StartRun tells everyone of a run. needsState is true unless it begins at tick 0.
 func (h *Host) StartRun(now time.Duration, run session.Run, needsState bool) {
-	h.run, h.roster.Running, h.savedKeys = run, true, nil
+	h.run, h.roster.Running, h.roster.Resuming, h.savedSeats = run, true, false, [session.Seats]bool{}
 	for seat := range h.awaySince {
 		h.awaySince[seat] = now
 	}
@@ -266,7 +248,8 @@ func (h *Host) EndRun() {
 	h.roster.Running, h.stale = false, true
 	for seat := range h.roster.Seats {
 		m := &h.roster.Seats[seat]
-		if m.Ready = m.Host; m.Away {
+		m.Ready = m.Host
+		if m.Saved {
 			h.free(uint8(seat))
 		}
 	}
@@ -278,8 +261,13 @@ func (h *Host) Advance(now time.Duration, behind [session.Seats]time.Duration) {
 	h.health = [session.Seats]Health{}
 	for _, g := range slices.Clone(h.guests) {
 		switch {
+		case h.guest(g.id) == nil: // an earlier one has replaced it
 		case !g.admitted && now-g.since >= handshakeTimeout:
 			h.reject(now, g, refusef(BadHello, "joining took more than %v.", handshakeTimeout))
+		case g.ask != nil && now-g.since >= askTimeout:
+			_ = h.Answer(now, g.id, false) // it is asking
+		case g.ask == nil && g.hello != nil:
+			h.decide(now, g, g.hello)
 		case g.admitted && g.pulse.silent(now):
 			h.Disconnect(now, g.id)
 		case g.seat != session.NoSeat:
@@ -287,7 +275,11 @@ func (h *Host) Advance(now time.Duration, behind [session.Seats]time.Duration) {
 		}
 	}
 	for seat, m := range h.roster.Seats {
-		if m.Away && h.roster.Running && now-h.awaySince[seat] >= SeatHold {
+		switch left := h.awaySince[seat] + SeatHold - now; {
+		case !m.Away, m.Saved && !(h.config.Unattended && h.roster.Running):
+		case left > 0:
+			h.health[seat].Kept = left
+		default:
 			h.free(uint8(seat))
 		}
 	}
@@ -295,7 +287,7 @@ func (h *Host) Advance(now time.Duration, behind [session.Seats]time.Duration) {
 		h.sendRoster(now)
 	}
 	for _, g := range h.guests {
-		if g.admitted {
+		if g.admitted || g.ask != nil {
 			h.sendBy(session.Unreliable, g.id, g.pulse.beat(now, h.health[:]))
 		}
 	}

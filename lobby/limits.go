@@ -5,14 +5,14 @@ import "time"
 // Constants that all peers must share.
 const (
 	// Protocol is the version of the messages of this package and of package session.
-	Protocol uint16 = 1
+	Protocol uint16 = 2
 	// MaxSpectators is how many may watch one room.
 	MaxSpectators = 32
 	// HelloTimeout is how long a new connection may take to send its hello.
 	HelloTimeout = 5 * time.Second
 	// SilenceTimeout ends a link on which nothing was heard.
 	SilenceTimeout = 5 * time.Second
-	// SeatHold is how long a run keeps the seat of a pilot whose link ended.
+	// SeatHold is how long a room keeps the seat of a pilot whose link ended.
 	SeatHold = 2 * time.Minute
 	// MaxClaims is how many tickets one hello can offer.
 	MaxClaims = 16
@@ -24,18 +24,23 @@ const (
 	heartbeatEvery = 250 * time.Millisecond
 	// handshakeTimeout covers a password and fetching the host's content on a bad link.
 	handshakeTimeout = 30 * time.Second
+	// askTimeout leaves a host that is flying the time to answer a newcomer, within handshakeTimeout.
+	askTimeout = 25 * time.Second
+	// deadAfter tells a link whose device has crashed from one of a second copy on that device.
+	deadAfter = 4 * heartbeatEvery
 	// maxWaiting bounds the connections in the middle of a handshake. Past it the oldest gives way.
 	maxWaiting = 64
 	// maxHellos allows for the first, one with a password, and both again with adopted content.
 	maxHellos = 4
 
-	maxContent   = 1 << 20
-	contentChunk = 16 << 10
-	maxWord      = 64   // bytes in a version, channel or address
-	maxSentence  = 2048 // bytes in a refusal or goodbye
-	maxProgress  = 4096
-	maxOrder     = 256
-	maxBanned    = 64 // beyond it the oldest kick is forgotten
+	maxContent     = 1 << 20
+	contentChunk   = 16 << 10
+	maxWord        = 64   // bytes in a version, channel or address
+	maxSentence    = 2048 // bytes in a refusal or goodbye
+	maxProgress    = 4096
+	maxRelaySecret = 256
+	maxOrder       = 256
+	maxBanned      = 64 // beyond it the oldest kick is forgotten
 
 	chatHistory   = 50
 	chatPerSecond = 5
@@ -48,7 +53,7 @@ const (
 	maxGuessers      = 1024
 )
 
-// The message types. Those from 0x20 on belong to package session.
+// The message types. Those from 0x10 belong to package netplay, and from 0x20 to package session.
 const (
 	typeHello = 1 + iota
 	typeReject
@@ -64,4 +69,5 @@ const (
 	typeContent
 	typeAccount
 	typeOrder
+	typeShips
 )

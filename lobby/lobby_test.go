@@ -127,7 +127,7 @@ func TestParityNamesBothValues(t *testing.T) {
 		reason Reason
 		text   string
 	}{
-		{func(h *Hello) { h.Build.Protocol = 9 }, WrongProtocol, "is 1 there and 9 here. Update Dark Cosmos on the host."},
+		{func(h *Hello) { h.Build.Protocol = 9 }, WrongProtocol, "is 2 there and 9 here. Update Dark Cosmos on the host."},
 		{func(h *Hello) { h.Build.Rules = 0 }, WrongRules, "is 1 there and 0 here. Update Dark Cosmos on this device."},
 		{func(h *Hello) { h.Build.Channel = "dev" }, WrongChannel, "it is a release build and this is a dev build"},
 		{func(h *Hello) { h.Build.Probe = 5 }, WrongProbe, "0000000000000004 there (1.0 on linux/amd64) and 0000000000000005 here"},
@@ -275,10 +275,19 @@ func TestHeartbeatsMeasureTheRoundTripAndOutliveTheStampWrapping(t *testing.T) {
 	assert.Equal(t, Health{Ping: 40 * time.Millisecond, Behind: 90 * time.Millisecond, Quiet: 140 * time.Millisecond}, v.Health()[1])
 }
 
-func TestSilenceInTheLobbyFreesTheSeat(t *testing.T) {
+func TestSilenceInTheLobbyKeepsTheSeatAndItsMark(t *testing.T) {
 	d := newDen()
-	d.enter("a", Credentials{}).ended = true
+	v := d.enter("a", Credentials{})
+	v.Wish(true, nil)
+	d.carry()
+	v.ended = true
 	d.wait(SilenceTimeout - 100*time.Millisecond)
+	assert.Empty(t, only[Parked](d.events))
+	d.wait(100 * time.Millisecond)
+	assert.Equal(t, []Parked{{Seat: 1}}, only[Parked](d.events))
+	assert.True(t, d.roster.Seats[1].Ready)
+	assert.Equal(t, SeatHold, d.Health()[1].Kept)
+	d.wait(SeatHold - 100*time.Millisecond)
 	assert.Empty(t, only[Freed](d.events))
 	d.wait(100 * time.Millisecond)
 	assert.Equal(t, []Freed{{Seat: 1}}, only[Freed](d.events))
@@ -322,9 +331,9 @@ func TestSavedSeatOutlastsALostLinkInTheLobby(t *testing.T) {
 	assert.Equal(t, key, d.roster.Seats[1].Key)
 
 	d.Disconnect(d.now, 2)
-	assert.False(t, d.roster.Seats[2].Taken, "a newcomer has no saved ship")
+	assert.False(t, d.roster.Seats[2].Saved, "a newcomer has no saved ship")
 	d.StartRun(d.now, session.Run{}, true)
 	d.EndRun()
 	d.Disconnect(d.now, 3)
-	assert.False(t, d.roster.Seats[1].Taken, "the saved run is over")
+	assert.False(t, d.roster.Seats[1].Saved, "the saved run is over")
 }

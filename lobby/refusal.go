@@ -34,6 +34,12 @@ const (
 	HostSoon
 	// Unavailable comes from a server that cannot check a sign-in just now.
 	Unavailable
+	// HostMissing comes from a pilot who has lost the host too, and lets the asker go first.
+	HostMissing
+	// ShipsWait answers a hello that wants to be offered the ships that wait. Client.Ships has them.
+	ShipsWait
+	// Declined answers a wish for a saved ship.
+	Declined
 )
 
 // Why one side ends a link that was admitted.
@@ -52,6 +58,8 @@ const (
 	Silent
 	// Restarting comes from a server that has saved the run, and keeps its seats for when it is back.
 	Restarting
+	// Merged comes from a host that goes over to another host of its run, with all who are in the room.
+	Merged
 )
 
 var reasonNames = map[Reason]string{
@@ -60,7 +68,8 @@ var reasonNames = map[Reason]string{
 	TooManyTries: "rate_limited", BadToken: "token", Banned: "banned", NoRoom: "no_room", SeatGone: "seat_gone",
 	HostAlive: "host_alive", HostSoon: "host_soon", Left: "left", Kicked: "kicked", RoomClosed: "room_closed",
 	HandedOver: "handed_over", Dropped: "dropped", Replaced: "replaced", Silent: "silent",
-	Unavailable: "unavailable", Restarting: "restarting",
+	Unavailable: "unavailable", Restarting: "restarting", HostMissing: "host_missing", ShipsWait: "ships_wait",
+	Declined: "declined", Merged: "merged",
 }
 
 // String is the reason's name in JSON events.

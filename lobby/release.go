@@ -9,7 +9,7 @@ import (
 )
 
 // Disconnect is told that a peer's link has ended without a goodbye.
-// During a run its seat is kept for SeatHold, and one in a saved run waits for it again.
+// Its seat is kept for SeatHold, and one in a saved run waits for it again.
 func (h *Host) Disconnect(now time.Duration, id session.Peer) {
 	if g := h.guest(id); g != nil {
 		h.remove(now, g, &Refusal{Reason: Silent})
@@ -45,6 +45,10 @@ func (h *Host) Close(now time.Duration, handOver bool) {
 		why = refusef(HandedOver, "The host left, and nobody could take over the run.")
 		h.sendRoster(now)
 	}
+	h.dismiss(why)
+}
+
+func (h *Host) dismiss(why *Refusal) {
 	for _, g := range h.guests {
 		h.send(g.id, why.message(typeBye))
 		h.emit(Released{Peer: g.id, Why: why})
@@ -82,14 +86,14 @@ func (h *Host) remove(now time.Duration, g *guest, why *Refusal) {
 	case g.seat == session.NoSeat:
 		h.roster.Spectators--
 		h.stale = true
-	case h.roster.Running && mayReturn:
+	case h.savedSeats[g.seat] && why.Reason != Kicked:
+		m := &h.roster.Seats[g.seat]
+		m.Away, m.Saved = true, true
+		h.sendRoster(now)
+	case mayReturn:
 		h.roster.Seats[g.seat].Away, h.awaySince[g.seat] = true, now
 		h.sendRoster(now) // the order of succession has changed
 		h.emit(Parked{Seat: g.seat})
-	case slices.Contains(h.savedKeys, h.roster.Seats[g.seat].Key) && mayReturn:
-		m := &h.roster.Seats[g.seat]
-		m.Away, m.Saved, m.Ready = true, true, false
-		h.sendRoster(now)
 	default:
 		h.free(g.seat)
 		h.sendRoster(now)
@@ -97,6 +101,6 @@ func (h *Host) remove(now time.Duration, g *guest, why *Refusal) {
 }
 
 func (h *Host) free(seat uint8) {
-	h.roster.Seats[seat], h.stale = Member{}, true
+	h.roster.Seats[seat], h.savedSeats[seat], h.stale = Member{}, false, true
 	h.emit(Freed{Seat: seat})
 }

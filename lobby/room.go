@@ -13,7 +13,7 @@ type Admitted struct {
 	Build Build
 	// Account is the ID of a signed-in pilot, or 0.
 	Account uint64
-	// Returning is true when a ticket reclaimed the seat.
+	// Returning is true when the seat was kept, with its ship.
 	Returning bool
 }
 
@@ -38,6 +38,12 @@ type Welcomed struct {
 // ContentFetched holds the content of a host that refused the client's. Client.Adopt may follow.
 type ContentFetched struct{ Content []byte }
 
+// Asking reports that the host is being asked for a waiting ship, or for its seat, on the client's behalf.
+type Asking struct {
+	Ship     Ship
+	SeatOnly bool
+}
+
 // Started tells a client of a run: at its start, or on being admitted during it.
 type Started struct {
 	Run session.Run
@@ -54,6 +60,7 @@ func (Parked) lobbyEvent()         {}
 func (Freed) lobbyEvent()          {}
 func (Welcomed) lobbyEvent()       {}
 func (ContentFetched) lobbyEvent() {}
+func (Asking) lobbyEvent()         {}
 func (Started) lobbyEvent()        {}
 func (Ended) lobbyEvent()          {}
 func (Line) lobbyEvent()           {}

@@ -19,8 +19,10 @@ type Member struct {
 	Away, Saved bool
 	Key         TicketKey
 	Device      Fingerprint
-	// Address is where this pilot would host, or empty if it cannot. Successors go by seat.
+	// Address is where this pilot would host, or empty if it cannot.
 	Address string
+	// Relayed marks a pilot who came by the relay, and HasRelay one whose device can use it.
+	Relayed, HasRelay bool
 	// Account is the ID of a signed-in pilot, whose gold and setup the server keeps, or 0.
 	Account uint64
 }
@@ -43,10 +45,18 @@ type Roster struct {
 	// Needed is above 0 in a room that starts by itself, once all in it and at least that many
 	// are ready. Countdown is then the seconds left, or 0 while it waits.
 	Needed, Countdown uint8
+	// Resuming is true while the next run is one that goes on from a saved one.
+	Resuming bool
+	Relay    Relay
 
+	secret      [16]byte // see Prove
 	passwordKey []byte
 	banned      []Fingerprint
 }
+
+// Relay is a room at a relay: where it is dialled, and what lets a successor host it there.
+// Both are empty for a room with none.
+type Relay struct{ Address, Secret string }
 
 // HasPassword reports whether newcomers need a password.
 func (r *Roster) HasPassword() bool { return r.passwordKey != nil }
@@ -64,17 +74,6 @@ func (r *Roster) Count() (taken, ready int) {
 	return taken, ready
 }
 
-// Successors returns the seats that would take over from the host, in order.
-func (r *Roster) Successors() []uint8 {
-	var seats []uint8
-	for seat, m := range r.Seats {
-		if m.Taken && !m.Host && !m.Away && m.Address != "" {
-			seats = append(seats, uint8(seat))
-		}
-	}
-	return seats
-}
-
 // Append appends the roster in the form that ParseRoster reads.
 func (r *Roster) Append(dst []byte) []byte {
 	b := wire.Buffer(dst).U64(r.ID).Text(r.Name).Text(r.HostApp).Bool(r.Running).Bool(r.Closed).
@@ -89,11 +88,20 @@ func (r *Roster) Append(dst []byte) []byte {
 	for _, device := range r.banned {
 		b = b.Raw(device[:])
 	}
+	// A roster of protocol 1, as saved runs hold, ends here.
+	b = b.Raw(r.secret[:]).Bool(r.Resuming).Text(r.Relay.Address).Text(r.Relay.Secret)
+	for _, m := range r.Seats {
+		if m.Taken {
+			b = b.Bool(m.Relayed).Bool(m.HasRelay)
+		}
+	}
 	return b
 }
 
-// ParseRoster reads all of src as a Roster.
-func ParseRoster(src []byte) (Roster, error) {
+// ParseRoster reads all of src as a Roster, also one that an earlier release wrote.
+func ParseRoster(src []byte) (Roster, error) { return parseRoster(src, true) }
+
+func parseRoster(src []byte, mayBeOld bool) (Roster, error) {
 	r := wire.NewReader(bytes.Clone(src))
 	roster := Roster{ID: r.U64(), Name: readName(r), HostApp: readName(r), Running: r.Bool(), Closed: r.Bool(),
 		Mode: r.U8(), Arena: r.U8(), Flags: r.U32(), Spectators: int(r.Below(MaxSpectators + 1)), Needed: r.Below(session.Seats + 1), Countdown: r.U8()}
@@ -112,6 +120,16 @@ func ParseRoster(src []byte) (Roster, error) {
 		var device Fingerprint
 		r.Fill(device[:])
 		roster.banned = append(roster.banned, device)
+	}
+	if mayBeOld && r.Len() == 0 {
+		return roster, r.Done()
+	}
+	r.Fill(roster.secret[:])
+	roster.Resuming, roster.Relay = r.Bool(), Relay{Address: readWord(r), Secret: r.Text(maxRelaySecret)}
+	for seat := range roster.Seats {
+		if m := &roster.Seats[seat]; m.Taken {
+			m.Relayed, m.HasRelay = r.Bool(), r.Bool()
+		}
 	}
 	return roster, r.Done()
 }

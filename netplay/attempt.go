@@ -18,10 +18,16 @@ var errRedial = errors.New("the handshake is to start afresh")
 // attempt is a guest's try to be admitted by one host: a dial, and then the lobby's handshake.
 type attempt struct {
 	Target
-	rank  int            // among the successors, or formerHost
-	at    time.Duration  // when it was dialled, or with no conn when it may be
-	conn  transport.Conn // nil between tries
-	lobby *lobby.Client  // nil until the connection is established
+	relayed bool
+	at      time.Duration  // when it was dialled, or with no conn when it may be
+	conn    transport.Conn // nil between tries
+	lobby   *lobby.Client  // nil until the connection is established
+
+	// answeredAt is when the latest try that was answered began, or 0. bade is true if the last hello had a bid.
+	answeredAt time.Duration
+	bade       bool
+	// follows is the host that the other device has said it is with.
+	follows lobby.Fingerprint
 }
 
 // advanceAttempts moves every attempt on, until one of them changes the guest's state.
@@ -67,18 +73,23 @@ func (g *guest) advance(a *attempt) error {
 		if g.now < a.at {
 			return nil
 		}
+		if a.relayed && g.state == searching {
+			a.Fingerprint = lobby.Fingerprint{}
+		}
 		a.conn, a.at = g.endpoint.Dial(a.Address, a.Fingerprint), g.now
 	}
 	if a.lobby == nil {
 		remote, established := a.conn.Remote()
+		a.relayed = remote.Relayed
 		if !established {
-			if g.state == searching && g.now-a.at >= redialAfter && !remote.Relayed {
+			if g.state == searching && g.now-a.at >= redialAfter && !a.relayed {
 				return errRedial
 			}
 			_, err := a.conn.Poll()
 			return err
 		}
 		a.Fingerprint, a.lobby = remote.Fingerprint, g.greet(remote.Fingerprint)
+		a.bade = g.bid() != 0
 	}
 	defer a.conn.Flush()
 	for range pollBatch {
@@ -86,7 +97,10 @@ func (g *guest) advance(a *attempt) error {
 		if err != nil {
 			return err
 		}
-		if msg == nil {
+		if r, ok := parseReferral(msg, a.conn); ok && g.state == searching {
+			a.follows = r.host.Fingerprint
+			g.followReferral(r)
+		} else if msg == nil {
 			a.lobby.Advance(g.now)
 		} else {
 			a.lobby.Receive(g.now, msg)
@@ -101,15 +115,14 @@ func (g *guest) advance(a *attempt) error {
 
 func (g *guest) greet(host lobby.Fingerprint) *lobby.Client {
 	if g.state == searching {
+		g.lobby.Bid(g.bid())
 		return g.lobby.Again(g.now, host)
 	}
-	o, d := g.options, g.device
-	hello := lobby.Hello{
-		Build: d.Rules.Build(), Pilot: d.Pilot, Device: d.Fingerprint,
-		Room: o.Room, Spectator: o.Spectate, CanHost: !o.Spectate, Rejoin: o.Rejoin,
-		Token: o.Token, Open: o.Open, OpenKey: o.OpenKey,
-	}
-	return lobby.NewClient(g.now, hello, lobby.Credentials{Password: o.Password, Tickets: o.Tickets}, host)
+	o, hello := g.options, g.device.hello()
+	hello.Room, hello.Spectator, hello.CanHost = o.Room, o.Spectate, !o.Spectate
+	hello.Rejoin, hello.Claim, hello.Offers = o.Rejoin, o.Claim, o.Offers
+	hello.Token, hello.Open, hello.OpenKey = o.Token, o.Open, o.OpenKey
+	return lobby.NewClient(g.now, hello, lobby.Credentials{Password: o.Password, Tickets: o.Tickets, InUse: o.InUse}, host)
 }
 
 func (g *guest) onHandshake(a *attempt) error {
@@ -119,6 +132,8 @@ func (g *guest) onHandshake(a *attempt) error {
 			if e.Token != "" && g.state == joining {
 				g.device.Emit(SignedIn{Server: a.Fingerprint, Account: e})
 			}
+		case lobby.Asking:
+			g.asking = &e
 		case lobby.ContentFetched:
 			return g.adopt(a, e.Content)
 		case lobby.Ended:
@@ -127,6 +142,9 @@ func (g *guest) onHandshake(a *attempt) error {
 			}
 			return a.rejection(e.Why.Reason, e.Why.Text)
 		case lobby.Welcomed:
+			if ask := g.asking; ask != nil && ask.Ship.Seat != e.Seat && !ask.SeatOnly {
+				g.device.Emit(Notice{Text: fmt.Sprintf("The host has kept the ship of %s, so this device has a new one.", ask.Ship.Name)})
+			}
 			g.becomeWaiting(a, e)
 		}
 	}
@@ -151,5 +169,6 @@ func (g *guest) adopt(a *attempt, content []byte) error {
 }
 
 func (a *attempt) rejection(reason lobby.Reason, text string) *Rejection {
-	return &Rejection{Reason: reason, Message: fmt.Sprintf("Can't join %s: %s", a.Name, text), SignedIn: signedIn(a.lobby)}
+	message := fmt.Sprintf("Can't join %s: %s", a.Name, text)
+	return &Rejection{Reason: reason, Message: message, Ships: a.lobby.Ships(), SignedIn: signedIn(a.lobby)}
 }

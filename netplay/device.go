@@ -34,6 +34,8 @@ type Device struct {
 	Pilot session.Pilot
 	// Fingerprint is that of the device's endpoint.
 	Fingerprint lobby.Fingerprint
+	// HasRelay says that the endpoint can dial a room's lobby.Relay, and that the device would host there.
+	HasRelay bool
 	// Random must not fail.
 	Random io.Reader
 	// Steer gives the input of the device's seat, once for each beat of a run. It may call
@@ -54,6 +56,10 @@ func (d *Device) random64() uint64 {
 	var b [8]byte
 	_, _ = io.ReadFull(d.Random, b[:])
 	return binary.LittleEndian.Uint64(b[:])
+}
+
+func (d *Device) hello() lobby.Hello {
+	return lobby.Hello{Build: d.Rules.Build(), Pilot: d.Pilot, Device: d.Fingerprint, CanHost: true, HasRelay: d.HasRelay}
 }
 
 func (d *Device) hostConfig() lobby.HostConfig {

@@ -12,6 +12,8 @@ type Rejection struct {
 	Message string
 	// Cause is the error from GuestOptions.Adopt, if that refused.
 	Cause error
+	// Ships are those on offer, if the reason is lobby.ShipsWait.
+	Ships []lobby.Ship
 	// SignedIn means that a server took the token or invite code before the refusal.
 	SignedIn bool
 }

@@ -82,7 +82,18 @@ type Resynced struct{ Tick uint32 }
 type Reconnected struct{ Tick uint32 }
 
 // HostChanged reports that the run goes on under a successor, which may be this device.
-type HostChanged struct{ Tick uint32 }
+type HostChanged struct {
+	Tick uint32
+	// Merged is true on a device whose side of a split run has yielded to the other.
+	Merged bool
+}
+
+// Interrupted reports that the game is about to stand still, and may go on from another state than
+// its own. That is the moment to keep what it holds.
+type Interrupted struct {
+	// Yielding is true when this side of a split run is given up. Otherwise a link was lost.
+	Yielding bool
+}
 
 // Ending is why a run ended on one device.
 type Ending string
@@ -125,6 +136,7 @@ func (Desync) netplayEvent()      {}
 func (Resynced) netplayEvent()    {}
 func (Reconnected) netplayEvent() {}
 func (HostChanged) netplayEvent() {}
+func (Interrupted) netplayEvent() {}
 func (Ended) netplayEvent()       {}
 func (Notice) netplayEvent()      {}
 
@@ -135,7 +147,9 @@ func (w *seatWatch) update(d *Device, roster lobby.Roster, own uint8) {
 	for i, now := range roster.Seats {
 		seat, before := uint8(i), w[i]
 		w[i] = now
-		if before.Key == now.Key || seat == own {
+		// A pilot who is back with a new ticket has never left.
+		back := before.Away && now.Taken && before.Name == now.Name
+		if before.Key == now.Key || back || seat == own {
 			continue
 		}
 		if before.Taken {

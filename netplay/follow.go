@@ -16,10 +16,17 @@ const (
 	afterReconnect
 )
 
+// stateSource names the host that a state came from. Two sides of a split can have one epoch.
+type stateSource struct {
+	host  lobby.Fingerprint
+	epoch uint32
+}
+
 // becomeFollowing follows a run that the host has announced: a new one, or the same one again.
 func (g *guest) becomeFollowing(e lobby.Started) {
 	seat, roster := g.lobby.Seat(), g.lobby.Roster()
-	if g.run.active() && g.run.Run().ID == e.Run.ID && g.run.seat == seat {
+	same := g.run.active() && g.run.Run().ID == e.Run.ID
+	if same && g.run.seat == seat {
 		g.session.Rejoin(e.Run)
 		g.state, g.awaited = following, afterReconnect
 		return
@@ -29,7 +36,10 @@ func (g *guest) becomeFollowing(e lobby.Started) {
 	if g.state == gone {
 		return
 	}
-	g.abandonRun()
+	// In another seat it is still the same run, and has not ended.
+	if !same {
+		g.abandonRun()
+	}
 	game, err := g.device.Rules.NewGame(e.Run)
 	if err != nil {
 		g.becomeGone(&Departure{HostLost, fmt.Sprintf("The host started a run that cannot be played here: %v.", err)})
@@ -37,7 +47,7 @@ func (g *guest) becomeFollowing(e lobby.Started) {
 	}
 	g.session = session.NewClient(e.Run, game, seat, e.NeedsState)
 	g.run = openRun(g.device, g.session, game, seat, roster)
-	g.state, g.awaited, g.epoch = following, afterDesync, e.Run.Epoch
+	g.state, g.awaited, g.source = following, afterDesync, stateSource{g.host.Fingerprint, e.Run.Epoch}
 	if !e.NeedsState {
 		g.run.start(0, roster)
 	}
@@ -84,19 +94,21 @@ func (g *guest) onSession(event session.Event) {
 }
 
 func (g *guest) onRestored(e session.Restored) {
-	epoch := g.run.Run().Epoch
-	g.device.Emit(Restored{Restored: e, Epoch: epoch})
-	switch {
-	case !g.run.started:
+	source, first := stateSource{g.host.Fingerprint, g.run.Run().Epoch}, !g.run.started
+	g.device.Emit(Restored{Restored: e, Epoch: source.epoch})
+	if first {
 		g.run.start(e.Tick, g.lobby.Roster())
-	case epoch != g.epoch:
-		g.device.Emit(HostChanged{Tick: e.Tick})
+	}
+	switch {
+	case g.yielded, !first && source != g.source:
+		g.device.Emit(HostChanged{Tick: e.Tick, Merged: g.yielded})
+	case first:
 	case g.awaited == afterReconnect:
 		g.device.Emit(Reconnected{Tick: e.Tick})
 	default:
 		g.device.Emit(Resynced{Tick: e.Tick})
 	}
-	g.awaited, g.epoch = afterDesync, epoch
+	g.awaited, g.source, g.yielded = afterDesync, source, false
 }
 
 // drainRows applies the rows that are left from a link, which may end the run.

@@ -21,6 +21,8 @@ const (
 	RetryOnLoss
 	// TakeOverOnLoss also becomes the host when its turn comes.
 	TakeOverOnLoss
+	// TakeOverIfConfirmed does so only once another pilot, or the relay, has lost the host too.
+	TakeOverIfConfirmed
 )
 
 // GuestOptions say how a room is joined.
@@ -30,11 +32,13 @@ type GuestOptions struct {
 	// Ready marks the pilot as ready at once.
 	Ready    bool
 	Spectate bool
-	// Rejoin reclaims the seat that one of the Tickets holds.
-	Rejoin     bool
-	Tickets    []lobby.Ticket
-	Password   string
-	OnHostLoss HostLoss
+	// Tickets reclaim a seat. Rejoin, InUse, Claim and Offers are as in lobby.Hello and lobby.Credentials.
+	Tickets        []lobby.Ticket
+	InUse          []lobby.TicketKey
+	Rejoin, Offers bool
+	Claim          string
+	Password       string
+	OnHostLoss     HostLoss
 	// Adopt returns the rules for a host's content that differs, or says why the device stays out.
 	// With nil it stays out. dedicated is true for a server.
 	Adopt func(content []byte, dedicated bool) (Rules, error)
@@ -77,7 +81,9 @@ type guest struct {
 	options  GuestOptions
 	state    guestState
 	now      time.Duration
+	offline  bool
 
+	asking   *lobby.Asking  // while joining
 	attempts []*attempt     // while joining or searching
 	conn     transport.Conn // while waiting or following
 	search   search         // while searching
@@ -85,14 +91,22 @@ type guest struct {
 	// lobby and host belong to the latest admitted connection, and outlast it. lobby is nil before.
 	lobby *lobby.Client
 	host  Target
-	seats seatWatch
+	// relayed is true if that went through the relay, and hostByLAN is the last host that did not.
+	relayed   bool
+	hostByLAN Target
+	ticket    lobby.Ticket
+	seats     seatWatch
+	// referral is where the host has said that the run goes on. yielded is true from its goodbye
+	// until the other host's state has come.
+	referral referral
+	yielded  bool
 
 	// session and run are the latest run's, and nil before the first.
 	session *session.Client
 	run     *localRun
-	// awaited is why the host's state is on its way, if it is, and epoch that of the last to come.
+	// awaited is why the host's state is on its way, if it is, and source whose the last one was.
 	awaited stateReason
-	epoch   uint32
+	source  stateSource
 }
 
 func newGuest(now time.Duration, d *Device, endpoint transport.Endpoint, host Target, options GuestOptions) *guest {
@@ -121,10 +135,14 @@ func (g *guest) beat(now time.Duration) {
 }
 
 func (g *guest) read(now time.Duration) {
+	gap := now - g.now
 	g.now = now
+	if g.state == searching && (gap >= longGap || g.offline) {
+		g.discount(gap)
+	}
 	g.advanceAttempts()
-	if g.state == searching && g.searchIsOver() {
-		g.becomeGone(&Departure{HostLost, g.search.why.Text})
+	if g.state == searching {
+		g.endSearchIfOver()
 	}
 	// A second's worth at a time keeps a flooding host from freezing the window.
 	for i := 0; i < 4*pollBatch && g.linked(); i++ {
@@ -135,7 +153,9 @@ func (g *guest) read(now time.Duration) {
 		if msg == nil {
 			break
 		}
-		if g.lobby.Receive(now, msg) && g.state == following {
+		if r, ok := parseReferral(msg, g.conn); ok {
+			g.referral = r
+		} else if g.lobby.Receive(now, msg) && g.state == following {
 			g.session.Receive(msg)
 		}
 		g.dispatch()
@@ -162,7 +182,7 @@ func (g *guest) dispatch() {
 		case lobby.Line:
 			g.device.Emit(Chat(e))
 		case lobby.Ended:
-			g.onLostLink(e.Why, false)
+			g.onGoodbye(e.Why)
 		}
 	}
 	g.seats.update(g.device, g.lobby.Roster(), g.lobby.Seat())
@@ -181,7 +201,10 @@ func output(l *lobby.Client, conn transport.Conn) []lobby.Event {
 func (g *guest) becomeWaiting(a *attempt, welcome lobby.Welcomed) {
 	again := g.state == searching
 	g.state, g.conn, g.lobby, g.host = waiting, a.conn, a.lobby, a.Target
-	a.conn = nil
+	g.relayed, g.ticket, g.asking, a.conn = a.relayed, welcome.Ticket, nil, nil
+	if !g.relayed {
+		g.hostByLAN = g.host
+	}
 	g.endAttempts()
 	roster := g.lobby.Roster()
 	g.device.Emit(Seated{
@@ -189,6 +212,9 @@ func (g *guest) becomeWaiting(a *attempt, welcome lobby.Welcomed) {
 		Address: a.Address, Fingerprint: a.Fingerprint, Again: again,
 	})
 	if !roster.Running {
+		g.yielded = false
+	}
+	if !roster.Running && !roster.Resuming {
 		g.abandonRun()
 	}
 	if g.options.Ready && !g.options.Spectate {
@@ -199,28 +225,46 @@ func (g *guest) becomeWaiting(a *attempt, welcome lobby.Welcomed) {
 // onBrokenLink handles a connection that has ended. Where a LAN link rides out a short outage, a
 // socket to a relay breaks, so it is made again whatever the player chose for a lost host.
 func (g *guest) onBrokenLink(err error) {
-	why := &lobby.Refusal{Reason: lobby.Silent, Text: fmt.Sprintf("Host disconnected: %v.", err)}
-	relayErr, relayed := errors.AsType[transport.RelayError](err)
-	if relayed {
-		why.Text = relayErr.Error()
+	if relayErr, relayed := errors.AsType[transport.RelayError](err); relayed {
+		mend := !relayErr.Final() || g.options.OnHostLoss != EndOnLoss
+		g.onLostLink(&lobby.Refusal{Reason: lobby.Silent, Text: relayErr.Error()}, lossBehind(relayErr), mend)
+	} else {
+		g.onLostLink(&lobby.Refusal{Reason: lobby.Silent, Text: fmt.Sprintf("Host disconnected: %v.", err)}, LostHost, false)
 	}
-	g.onLostLink(why, relayed && !relayErr.Final())
+}
+
+// onGoodbye handles the lobby's end of the link: the host's last words, or its silence.
+func (g *guest) onGoodbye(why *lobby.Refusal) {
+	switch {
+	case why.Reason == lobby.Merged:
+		g.yielded = true
+		g.onLostLink(why, NothingLost, true)
+	case why.Reason == lobby.HandedOver:
+		g.onLostLink(why, LostHost, g.run.active())
+	case why.Reason == lobby.Silent && g.relayed:
+		g.onLostLink(why, NothingLost, true) // the relay will say, or be the one that is lost
+	default:
+		g.onLostLink(why, LostHost, false)
+	}
 }
 
 // onLostLink handles the end of the link. With mend it is made again whatever OnHostLoss says.
-func (g *guest) onLostLink(why *lobby.Refusal, mend bool) {
+func (g *guest) onLostLink(why *lobby.Refusal, lost Loss, mend bool) {
 	hangUp(g.conn, why)
 	g.state, g.conn = searching, nil
 	g.drainRows()
 	mayReturn := why.Reason == lobby.Silent || why.Reason == lobby.Restarting
 	switch {
 	case g.state == gone: // the rows that were left could not be used
-	case mend, mayReturn && g.options.OnHostLoss != EndOnLoss, why.Reason == lobby.HandedOver && g.run.active():
-		g.becomeSearching(why)
+	case mend, mayReturn && g.options.OnHostLoss != EndOnLoss:
+		if g.run.active() {
+			g.device.Emit(Interrupted{Yielding: why.Reason == lobby.Merged})
+		}
+		g.becomeSearching(why, lost)
 	case why.Reason == lobby.Kicked:
 		g.becomeGone(&Departure{Kicked, why.Text})
 	default:
-		g.becomeGone(&Departure{HostLost, why.Text})
+		g.giveUp(why)
 	}
 }
 

@@ -37,7 +37,8 @@ func (r *Room) connect(now time.Duration, a *Arrival) {
 	r.lastPeer++
 	m := &member{id: r.lastPeer, conn: a.conn}
 	r.members = append(r.members, m)
-	origin := lobby.Origin{Machine: a.Remote.Machine, Account: a.account}
+	origin := lobby.Origin{Machine: a.Remote.Machine, Account: a.account, Relayed: a.Remote.Relayed}
+	origin.Proven = a.Remote.Fingerprint != lobby.Fingerprint{}
 	if !r.options.Dedicated {
 		origin.Address = a.Remote.Address
 	}
@@ -142,6 +143,9 @@ func (r *Room) onLobby(event lobby.Event) {
 	switch e := event.(type) {
 	case lobby.Admitted:
 		r.member(e.Peer).app = e.Build.Describe()
+		if e.Seat != session.NoSeat {
+			r.noteAdmitted(r.lobby.Roster().Seats[e.Seat].Device)
+		}
 		if r.state == running {
 			r.session.Attach(e.Peer, e.Seat, true)
 		}
@@ -152,7 +156,9 @@ func (r *Room) onLobby(event lobby.Event) {
 			r.session.Park(e.Seat)
 		}
 	case lobby.Freed:
+		r.freed[e.Seat] = true
 		if r.state == running {
+			r.noteFreed(r.seats[e.Seat])
 			r.session.Leave(e.Seat)
 		}
 	case lobby.Line:

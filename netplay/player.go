@@ -14,13 +14,16 @@ const lingerTimeout = 10 * time.Second
 
 // Player is one device in one room: as its host, or as a guest that may become the host.
 type Player struct {
-	device *Device
-	router Router
-	// Exactly one of the two is set.
-	room  *Room
-	guest *guest
+	device   *Device
+	endpoint transport.Endpoint
+	router   Router
+	// Either room and caller are set, or guest is.
+	room   *Room
+	caller *caller
+	guest  *guest
 
-	now time.Duration
+	now     time.Duration
+	offline bool
 	// leaveBy is set once a host wants to leave.
 	leaveBy  time.Duration
 	handOver bool
@@ -29,7 +32,7 @@ type Player struct {
 // Host opens a room on an endpoint.
 func Host(d Device, endpoint transport.Endpoint, options RoomOptions) *Player {
 	p := newPlayer(&d, endpoint)
-	p.room = newRoom(&d, options)
+	p.becomeHost(newRoom(&d, options))
 	return p
 }
 
@@ -41,15 +44,33 @@ func Join(now time.Duration, d Device, endpoint transport.Endpoint, host Target,
 }
 
 func newPlayer(d *Device, endpoint transport.Endpoint) *Player {
-	p := &Player{device: d}
-	p.router = Router{Game: d.Rules.Build().Game, Listener: endpoint, Arrive: p.arrive}
+	p := &Player{device: d, endpoint: endpoint}
+	p.router = Router{Game: d.Rules.Build().Game, Listener: endpoint, Arrive: p.arrive, call: p.onCall}
 	return p
+}
+
+func (p *Player) becomeHost(room *Room) {
+	p.room, p.caller, p.guest = room, newCaller(room, p.endpoint), nil
+}
+
+func (p *Player) becomeGuest(other referral) {
+	p.caller.close()
+	guest := p.room.becomeGuest(p, other)
+	p.room, p.caller, p.guest = nil, nil, guest
+}
+
+func (p *Player) onCall(conn transport.Conn, from side) {
+	if p.guest != nil {
+		p.guest.onCall(conn, from)
+	} else {
+		p.caller.accept(p.now, conn, from)
+	}
 }
 
 func (p *Player) arrive(a *Arrival) {
 	switch {
 	case p.guest != nil:
-		a.Refuse(p.guest.answer())
+		a.Refuse(p.guest.answer(a))
 	case a.Hello.Open != "":
 		a.Refuse(&lobby.Refusal{Reason: lobby.NoRoom, Text: "only a dedicated server opens rooms for others."})
 	case p.leaveBy != 0, a.Hello.Room != 0 && a.Hello.Room != p.room.lobby.Roster().ID:
@@ -69,11 +90,11 @@ func (p *Player) Poll(now time.Duration) {
 	if p.guest != nil {
 		p.guest.poll(now)
 	}
-	p.settle()
 	p.router.Poll(now)
 	if p.room != nil {
 		p.room.Poll(now)
 	}
+	p.settle()
 }
 
 // Beat is one beat of the device's clock. Call it session.TickRate times a second.
@@ -83,11 +104,12 @@ func (p *Player) Beat(now time.Duration, missed int) {
 		return
 	}
 	p.now = now
-	p.router.Poll(now)
 	if p.guest != nil {
 		// A client catches up through its queue. Frames in a burst would only find it empty.
 		p.guest.beat(now)
+		p.router.Poll(now)
 	} else {
+		p.router.Poll(now)
 		p.room.Beat(now, missed)
 	}
 	p.settle()
@@ -96,9 +118,16 @@ func (p *Player) Beat(now time.Duration, missed int) {
 // settle makes the changes of role that are due.
 func (p *Player) settle() {
 	switch {
-	case p.guest != nil && p.guest.turnHasCome():
-		p.room, p.guest = p.guest.becomeHost(), nil
-	case p.leaveBy != 0 && (p.room.state != delivering || p.now >= p.leaveBy):
+	case p.guest != nil:
+		if p.guest.turnHasCome() {
+			p.becomeHost(p.guest.becomeHost())
+		}
+	case p.leaveBy == 0:
+		if other, yield := p.caller.advance(p.now); yield {
+			p.becomeGuest(other)
+		}
+	case p.room.state != delivering || p.now >= p.leaveBy:
+		p.caller.close()
 		p.room.Close(p.handOver)
 	}
 	if p.gone() {
@@ -212,6 +241,8 @@ func (p *Player) Save() (*Saved, error) {
 		return p.room.Save()
 	case !g.run.active() || !g.run.started || g.run.seat == session.NoSeat:
 		return nil, errors.New("This device has no ship in a run.")
+	case !g.session.InSync():
+		return nil, errors.New("This device is out of sync, and can save again once it has the host's state.")
 	case signedIn(g.lobby):
 		return nil, errors.New("The server keeps this run and its gold, so it cannot be saved here.")
 	}
@@ -223,13 +254,27 @@ func (p *Player) TakeOver() error {
 	if p.guest == nil || !p.guest.canTakeOver() {
 		return errors.New("This device cannot take over the run.")
 	}
-	p.guest.planTakeOver(hostGrace)
+	p.guest.search.chosen = true
+	p.guest.planTakeOver()
 	return nil
 }
 
-// Retarget adds an address at which a lost host's room was seen, while Status.Searching.
-func (p *Player) Retarget(address string) {
-	if p.guest != nil && p.guest.state == searching {
-		p.guest.retarget(address)
+// Sighted tells of a host that is announced with this room's ID, while Status.Seeking. Say it again
+// every second for as long as it is there. A Target with no Fingerprint is the room at its relay.
+func (p *Player) Sighted(host Target) {
+	host.Name = ""
+	switch {
+	case p.guest == nil:
+		p.caller.want(host, maxCalls)
+	case p.guest.state == searching:
+		p.guest.sighted(host)
+	}
+}
+
+// SetOffline says whether the device has no network at all. It then waits, and never hosts.
+func (p *Player) SetOffline(offline bool) {
+	p.offline = offline
+	if p.guest != nil {
+		p.guest.offline = offline
 	}
 }

@@ -2,6 +2,7 @@ package netplay
 
 import (
 	"errors"
+	"slices"
 	"time"
 
 	"darkcosmos/discovery"
@@ -35,6 +36,9 @@ type RoomOptions struct {
 	OnLobby func(lobby.Event)
 	// Resume makes the first run go on from a saved one.
 	Resume *Saved
+	// Tickets and OnHostLoss are as in GuestOptions. They apply if this host yields to another of its run.
+	Tickets    []lobby.Ticket
+	OnHostLoss HostLoss
 }
 
 type roomState uint8
@@ -61,6 +65,11 @@ type Room struct {
 	session *session.Host
 	run     *localRun
 
+	// freed marks the seats that have changed hands, whose ships a resumed run must drop.
+	freed [session.Seats]bool
+	// expired are the run's pilots whose seats ran out while they were away.
+	expired []lobby.Member
+
 	seats    seatWatch
 	members  []*member
 	lastPeer session.Peer
@@ -71,6 +80,8 @@ func NewRoom(d Device, options RoomOptions) *Room { return newRoom(&d, options) 
 
 func newRoom(d *Device, options RoomOptions) *Room {
 	r := &Room{device: d, options: options}
+	config := d.hostConfig()
+	config.Unattended = options.Dedicated
 	if saved := options.Resume; saved != nil {
 		seat := session.NoSeat
 		if options.Seated {
@@ -78,12 +89,14 @@ func newRoom(d *Device, options RoomOptions) *Room {
 		}
 		roster := saved.Roster
 		roster.Name, roster.Closed = options.Name, false
-		r.lobby, r.seats = lobby.ResumeHost(d.hostConfig(), roster, seat), roster.Seats
+		r.lobby, r.seats = lobby.ResumeHost(config, roster, seat), roster.Seats
 	} else {
-		r.lobby = lobby.NewHost(d.hostConfig(), options.ID, options.Name)
-		if options.Seated {
-			d.Emit(Seated{Ticket: r.lobby.Sit(d.Pilot), RoomID: options.ID, Room: options.Name, Fingerprint: d.Fingerprint})
-		}
+		r.lobby = lobby.NewHost(config, options.ID, options.Name)
+	}
+	if options.Seated && (options.Resume == nil || options.Resume.Seat != session.NoSeat) {
+		ticket := r.lobby.Sit(d.Pilot)
+		r.options.Tickets = slices.Concat([]lobby.Ticket{ticket}, options.Tickets)
+		d.Emit(Seated{Seat: r.lobby.Seat(), Ticket: ticket, RoomID: r.lobby.Roster().ID, Room: options.Name, Fingerprint: d.Fingerprint})
 	}
 	if options.PasswordKey != nil {
 		r.lobby.SetPassword(options.PasswordKey)
@@ -143,10 +156,11 @@ func (r *Room) Beat(now time.Duration, missed int) {
 // startIfDue starts the runs that nobody has to ask for.
 func (r *Room) startIfDue() {
 	roster := r.lobby.Roster()
-	taken, ready := roster.Count()
+	_, ready := roster.Count()
 	due := r.options.StartWith > 0 && ready >= r.options.StartWith
 	if r.options.Dedicated {
-		due = r.countDown(due && ready == taken && r.state != running)
+		unready := slices.ContainsFunc(roster.Seats[:], func(m lobby.Member) bool { return m.Taken && !m.Away && !m.Ready })
+		due = r.countDown(due && !unready && r.state != running)
 	}
 	if !due {
 		return
@@ -189,11 +203,17 @@ func (r *Room) Start() error {
 	}
 	host := session.NewHost(run, game, r.lobby.Seat())
 	if saved != nil {
-		if err := resume(host, saved, r.lobby.Roster()); err != nil {
+		if err := r.resume(host, saved); err != nil {
 			return err
 		}
+	} else {
+		for seat, m := range r.lobby.Roster().Seats {
+			if m.Away {
+				host.Park(uint8(seat))
+			}
+		}
 	}
-	r.options.Resume = nil
+	r.options.Resume, r.expired = nil, nil
 	r.becomeRunning(host, openRun(r.device, host, game, r.lobby.Seat(), r.lobby.Roster()))
 	r.lobby.StartRun(r.now, run, saved != nil)
 	r.lobby.Guests(func(id session.Peer, seat uint8) { host.Attach(id, seat, saved != nil) })
@@ -222,17 +242,17 @@ func (r *Room) nextRun() session.Run {
 }
 
 // resume has a new session go on from a saved run, with the pilots who are in the room now.
-func resume(host *session.Host, saved *Saved, roster lobby.Roster) error {
+func (r *Room) resume(host *session.Host, saved *Saved) error {
 	if err := host.Restore(saved.Snapshot); err != nil {
 		return err
 	}
 	_ = host.Request(session.Command{Kind: session.KindResume}) // always allowed
-	for seat, m := range saved.Roster.Seats {
-		if m.Key != roster.Seats[seat].Key {
+	for seat, freed := range r.freed {
+		if freed || !saved.Roster.Seats[seat].Taken {
 			host.Leave(uint8(seat))
 		}
 	}
-	awaitPilots(host, roster)
+	awaitPilots(host, r.lobby.Roster())
 	return nil
 }
 

@@ -21,6 +21,8 @@ type Router struct {
 	// Arrive decides about an arrival, at once or later.
 	Arrive func(*Arrival)
 
+	// call takes a connection from another host of a Player's run.
+	call    func(transport.Conn, side)
 	waiting []unrouted
 }
 
@@ -54,12 +56,19 @@ func (r *Router) route(now time.Duration, u unrouted) bool {
 	case msg == nil:
 		return false
 	}
+	if from, ok := parseSide(msg); ok && r.call != nil {
+		r.call(u.conn, from)
+		return true
+	}
+	remote, _ := u.conn.Remote()
 	hello, refusal := lobby.Build{Game: r.Game}.ParseHello(msg)
+	if refusal == nil && hello.Device != remote.Fingerprint {
+		refusal = &lobby.Refusal{Reason: lobby.BadHello, Text: "this device did not prove the key that it named."}
+	}
 	if refusal != nil {
 		refuse(u.conn, refusal)
 		return true
 	}
-	remote, _ := u.conn.Remote()
 	r.Arrive(&Arrival{Hello: hello, Remote: remote, conn: u.conn, msg: msg})
 	return true
 }

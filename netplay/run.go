@@ -33,11 +33,11 @@ type localRun struct {
 	game    session.Game
 	seat    uint8
 	started bool
-	result  *Ended // nil until the run has ended here
+	ended   bool // set after the event, so that the run can still be saved on hearing it
 }
 
 // active reports whether there is a run that has not ended.
-func (r *localRun) active() bool { return r != nil && r.result == nil }
+func (r *localRun) active() bool { return r != nil && !r.ended }
 
 func (r *localRun) tick() uint32 { return r.game.Status().Tick }
 
@@ -62,11 +62,11 @@ func (r *localRun) finishAtLastRow(ping time.Duration) {
 }
 
 func (r *localRun) finish(reason Ending, ping time.Duration) {
-	r.result = &Ended{
+	r.device.Emit(Ended{
 		Reason: reason, End: r.Last().End, Tick: r.tick(), Checksum: session.Checksum(r.game.AppendState(nil)),
 		Stats: r.Stats(), Ping: ping,
-	}
-	r.device.Emit(*r.result)
+	})
+	r.ended = true
 }
 
 func (r *localRun) save(roster lobby.Roster) *Saved {

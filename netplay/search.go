@@ -14,106 +14,162 @@ import (
 const (
 	// retryAfter is the pause between two tries at one host. A relay's owner pays for each try.
 	retryAfter, relayRetryAfter = 100 * time.Millisecond, 400 * time.Millisecond
-	// hostGrace is the first successor's last try at the host, and turnEvery is how much longer
-	// each later successor waits for the one before it.
-	hostGrace, turnEvery = 300 * time.Millisecond, 600 * time.Millisecond
+	// lanFirst keeps a guest that has both ways to a new host off the slower one.
+	lanFirst = time.Second
 	// handOverTimeout is enough for every successor's turn.
-	handOverTimeout = 10 * time.Second
-
-	formerHost = -1
+	handOverTimeout = 15 * time.Second
+	// maxAttempts has room for each pilot at two addresses, and the relay.
+	maxAttempts = 3 * session.Seats
 )
 
-// search is what a guest knows while it tries its former host and all successors at once.
+// search is what a guest knows while it tries its former host, every other pilot and the relay at once.
 type search struct {
 	since time.Duration
 	why   *lobby.Refusal // the link was lost
-	// rank is this device's place among the successors, or formerHost if it has none.
-	rank int
-	// takeOverAt is when it will host, or 0 if it does not mean to.
-	takeOverAt time.Duration
-	// notBefore puts that off while somebody has a better claim.
-	notBefore time.Duration
+	// lost is the host or the relay, or NothingLost while that is not known.
+	lost Loss
+	candidacy
 }
 
-func (g *guest) becomeSearching(why *lobby.Refusal) {
-	g.state, g.search = searching, search{since: g.now, why: why, rank: formerHost}
-	handedOver := why.Reason == lobby.HandedOver
-	if !handedOver {
-		g.attempts = append(g.attempts, &attempt{Target: g.host, rank: formerHost})
+func (g *guest) becomeSearching(why *lobby.Refusal, lost Loss) {
+	g.state, g.search = searching, search{since: g.now, why: why, lost: lost}
+	roster, own := g.lobby.Roster(), g.lobby.Seat()
+	// A host that has stepped down is now a guest of the other, and says where that is.
+	g.tryLAN(g.hostByLAN)
+	g.followReferral(g.referral)
+	g.referral = referral{}
+	g.tryRelay(roster.Relay.Address)
+	if g.relayed {
+		g.tryRelay(g.host.Address)
 	}
-	if !g.run.active() {
-		return
-	}
-	roster := g.lobby.Roster()
-	for rank, seat := range roster.Successors() {
-		m := roster.Seats[seat]
-		if seat == g.lobby.Seat() {
-			g.search.rank = rank
-			continue
+	for seat, m := range roster.Seats {
+		if uint8(seat) != own && g.run.active() {
+			g.tryLAN(Target{Address: g.lanAddress(m), Fingerprint: m.Device})
 		}
-		target := Target{Address: seenFrom(g.host.Address, m.Address), Fingerprint: m.Device, Name: roster.Name}
-		g.attempts = append(g.attempts, &attempt{Target: target, rank: rank})
 	}
+	g.standForHost()
+}
+
+// lanAddress is where this device can dial another pilot, or empty. To one that came by the relay
+// the roster's addresses mean nothing: they are another network's.
+func (g *guest) lanAddress(m lobby.Member) string {
 	switch {
-	case handedOver:
-		g.planTakeOver(0)
-	case g.options.OnHostLoss == TakeOverOnLoss:
-		g.planTakeOver(hostGrace + 2*g.lobby.Ping())
+	case g.relayed || m.Relayed:
+		return ""
+	case m.Host:
+		return g.host.Address
+	}
+	return seenFrom(g.host.Address, m.Address)
+}
+
+// seenFrom turns an address as a third device saw it into one that this device can dial.
+// One on that device's loopback is on its machine, and a zone names this device's interface.
+func seenFrom(third, address string) string {
+	t, thirdErr := netip.ParseAddrPort(third)
+	a, err := netip.ParseAddrPort(address)
+	switch {
+	case thirdErr != nil || err != nil:
+		return address
+	case a.Addr().IsLoopback():
+		return netip.AddrPortFrom(t.Addr(), a.Port()).String()
+	case a.Addr().Zone() != "":
+		return netip.AddrPortFrom(a.Addr().WithZone(t.Addr().Zone()), a.Port()).String()
+	}
+	return address
+}
+
+func (g *guest) tryLAN(t Target) {
+	left := g.search.why.Reason == lobby.HandedOver && t.Address == g.host.Address && t.Fingerprint == g.host.Fingerprint
+	if !left {
+		g.try(&attempt{Target: t})
 	}
 }
 
-// seenFrom turns a successor's address as the host saw it into one that this device can dial.
-// One on the host's loopback is on the host's machine, and a zone names this device's interface.
-func seenFrom(host, successor string) string {
-	h, hostErr := netip.ParseAddrPort(host)
-	s, err := netip.ParseAddrPort(successor)
-	switch {
-	case hostErr != nil || err != nil:
-		return successor
-	case s.Addr().IsLoopback():
-		return netip.AddrPortFrom(h.Addr(), s.Port()).String()
-	case s.Addr().Zone() != "":
-		return netip.AddrPortFrom(s.Addr().WithZone(h.Addr().Zone()), s.Port()).String()
+// tryRelay takes whoever holds the room there, since only its hosts have the secret to.
+func (g *guest) tryRelay(address string) {
+	a := &attempt{Target: Target{Address: address}, relayed: true}
+	if !g.relayed && g.search.why.Reason != lobby.Silent {
+		a.at = g.now + lanFirst
 	}
-	return successor
+	if g.device.HasRelay {
+		g.try(a)
+	}
 }
 
-func (g *guest) retarget(address string) {
-	known := slices.ContainsFunc(g.attempts, func(a *attempt) bool { return a.Address == address })
-	if known || len(g.attempts) > 2*session.Seats {
-		return
+func (g *guest) try(a *attempt) {
+	known := slices.ContainsFunc(g.attempts, func(other *attempt) bool {
+		return other.Address == a.Address && (other.Fingerprint == a.Fingerprint || a.relayed)
+	})
+	if a.Address != "" && !known && len(g.attempts) < maxAttempts {
+		a.Name = g.lobby.Roster().Name
+		g.attempts = append(g.attempts, a)
 	}
-	target := g.host
-	target.Address = address
-	g.attempts = append(g.attempts, &attempt{Target: target, rank: formerHost})
+}
+
+func (g *guest) followReferral(r referral) {
+	g.tryLAN(r.host)
+	g.tryRelay(r.relay)
+}
+
+// sighted tries a host that is announced with the room's ID, if that is one of the room's devices.
+func (g *guest) sighted(t Target) {
+	roster := g.lobby.Roster()
+	inRoom := slices.ContainsFunc(roster.Seats[:], func(m lobby.Member) bool { return m.Taken && m.Device == t.Fingerprint })
+	if inRoom || t.Fingerprint == g.host.Fingerprint {
+		g.tryLAN(t)
+	}
 }
 
 // planRetry learns from a failed attempt, and says when it is made again.
 func (g *guest) planRetry(a *attempt, err error) {
-	s := &g.search
+	dialled := a.at
 	a.at = g.now + retryAfter
+	if relayErr, relayed := errors.AsType[transport.RelayError](err); relayed {
+		g.onRelayAnswer(a, relayErr)
+		return
+	}
 	rejection, refused := errors.AsType[*Rejection](err)
-	relayErr, relayed := errors.AsType[transport.RelayError](err)
-	switch {
-	case relayed:
-		a.at, s.why = g.now+relayRetryAfter, &lobby.Refusal{Reason: s.why.Reason, Text: relayErr.Error()}
-		if relayErr.Final() {
-			g.attempts = slices.DeleteFunc(slices.Clone(g.attempts), func(other *attempt) bool { return other == a })
-		}
-	case !refused, rejection.Reason == lobby.NoRoom, rejection.Reason == lobby.Unavailable:
-	case rejection.Reason == lobby.HostAlive, rejection.Reason == lobby.HostSoon && a.rank < s.rank:
-		// Longer than the next try takes, so this lasts for as long as the answer stays the same.
-		s.notBefore = g.now + retryAfter + hostGrace + 4*g.lobby.Ping()
-	case rejection.Reason == lobby.HostSoon:
-	case rejection.Reason == lobby.Banned:
+	if !refused {
+		return
+	}
+	a.answeredAt = dialled
+	switch rejection.Reason {
+	case lobby.NoRoom, lobby.Unavailable:
+	case lobby.HostAlive, lobby.HostSoon, lobby.HostMissing:
+		g.onPilotAnswer(a, rejection.Reason)
+	case lobby.Banned:
 		g.becomeGone(&Departure{Kicked, rejection.Message})
 	default:
 		g.becomeGone(&Departure{HostLost, rejection.Message})
 	}
 }
 
-func (g *guest) searchIsOver() bool {
-	s, limit := g.search, lobby.SeatHold
+func (g *guest) onRelayAnswer(a *attempt, err transport.RelayError) {
+	s := &g.search
+	a.at = g.now + relayRetryAfter
+	if err.Final() {
+		g.attempts = slices.DeleteFunc(slices.Clone(g.attempts), func(other *attempt) bool { return other == a })
+	}
+	if !g.relayed {
+		a.answeredAt = g.now
+		return
+	}
+	s.why, s.lost = &lobby.Refusal{Reason: s.why.Reason, Text: err.Error()}, lossBehind(err)
+	if roster := g.lobby.Roster(); err.HostGone() && len(roster.Successors()) > 1 {
+		g.onConfirmed()
+	}
+}
+
+func lossBehind(err transport.RelayError) Loss {
+	if err.HostGone() {
+		return LostHost
+	}
+	return LostRelay
+}
+
+// endSearchIfOver gives up once no seat would be kept any longer, or nobody is left to ask.
+func (g *guest) endSearchIfOver() {
+	s, limit := &g.search, lobby.SeatHold
 	switch {
 	case g.options.OnHostLoss != EndOnLoss:
 	case s.why.Reason == lobby.Silent:
@@ -121,50 +177,27 @@ func (g *guest) searchIsOver() bool {
 	default:
 		limit = handOverTimeout
 	}
-	return g.now-s.since >= limit || len(g.attempts) == 0 && s.takeOverAt == 0
-}
-
-// answer is what a guest says to another that takes it for the new host.
-func (g *guest) answer() *lobby.Refusal {
-	switch {
-	case g.linked():
-		return &lobby.Refusal{Reason: lobby.HostAlive, Text: "that device is not the host."}
-	case g.state == searching && g.search.takeOverAt != 0:
-		return &lobby.Refusal{Reason: lobby.HostSoon, Text: "that device is not the host yet."}
-	}
-	return noSuchRoom
-}
-
-// canTakeOver reports whether the guest has lost its host and could go on as one.
-func (g *guest) canTakeOver() bool {
-	return g.state == searching && g.search.rank != formerHost && g.run.active() && g.run.started
-}
-
-func (g *guest) planTakeOver(grace time.Duration) {
-	if s := &g.search; g.canTakeOver() && s.takeOverAt == 0 {
-		s.takeOverAt = g.now + grace + time.Duration(s.rank)*(turnEvery+3*g.lobby.Ping())
+	if g.now-s.since >= limit || len(g.attempts) == 0 && s.takeOverAt == 0 && !g.canTakeOver() {
+		g.giveUp(s.why)
 	}
 }
 
-// turnHasCome reports whether the guest should now become the host.
-func (g *guest) turnHasCome() bool {
-	s := g.search
-	if g.state != searching || s.takeOverAt == 0 || g.now < max(s.takeOverAt, s.notBefore) {
-		return false
+// giveUp leaves a room whose host is out of reach, and names the true cause.
+func (g *guest) giveUp(why *lobby.Refusal) {
+	if g.offline && why.Reason == lobby.Silent {
+		g.becomeGone(&Departure{HostLost, "This device has lost its network. Check its Wi-Fi or cable, and join again."})
+	} else {
+		g.becomeGone(&Departure{HostLost, why.Text})
 	}
-	// Whoever is ahead and in the middle of answering is heard out.
-	return !slices.ContainsFunc(g.attempts, func(a *attempt) bool { return a.rank < s.rank && a.lobby != nil })
 }
 
-// becomeHost returns the room in which the guest goes on. The guest is of no use afterwards.
-func (g *guest) becomeHost() *Room {
-	g.endAttempts()
-	host := g.session.TakeOver()
-	r := &Room{device: g.device, lobby: g.lobby.TakeOver(g.now, g.device.hostConfig(), host.Run()), seats: g.seats, now: g.now}
-	r.becomeRunning(host, g.run)
-	awaitPilots(host, r.lobby.Roster())
-	r.dispatch()
-	r.device.Emit(HostChanged{Tick: r.run.tick()})
-	r.seats.update(r.device, r.lobby.Roster(), r.lobby.Seat())
-	return r
+// discount takes a span in which the guest could hear nobody, frozen or with no network, out of its search.
+func (g *guest) discount(span time.Duration) {
+	if !g.offline || g.options.OnHostLoss != EndOnLoss {
+		g.search.since += span
+	}
+	g.search.askingSince = g.now
+	if g.offline {
+		g.search.notBefore = g.now + redialAfter + askFor
+	}
 }

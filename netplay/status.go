@@ -22,6 +22,18 @@ const (
 	Gone
 )
 
+// Loss is what a device has lost its link to.
+type Loss uint8
+
+// The losses. NothingLost also stands for a loss whose cause is not known yet.
+const (
+	NothingLost Loss = iota
+	LostHost
+	LostRelay
+	// LostNetwork is the device's own, as told by Player.SetOffline.
+	LostNetwork
+)
+
 // Status is where a device stands. Nothing in it is changed afterwards, so any goroutine may have it.
 type Status struct {
 	Phase Phase
@@ -29,12 +41,15 @@ type Status struct {
 	Err error
 
 	Hosting bool
-	// Resuming means that the hosted room's next run goes on from a saved one.
-	Resuming bool
-	Seat     uint8 // session.NoSeat for a spectator
-	Roster   lobby.Roster
-	Health   [session.Seats]lobby.Health
-	Chat     []lobby.Line
+	// Seeking is true while the room may be under another host. Tell Player.Sighted of any that is announced.
+	Seeking bool
+	// Asks wait for the host's lobby.Host.Answer.
+	Asks   []lobby.Ask
+	Lost   Loss
+	Seat   uint8 // session.NoSeat for a spectator
+	Roster lobby.Roster
+	Health [session.Seats]lobby.Health
+	Chat   []lobby.Line
 	// Account is set in a dedicated server's room, and has an ID if the pilot is signed in.
 	Account *lobby.Account
 
@@ -49,6 +64,10 @@ type Status struct {
 	// Syncing is true while the host's state is awaited, and Progress how much has come, from 0 to 1.
 	Syncing  bool
 	Progress float64
+	// Asking is set while the host is asked for a ship on this device's behalf.
+	Asking *lobby.Asking
+	// Merging is true from yielding to the other side of a split run until its state has come.
+	Merging bool
 	// Searching is true while a lost host, or its successor, is looked for. The run stands still.
 	// CanTakeOver offers Player.TakeOver meanwhile.
 	Searching, CanTakeOver bool
@@ -62,6 +81,9 @@ func (p *Player) Status() Status {
 	} else {
 		s = p.guest.status()
 	}
+	if p.offline {
+		s.Lost = LostNetwork
+	}
 	if done, err := p.Done(); done {
 		s.Phase, s.Err = Gone, err
 	}
@@ -71,7 +93,7 @@ func (p *Player) Status() Status {
 // Status returns where the room stands.
 func (r *Room) Status() Status {
 	s := Status{
-		Phase: InLobby, Hosting: true, Resuming: r.options.Resume != nil,
+		Phase: InLobby, Hosting: true, Seeking: len(r.missing()) > 0, Asks: r.lobby.Asks(),
 		Seat: r.lobby.Seat(), Roster: r.lobby.Roster(), Health: r.lobby.Health(), Chat: r.lobby.Chat(),
 	}
 	r.run.describe(&s)
@@ -80,14 +102,21 @@ func (r *Room) Status() Status {
 
 func (g *guest) status() Status {
 	if g.lobby == nil {
-		return Status{Phase: Connecting, Seat: session.NoSeat, Host: g.host}
+		return Status{Phase: Connecting, Seat: session.NoSeat, Host: g.host, Asking: g.asking}
 	}
 	s := Status{
 		Phase: InLobby, Seat: g.lobby.Seat(), Roster: g.lobby.Roster(), Health: g.lobby.Health(), Chat: g.lobby.Chat(),
 		Account: g.lobby.Account(), Host: g.host, Ping: g.lobby.Ping(), Quiet: g.lobby.Quiet(g.now),
-		Searching: g.state == searching, CanTakeOver: g.canTakeOver() && g.search.takeOverAt == 0,
+		Searching: g.state == searching, CanTakeOver: g.canTakeOver() && g.bid() == 0, Merging: g.yielded,
+	}
+	if s.Searching {
+		s.Seeking, s.Lost = true, g.search.lost
 	}
 	g.run.describe(&s)
+	if g.state == waiting && s.Roster.Resuming {
+		s.Phase = InLobby
+		return s
+	}
 	if g.run.active() {
 		s.Progress, s.Syncing = g.session.Loading()
 	}

@@ -29,6 +29,8 @@ for file in ${files:?test/api holds no API}; do
 	package=$module/${package%.export}
 	# apidiff succeeds whatever it finds.
 	changes=$("$apidiff" -incompatible "$file" "$package")
+	# Programs use the protocol's version by its name, and devices of two versions refuse each other in plain words.
+	[[ $package != */lobby ]] || changes=$(sed '/^- Protocol: value changed/d' <<<"$changes")
 	if [[ $changes ]]; then
 		printf '%s breaks programs written against the release:\n%s\n' "$package" "$changes" >&2
 		status=1

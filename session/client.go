@@ -16,6 +16,7 @@ type Client struct {
 	timeline
 	seat    uint8
 	loaded  bool // the game holds a state of this run
+	suspect bool // that state has failed a checksum, and the host's has not come yet
 	failed  bool
 	desyncs strikes
 	stats   Stats
@@ -63,6 +64,9 @@ func (c *Client) Disconnect() {
 
 // Loaded reports whether the game holds a state of this run. It does not during a late join.
 func (c *Client) Loaded() bool { return c.loaded }
+
+// InSync reports whether the game holds a state of this run that is not known to be wrong.
+func (c *Client) InSync() bool { return c.loaded && !c.suspect }
 
 // Request sends a wish for the client's own pilot.
 func (c *Client) Request(command Command) error {

@@ -29,6 +29,7 @@ func (c *Client) reportMismatch() {
 		m = append(m, rowChecksumPair{row: then.row, checksum: Checksum(then.state)})
 	}
 	c.send(0, Reliable, m.append(c.run.header(typeMismatch)))
+	c.suspect = true
 	c.transfer = transfer{
 		awaited:  true,
 		diverged: &Diverged{Tick: c.game.Status().Tick, Client: c.game.AppendState(nil)},
@@ -106,7 +107,7 @@ func (c *Client) adoptState() error {
 	if !c.queue.anchored {
 		c.queue.anchor(s.Row)
 	}
-	c.transfer, c.loaded, c.refilling = transfer{}, true, true
+	c.transfer, c.loaded, c.suspect, c.refilling = transfer{}, true, false, true
 	c.confirmEnd()
 	return nil
 }
@@ -121,4 +122,12 @@ func (c *Client) TakeOver() *Host {
 	h.events, h.stats = c.events, c.stats
 	h.resume(c.Snapshot())
 	return h
+}
+
+// StepDown turns the host into a client that has lost its link, and keeps its state until
+// another host's comes. The host must not be used again.
+func (h *Host) StepDown() *Client {
+	c := NewClient(h.run, h.game, h.own, true)
+	c.loaded, c.last, c.seats, c.stats = true, h.last, h.seats, h.stats
+	return c
 }

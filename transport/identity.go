@@ -37,6 +37,9 @@ func fingerprintOf(state tls.ConnectionState) Fingerprint {
 	if len(state.PeerCertificates) == 0 {
 		return Fingerprint{}
 	}
-	key, _ := state.PeerCertificates[0].PublicKey.(ed25519.PublicKey)
+	key, ours := state.PeerCertificates[0].PublicKey.(ed25519.PublicKey)
+	if !ours {
+		return Fingerprint{}
+	}
 	return sha256.Sum256(key)
 }

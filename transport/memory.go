@@ -99,7 +99,8 @@ type flight struct {
 }
 
 func (c *memoryConn) Remote() (Remote, bool) {
-	if c.connect(); c.other == nil {
+	c.connect()
+	if c.other == nil {
 		return Remote{}, false
 	}
 	return Remote{Machine: c.address, Address: c.address, Fingerprint: c.other.local.fingerprint}, true
@@ -115,7 +116,7 @@ func (c *memoryConn) connect() {
 	switch {
 	case n.Now-c.dialled >= DialTimeout:
 		c.err = ErrNoAnswer
-	case target == nil || target.dead || link.Cut || n.Now-c.dialled < 2*link.Delay:
+	case target == nil || target.dead || link.Cut || n.Link(c.address, c.local.address).Cut || n.Now-c.dialled < 2*link.Delay:
 	case c.expect != Fingerprint{} && c.expect != target.fingerprint:
 		c.err = ErrImpostor
 	default:
@@ -158,7 +159,8 @@ func (c *memoryConn) Send(lane session.Lane, msg []byte) {
 func (c *memoryConn) Flush() {}
 
 func (c *memoryConn) Poll() ([]byte, error) {
-	if c.connect(); c.err != nil {
+	c.connect()
+	if c.err != nil {
 		return nil, c.err
 	}
 	n := c.local.network

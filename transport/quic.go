@@ -22,12 +22,13 @@ const maxUnaccepted = 256
 // QUIC is an Endpoint on one UDP socket. Reliable messages use one stream, Bulk ones another,
 // and the rest are datagrams. Packets that are not QUIC are left for discovery.
 type QUIC struct {
-	socket    net.PacketConn
-	transport *quic.Transport
-	wake      func()
-	accepted  chan *quicConn
-	ctx       context.Context
-	cancel    context.CancelFunc
+	socket       net.PacketConn
+	certificates []tls.Certificate
+	transport    *quic.Transport
+	wake         func()
+	accepted     chan *quicConn
+	ctx          context.Context
+	cancel       context.CancelFunc
 	// closing counts the connections that linger, and running every goroutine.
 	closing, running sync.WaitGroup
 }
@@ -55,11 +56,14 @@ func NewQUIC(socket net.PacketConn, id Identity, wake func()) (*QUIC, error) {
 	}
 	// Past this rate a stranger must prove its address before it costs a handshake.
 	unproven := rate.NewLimiter(100, 200)
-	q := &QUIC{socket: socket, wake: wake, accepted: make(chan *quicConn, maxUnaccepted), transport: &quic.Transport{
-		Conn: forgiving(socket), VerifySourceAddress: func(net.Addr) bool { return !unproven.Allow() },
-	}}
+	q := &QUIC{
+		socket: socket, certificates: []tls.Certificate{certificate}, wake: wake, accepted: make(chan *quicConn, maxUnaccepted),
+		transport: &quic.Transport{Conn: forgiving(socket), VerifySourceAddress: func(net.Addr) bool { return !unproven.Allow() }},
+	}
 	listener, err := q.transport.Listen(&tls.Config{
-		Certificates: []tls.Certificate{certificate}, NextProtos: []string{alpn}, SessionTicketsDisabled: true,
+		Certificates: q.certificates, NextProtos: []string{alpn}, SessionTicketsDisabled: true,
+		// A client of protocol 1 has none to show, and must get as far as the refusal that names both versions.
+		ClientAuth: tls.RequestClientCert,
 	}, quicConfig(-1, 1))
 	if err != nil {
 		return nil, errors.Join(err, socket.Close())
@@ -126,7 +130,7 @@ func (q *QUIC) handshake(ctx context.Context, address string, expect Fingerprint
 	ctx, cancel := context.WithTimeout(ctx, DialTimeout)
 	defer cancel()
 	raw, err := q.transport.Dial(ctx, net.UDPAddrFromAddrPort(to), &tls.Config{
-		NextProtos: []string{alpn},
+		Certificates: q.certificates, NextProtos: []string{alpn},
 		// No authority signs a host's certificate; its fingerprint is compared instead.
 		InsecureSkipVerify: true,
 		VerifyConnection: func(state tls.ConnectionState) error {

@@ -37,7 +37,7 @@ type Remote struct {
 	Machine string
 	// Address is where it can be dialled, or empty if it cannot.
 	Address string
-	// Fingerprint is known to the side that dialled.
+	// Fingerprint is that of the key which it has proved, or zero if it has proved none.
 	Fingerprint Fingerprint
 	// Relayed marks a connection through a third party. It is known before the connection is established.
 	Relayed bool
@@ -48,6 +48,8 @@ type RelayError interface {
 	error
 	// Final reports whether dialling the same address again is of no use.
 	Final() bool
+	// HostGone reports whether the relay itself has answered, and lacks the host.
+	HostGone() bool
 }
 
 // Conn is one connection. It belongs to one goroutine.

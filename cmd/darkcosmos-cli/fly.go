@@ -17,11 +17,13 @@ import (
 type flight struct {
 	record, save string
 	linkEvery    time.Duration
+	giveShips    bool
 }
 
 func (f *flight) register(set *pflag.FlagSet) {
 	set.StringVar(&f.record, "record", "", "write the replay to this `file` instead of the data folder")
 	set.StringVar(&f.save, "save", "", "when asked to end, save the run to this `file` before leaving")
+	set.BoolVar(&f.giveShips, "give-ships", false, "as the host, agree when a pilot asks for a waiting ship from another device")
 	set.DurationVar(&f.linkEvery, "link-every", 0, "print the link's figures this often during the run")
 }
 
@@ -34,7 +36,7 @@ func (c *cli) fly(ctx context.Context, f flight, open func(station.Options) (*st
 	var result station.Ended
 	ended := make(chan struct{})
 	o := c.options
-	o.Autopilot, o.Record = true, f.record
+	o.Autopilot, o.GiveShips, o.Record = true, f.giveShips, f.record
 	o.OnEvent = func(event station.Event) {
 		// After the run everyone leaves, which is no news.
 		if _, left := event.(netplay.PilotLeft); !left || result.Reason == "" {

@@ -10,12 +10,13 @@ import (
 
 	"darkcosmos/internal/datadir/saves"
 	"darkcosmos/internal/station"
+	"darkcosmos/netplay"
 	"darkcosmos/session"
 )
 
 func (c *cli) hostCommand() *cobra.Command {
 	var (
-		h      station.HostOptions
+		h      = station.HostOptions{OnHostLoss: netplay.TakeOverOnLoss}
 		f      flight
 		seed   uint64
 		resume string

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"darkcosmos/discovery"
+	"darkcosmos/internal/codec/plaintext"
 	"darkcosmos/internal/datadir/known"
 	"darkcosmos/internal/station"
 	"darkcosmos/netplay"
@@ -46,6 +47,7 @@ func (c *cli) joinCommand() *cobra.Command {
 	set.StringVar(&j.RoomName, "room", "", "join the room with this `name` at the address")
 	set.BoolVar(&j.Spectate, "spectate", false, "watch without a seat")
 	set.BoolVar(&j.Rejoin, "rejoin", false, "reclaim the last seat; with no address, at the last host")
+	set.StringVar(&j.Claim, "claim", "", "ask the host for the parked or saved ship of the pilot with this `name` (default: --name)")
 	set.StringVar(&onHostLoss, "on-host-loss", "end", "end, retry or take-over")
 	set.UintSliceVar(&nudgeAt, "nudge-at", nil, "corrupt one local value at this `tick`, to prove that detection works (repeatable)")
 	f.register(set)
@@ -57,6 +59,7 @@ func (c *cli) joinCommand() *cobra.Command {
 		if j.Open != "" && (j.RoomName != "" || j.Rejoin) {
 			return usageError{errors.New("--open makes a new room, so it cannot be combined with --room or --rejoin.")}
 		}
+		j.Claim = cmp.Or(plaintext.Clip(j.Claim, plaintext.MaxName), c.options.Name)
 		if err := c.aim(cmd.Context(), &j, args, find, code); err != nil || cmd.Context().Err() != nil {
 			return err
 		}

@@ -146,3 +146,8 @@ func (s *Station) ChooseArena(arena uint8) error {
 func (s *Station) ChooseFlags(flags game.Flags) error {
 	return s.changeLobby(func(l *lobby.Host) { l.Choose(game.Survival, l.Roster().Arena, uint32(flags)) })
 }
+
+// Answer agrees to one of View.Asks, or declines it.
+func (s *Station) Answer(ask lobby.Ask, agreed bool) error {
+	return s.asHost(func(r *netplay.Room) error { return r.Lobby().Answer(s.loop.Now(), ask.Peer, agreed) })
+}

@@ -24,11 +24,11 @@ func TestEachShipIsSavedEvery15SecondsUntilTheRunIsPlayedOut(t *testing.T) {
 		assert.Len(t, all[Autosaved](d), 1)
 	}
 	w.run(2 * time.Second)
-	crew[1].SaveBranch()
+	crew[1].autosave(true)
 	assert.True(t, last[Autosaved](crew[1]).Branch)
 	w.finish(crew...)
 	for seat, d := range crew {
-		d.Autosave()
+		d.autosave(false)
 		assert.Len(t, all[Autosaved](d), 2+seat)
 		assert.EqualValues(t, seat, last[Autosaved](d).Run.Seat)
 		assert.Equal(t, []PlayedOut{{d.Opened.Run.ID}}, all[PlayedOut](d))
@@ -77,10 +77,10 @@ func TestAStateKnownToBeWrongIsNotSaved(t *testing.T) {
 	guest := w.crew(1, netplay.RoomOptions{}, netplay.GuestOptions{})[1]
 	guest.NudgeAt = []uint{70}
 	w.until(5*time.Second, "the mismatch", func() bool { return guest.view().Syncing })
-	guest.Autosave()
+	guest.autosave(false)
 	assert.Empty(t, all[Autosaved](guest))
 	w.until(5*time.Second, "the host's state", has[netplay.Resynced](guest))
-	guest.Autosave()
+	guest.autosave(false)
 	assert.Len(t, all[Autosaved](guest), 1)
 }
 

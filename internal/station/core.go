@@ -1,6 +1,7 @@
 package station
 
 import (
+	"fmt"
 	"io"
 	"time"
 
@@ -8,6 +9,7 @@ import (
 	"darkcosmos/internal/game"
 	"darkcosmos/internal/game/content"
 	"darkcosmos/internal/game/predict"
+	"darkcosmos/internal/websock/relay"
 	"darkcosmos/lobby"
 	"darkcosmos/netplay"
 	"darkcosmos/session"
@@ -27,10 +29,16 @@ type Core struct {
 	Content     *content.Content
 	Fingerprint lobby.Fingerprint
 	Random      io.Reader
-	// Autopilot flies the device's ship and picks its level-ups.
-	Autopilot bool
+	// Relay may be nil.
+	Relay *relay.Client
+	// Autopilot flies the device's ship and picks its level-ups. As a host it answers those who ask
+	// for a waiting ship too, and agrees only with GiveShips.
+	Autopilot, GiveShips bool
 	// NudgeAt corrupts one local value at each of those ticks, in order, to prove that detection works.
 	NudgeAt []uint
+
+	endpoint endpoint
+	handOver bool
 
 	input       session.Input
 	autopilot   *game.Autopilot // the latest run's
@@ -38,16 +46,19 @@ type Core struct {
 	unconfirmed []session.Input
 	predicted   game.Pose
 	predicting  bool
-	autosaver   autosaver
+	// saving is true while there is a run that this device can save. saveAt is 0 until its first beat.
+	saving bool
+	saveAt time.Duration
 }
 
 // Host opens a room.
-func (c *Core) Host(endpoint transport.Endpoint, options netplay.RoomOptions) {
-	c.Player = netplay.Host(c.device(), endpoint, options)
+func (c *Core) Host(lan transport.Endpoint, options netplay.RoomOptions) {
+	c.endpoint.lan, c.endpoint.relay = lan, c.Relay
+	c.Player = netplay.Host(c.device(), &c.endpoint, options)
 }
 
 // Join starts to join a room. With adopt it takes the host's content, if that differs.
-func (c *Core) Join(now time.Duration, endpoint transport.Endpoint, host netplay.Target, options netplay.GuestOptions, adopt bool) {
+func (c *Core) Join(now time.Duration, lan transport.Endpoint, host netplay.Target, options netplay.GuestOptions, adopt bool) {
 	options.Adopt = func(encoded []byte, dedicated bool) (netplay.Rules, error) {
 		theirs, err := adoptContent(c.Content, encoded, adopt, dedicated)
 		if err != nil {
@@ -56,7 +67,8 @@ func (c *Core) Join(now time.Duration, endpoint transport.Endpoint, host netplay
 		c.Content = theirs
 		return Rules(theirs), nil
 	}
-	c.Player = netplay.Join(now, c.device(), endpoint, host, options)
+	c.endpoint.lan, c.endpoint.relay = lan, c.Relay
+	c.Player = netplay.Join(now, c.device(), &c.endpoint, host, options)
 }
 
 func (c *Core) device() netplay.Device {
@@ -68,6 +80,7 @@ func (c *Core) device() netplay.Device {
 	c.Pay = func(_, run uint64, total int32) { c.Emit(Earned{Run: run, Gold: total}) }
 	return netplay.Device{
 		Rules: Rules(c.Content), Pilot: c.Pilot, Fingerprint: c.Fingerprint, Random: c.Random, Steer: c.steer,
+		HasRelay: c.Relay != nil,
 		Emit: func(event netplay.Event) {
 			if e, opened := event.(netplay.Opened); opened {
 				c.autopilot = game.NewAutopilot(e.Seat)
@@ -83,6 +96,8 @@ func (c *Core) Beat(now time.Duration, missed int, in session.Input) {
 	c.input = in
 	c.Player.Beat(now, missed)
 	c.autosaveIfDue(now)
+	c.serveRelay(now, 1+missed)
+	c.answerAsks(now)
 	c.unconfirmed, c.predicting = c.Unconfirmed(c.unconfirmed[:0])
 	if c.predicting {
 		c.predicted = c.ship.Frame(c.Sim, c.Opened.Seat, c.unconfirmed)
@@ -107,6 +122,30 @@ func (c *Core) steer(seat uint8) session.Input {
 		_ = c.Request(wish) // it asks again while it still wants to
 	}
 	return c.autopilot.Input(c.Sim)
+}
+
+func (c *Core) answerAsks(now time.Duration) {
+	room, err := c.Hosted()
+	if err != nil || !c.Autopilot {
+		return
+	}
+	for _, ask := range room.Lobby().Asks() {
+		agreed := c.GiveShips && !ask.SeatOnly
+		if !agreed && !ask.SeatOnly {
+			c.Emit(netplay.Notice{Text: fmt.Sprintf("%s asked for the waiting ship of %s. To agree to that, run with --give-ships.",
+				ask.From, ask.Ship.Name)})
+		}
+		_ = room.Lobby().Answer(now, ask.Peer, agreed) // it is asking
+	}
+}
+
+// Leave is the driver's.
+func (c *Core) Leave(handOver bool) {
+	c.handOver = handOver
+	c.Player.Leave(handOver)
+	if done, _ := c.Done(); done {
+		c.leaveRelay()
+	}
 }
 
 // Save returns the run as it is now.

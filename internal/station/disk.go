@@ -47,6 +47,8 @@ type disk struct {
 	sitting *saves.Sitting
 	failed  map[string]failedWrite // by key
 	retry   *time.Timer
+	// releaseTicket lets other copies of the app claim this one's seat.
+	releaseTicket func()
 
 	mu      sync.Mutex
 	noticed map[string]bool
@@ -70,7 +72,7 @@ const (
 
 func newDisk(o Options) *disk {
 	return &disk{
-		options: o, writes: queue.New(), events: queue.New(), copyNumber: rand.Uint32(),
+		options: o, writes: queue.New(), events: queue.New(), copyNumber: rand.Uint32(), releaseTicket: func() {},
 		earned: map[uint64]int32{}, failed: map[string]failedWrite{}, noticed: map[string]bool{},
 	}
 }
@@ -82,6 +84,7 @@ func (d *disk) close() {
 	if d.retry != nil {
 		d.retry.Stop()
 	}
+	d.releaseTicket()
 	d.events.Close()
 	<-d.events.Done()
 }
@@ -190,6 +193,9 @@ func (d *disk) store(event Event, recorder *recordings.Recorder) Event {
 	switch e := event.(type) {
 	case netplay.Seated:
 		if e.Ticket != (lobby.Ticket{}) {
+			release := secrets.Use(dir, e.Ticket)
+			d.releaseTicket()
+			d.releaseTicket = release
 			d.persist("ticket", theTicket, func() error { return secrets.KeepTicket(dir, d.options.Name, e.RoomID, e.Ticket) })
 		}
 		if e.Address != "" && relay.CodeIn(e.Address) == "" {

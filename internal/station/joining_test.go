@@ -97,7 +97,7 @@ func TestKickArrivesOnALossyLinkAndKeepsTheDeviceOut(t *testing.T) {
 	w.until(3*time.Second, "it is out", gone(crew[1]))
 	assert.Equal(t, netplay.Kicked, last[Ended](crew[1]).Reason)
 	assert.False(t, crew[0].Sim.Pilot(1).Present)
-	w.refused(w.join("other name", crew[0], netplay.GuestOptions{}, func(d *device) { d.Fingerprint = crew[1].Fingerprint }), lobby.Banned)
+	w.refused(w.join("other name", crew[0], netplay.GuestOptions{}, sameDevice(crew[1])), lobby.Banned)
 }
 
 func TestLateJoin(t *testing.T) {

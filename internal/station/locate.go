@@ -45,8 +45,9 @@ func (s *Station) locate(ctx context.Context, j *JoinOptions) (netplay.Target, e
 		return netplay.Target{}, err
 	}
 	withID := func(id uint64) int { return slices.IndexFunc(rooms, func(h discovery.Host) bool { return h.ID == id }) }
-	tickets, err := secrets.Tickets(s.options.DataDir, s.options.Name, func(room uint64) bool { return withID(room) >= 0 })
+	tickets, inUse, err := secrets.Tickets(s.options.DataDir, s.options.Name, func(room uint64) bool { return withID(room) >= 0 })
 	s.disk.notice(err)
+	j.InUse = inUse
 	for _, held := range tickets {
 		j.Tickets = append(j.Tickets, held.Ticket)
 		if j.Rejoin {
@@ -84,21 +85,19 @@ func roomNamed(rooms []discovery.Host, name string) (uint64, error) {
 
 // findRooms returns the rooms of the host that the options mean. There is at least one.
 func (s *Station) findRooms(ctx context.Context, j *JoinOptions) ([]discovery.Host, error) {
-	if j.code == "" || s.socket.dialer == nil {
+	if j.code == "" || s.core.Relay == nil {
 		return s.queryAddress(ctx, j)
 	}
 	if rooms := s.tryLAN(ctx, j.Candidates); rooms != nil {
-		s.joinedCode = j.code
 		return rooms, nil
 	}
-	conn := s.socket.dialer.Dial(j.code, transport.Fingerprint{})
+	conn := s.core.Relay.Dial(j.code, transport.Fingerprint{})
 	if err := conn.Await(ctx, s.loop.Waker); err != nil {
 		if rooms, _ := s.queryName(ctx, j); rooms != nil {
 			return rooms, nil
 		}
 		return nil, asRejection(err)
 	}
-	s.joinedCode = j.code
 	remote, _ := conn.Remote()
 	room := discovery.Room{ID: conn.Room.ID, Name: conn.Room.Name, Fingerprint: remote.Fingerprint}
 	if listing := new(discovery.Listing); len(j.Candidates) == 0 && listing.UnmarshalBinary(conn.Listing) == nil {
@@ -109,7 +108,7 @@ func (s *Station) findRooms(ctx context.Context, j *JoinOptions) ([]discovery.Ho
 			}
 		}
 	}
-	s.socket.found = conn
+	s.core.endpoint.found = conn
 	return []discovery.Host{{Room: room, Code: string(j.code)}}, nil
 }
 

@@ -32,9 +32,9 @@ type Options struct {
 	Content   *content.Content
 	Discovery discovery.Config
 	Log       *slog.Logger
-	// Autopilot and NudgeAt are as in Core.
-	Autopilot bool
-	NudgeAt   []uint
+	// Autopilot, GiveShips and NudgeAt are as in Core.
+	Autopilot, GiveShips bool
+	NudgeAt              []uint
 	// Record is the file for the run's replay. Without it each run goes among the automatic recordings.
 	Record string
 	// OnEvent hears every event in order, on a goroutine that is not the tick's. It may be nil.
@@ -51,10 +51,11 @@ type HostOptions struct {
 	Port     int
 	Password string
 	// The rest are as in netplay.RoomOptions.
-	Seed      *uint64
-	Ticks     uint32
-	StartWith int
-	Resume    *saves.Run
+	Seed       *uint64
+	Ticks      uint32
+	StartWith  int
+	Resume     *saves.Run
+	OnHostLoss netplay.HostLoss
 }
 
 // JoinOptions say how Join finds and enters a room.
@@ -89,11 +90,17 @@ func Host(o Options, h HostOptions) (*Station, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.core.Host(s.socket, netplay.RoomOptions{
+	options := netplay.RoomOptions{
 		ID: id, Name: o.Name, Seated: true, PasswordKey: lobby.PasswordKey(h.Password, id),
-		Seed: h.Seed, Ticks: h.Ticks, StartWith: h.StartWith, Resume: Resumable(h.Resume),
-	})
-	s.announce()
+		Seed: h.Seed, Ticks: h.Ticks, StartWith: h.StartWith, Resume: Resumable(h.Resume), OnHostLoss: h.OnHostLoss,
+	}
+	tickets, _, err := secrets.Tickets(o.DataDir, o.Name, func(room uint64) bool { return room == id })
+	s.disk.notice(err)
+	for _, held := range tickets {
+		options.Tickets = append(options.Tickets, held.Ticket)
+	}
+	s.core.Host(s.sockets, options)
+	s.announce(s.loop.Now())
 	s.publish()
 	go s.run()
 	return s, nil
@@ -146,7 +153,8 @@ func Join(o Options, j JoinOptions) (*Station, error) {
 		case ctx.Err() != nil:
 			err = nil
 		case err == nil:
-			s.core.Join(s.loop.Now(), s.socket, host, j.GuestOptions, j.AdoptContent)
+			s.sockets.successor = true
+			s.core.Join(s.loop.Now(), s.sockets, host, j.GuestOptions, j.AdoptContent)
 			s.run()
 			return
 		}
@@ -162,11 +170,8 @@ func newStation(o Options, socket net.PacketConn) (*Station, context.Context, er
 	s.view.Seat, s.view.Content = session.NoSeat, o.Content
 	identity, err := secrets.LoadIdentity(o.DataDir)
 	s.disk.notice(err)
-	s.socket = &endpoint{identity: identity}
-	if o.Relay.IsSet() {
-		s.socket.dialer = relay.NewClient(o.Relay, identity, s.loop.Wake)
-	}
-	if s.socket.QUIC, err = transport.NewQUIC(socket, identity, s.loop.Wake); err != nil {
+	s.sockets = &sockets{options: &s.options, identity: identity, wake: s.loop.Wake}
+	if s.sockets.QUIC, err = transport.NewQUIC(socket, identity, s.loop.Wake); err != nil {
 		s.disk.close()
 		return nil, nil, err
 	}
@@ -174,8 +179,11 @@ func newStation(o Options, socket net.PacketConn) (*Station, context.Context, er
 	s.disk.notice(err)
 	s.core = Core{
 		Pilot: session.Pilot{Name: o.Name, Setup: owned.Setup().Encode()}, Content: o.Content,
-		Fingerprint: identity.Fingerprint(), Random: rand.Reader, Autopilot: o.Autopilot, NudgeAt: o.NudgeAt,
+		Fingerprint: identity.Fingerprint(), Random: rand.Reader, Autopilot: o.Autopilot, GiveShips: o.GiveShips, NudgeAt: o.NudgeAt,
 		Tracker: Tracker{Emit: s.disk.emit, Record: s.disk.record},
+	}
+	if o.Relay.IsSet() {
+		s.core.Relay = relay.NewClient(o.Relay, identity, s.loop.Wake)
 	}
 	var ctx context.Context
 	ctx, s.cancel = context.WithCancel(context.Background())

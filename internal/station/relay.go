@@ -3,12 +3,13 @@ package station
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 
 	"darkcosmos/discovery"
 	"darkcosmos/internal/lan/netif"
 	"darkcosmos/internal/websock/relay"
-	"darkcosmos/transport"
+	"darkcosmos/netplay"
 )
 
 // ParseRelay reads a relay's address as it was typed, for a device that keeps to those interfaces.
@@ -54,94 +55,35 @@ func readListings(rooms []relay.Listed) (listings []discovery.Listing) {
 	return listings
 }
 
-// endpoint is a Station's ways to other devices: its socket, and the relay if it has one.
-type endpoint struct {
-	*transport.QUIC
-	identity transport.Identity
-	dialer   *relay.Client // nil without a relay
-	hosting  bool
-	// found is the connection by which a code was looked up, and serves the first Dial.
-	found *relay.Conn
-}
-
-func (e *endpoint) Accept() transport.Conn {
-	if conn := e.QUIC.Accept(); conn != nil || e.dialer == nil {
-		return conn
-	}
-	if conn := e.dialer.Accept(); conn != nil {
-		return noSuccessor{conn}
-	}
-	return nil
-}
-
-// noSuccessor hides a relay guest's address, since the driver does not pass the room's claim on.
-type noSuccessor struct{ transport.Conn }
-
-func (c noSuccessor) Remote() (transport.Remote, bool) {
-	remote, established := c.Conn.Remote()
-	remote.Address = ""
-	return remote, established
-}
-
-func (e *endpoint) Dial(address string, expect transport.Fingerprint) transport.Conn {
-	code := relay.CodeIn(address)
-	switch found := e.found; {
-	case code == "" || e.dialer == nil:
-		return e.QUIC.Dial(address, expect)
-	case found != nil:
-		e.found = nil
-		return found
-	}
-	return e.dialer.Dial(code, expect)
-}
-
-func (e *endpoint) Close() {
-	if e.dialer != nil {
-		e.dialer.Close()
-	}
-	e.QUIC.Close()
-}
-
-// serveRelay sends what the beats have queued, and keeps a hosted room open at the relay.
-func (s *Station) serveRelay(beats int) {
-	e, server := s.socket, s.options.Relay
-	if e.dialer == nil {
+// showRelay has the relay list a hosted room if the player wants that, and reports its code.
+func (s *Station) showRelay(room *netplay.Room) {
+	client := s.core.Relay
+	if client == nil {
 		return
-	}
-	e.dialer.Beat(s.loop.Now(), beats)
-	room, err := s.core.Hosted()
-	if err != nil {
-		return
-	}
-	if !e.hosting {
-		status := room.Listing()
-		e.hosting = true
-		e.dialer.Host(relay.Room{ID: status.ID, Name: status.Name}, relay.Claim{})
 	}
 	if s.options.Listed {
 		l := discovery.Listing{Room: room.Listing()}
-		for _, own := range s.addresses {
+		for _, own := range s.sockets.addresses {
 			l.Addrs = append(l.Addrs, own.Addr)
 		}
 		listing, _ := l.MarshalBinary() // it does not fail
-		e.dialer.List(listing)
+		client.List(listing)
 	}
 
 	before := s.roomCode
-	claim, problem := e.dialer.Status()
-	code := claim.Code
-	if string(code) != before.Code {
+	claim, problem := client.Status()
+	if claim.Code == "" {
 		s.roomCode = RoomCode{}
-		if code != "" {
-			s.roomCode = RoomCode{Code: string(code), Link: server.Link(code)}
-			s.disk.emit(s.roomCode)
-		}
+	} else if string(claim.Code) != before.Code && client.Holds() {
+		s.roomCode = RoomCode{Code: string(claim.Code), Link: s.options.Relay.Link(claim.Code)}
+		s.disk.emit(s.roomCode)
 	}
 	s.roomCode.Problem = ""
 	if problem != nil {
 		s.roomCode.Problem = problem.Error()
 	}
-	if s.roomCode.Problem != before.Problem {
+	// A successor often finds the code still held for a moment, which is no news.
+	if held, _ := errors.AsType[*relay.Error](problem); s.roomCode.Problem != before.Problem && (held == nil || held.Reason != relay.Held) {
 		s.disk.notice(problem)
 	}
 }

@@ -5,14 +5,11 @@ package station
 import (
 	"context"
 	"errors"
-	"slices"
 	"sync"
 	"time"
 
-	"darkcosmos/discovery"
 	"darkcosmos/internal/station/beat"
 	"darkcosmos/internal/station/pacing"
-	"darkcosmos/internal/websock/relay"
 	"darkcosmos/netplay"
 	"darkcosmos/session"
 )
@@ -21,7 +18,8 @@ import (
 type Station struct {
 	options Options
 	disk    *disk
-	socket  *endpoint
+	sockets *sockets
+	looking sync.WaitGroup
 	loop    *beat.Loop
 	// done is closed when all is written and freed.
 	done chan struct{}
@@ -33,17 +31,15 @@ type Station struct {
 	view  View // only the loop writes it, so that can read it without the lock
 
 	// Only the loop touches these.
-	core      Core
-	announcer *discovery.Announcer
-	addresses []discovery.OwnAddress
-	browser   *discovery.Browser
-	// roomCode is that of the hosted room, and joinedCode that of the joined one, also over the LAN.
-	roomCode   RoomCode
-	joinedCode relay.Code
+	core     Core
+	roomCode RoomCode
 }
 
 func (s *Station) run() {
+	ctx, stopLooking := context.WithCancel(context.Background())
+	s.looking.Go(func() { s.lookOut(ctx) })
 	s.loop.Run(beat.Work{Beat: s.beat, Poll: s.core.Poll, Pacing: s.disk.logPacing, Done: s.gone})
+	stopLooking()
 	_, err := s.core.Done()
 	s.shutDown(err)
 }
@@ -60,9 +56,7 @@ func (s *Station) beat(now time.Duration, missed int) *pacing.Beat {
 	s.mu.Unlock()
 
 	s.core.Beat(now, missed, in)
-	s.serveRelay(1 + missed)
-	s.announce()
-	s.lookForLostHost()
+	s.announce(now)
 	s.publish()
 	if s.view.Phase != netplay.Flying {
 		return nil
@@ -77,68 +71,27 @@ func (s *Station) publish() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.core.Fill(&s.view)
-	s.view.Addresses, s.view.Relay = s.addresses, s.roomCode
+	s.view.Addresses, s.view.Relay = s.sockets.addresses, s.roomCode
 }
 
-// announce keeps discovery in step with the room, from the moment that this device hosts one.
-func (s *Station) announce() {
+// announce shows a room to others for as long as this device hosts it.
+func (s *Station) announce(now time.Duration) {
 	room, err := s.core.Hosted()
 	if err != nil {
+		s.sockets.withdraw()
+		s.roomCode = RoomCode{}
 		return
 	}
-	rooms, first := []discovery.Room{room.Listing()}, s.announcer == nil
-	if first {
-		// The interfaces were checked when the socket was opened.
-		s.announcer, err = discovery.Announce(s.options.Discovery, s.socket, s.socket.Port(), rooms)
-		if err != nil {
-			s.options.Log.Debug("cannot announce the room yet", "error", err)
-			return
-		}
+	if s.sockets.announce(now, room.Listing()) {
+		s.disk.emit(Listening{Addresses: s.sockets.addresses, Port: s.sockets.port})
 	}
-	s.announcer.SetRooms(rooms)
-	if addresses := s.announcer.Addresses(); first || !slices.Equal(addresses, s.addresses) {
-		s.addresses = addresses
-		s.disk.emit(Listening{Addresses: addresses, Port: s.socket.Port()})
-	}
-}
-
-// lookForLostHost browses while the host is lost, since it may be back under another address.
-// The run stands still meanwhile, so opening sockets here delays no tick.
-func (s *Station) lookForLostHost() {
-	if !s.view.Searching {
-		if s.browser != nil {
-			s.disk.writes.Add(s.browser.Close)
-			s.browser = nil
-		}
-		return
-	}
-	if s.browser == nil {
-		var err error
-		s.browser, err = discovery.Browse(s.options.Browsing())
-		if err != nil {
-			s.options.Log.Debug("cannot look for the host yet", "error", err)
-			return
-		}
-		if s.joinedCode != "" {
-			s.core.Retarget(s.joinedCode.Address())
-		}
-	}
-	for _, h := range s.browser.Hosts() {
-		if h.Reachable && h.Addr.IsValid() && h.ID == s.view.Roster.ID && h.Fingerprint == s.view.Host.Fingerprint {
-			s.core.Retarget(h.Addr.String())
-		}
-	}
+	s.showRelay(room)
 }
 
 // shutDown frees all that the station holds.
 func (s *Station) shutDown(err error) {
 	s.cancel()
-	if s.announcer != nil {
-		s.announcer.Close()
-	}
-	if s.browser != nil {
-		s.browser.Close()
-	}
+	s.sockets.withdraw()
 	s.disk.close()
 	departure, departed := errors.AsType[*netplay.Departure](err)
 	if departed && departure.Reason == netplay.Desynced && s.disk.report != "" {
@@ -151,7 +104,11 @@ func (s *Station) shutDown(err error) {
 	}
 	s.view.Phase, s.view.Err = netplay.Gone, err
 	s.mu.Unlock()
-	s.socket.Close()
+	if s.core.Relay != nil {
+		s.core.Relay.Close()
+	}
+	s.sockets.Close()
+	s.looking.Wait()
 	close(s.done)
 }
 

@@ -173,7 +173,7 @@ func TestGoldIsBankedWhenTheHostVanishes(t *testing.T) {
 func TestSavedRunGivesEachPilotItsShipBack(t *testing.T) {
 	for _, saver := range []int{0, 2} {
 		w := newWorld(t, 1, lan)
-		crew := w.crew(3, netplay.RoomOptions{}, netplay.GuestOptions{})
+		crew := w.crew(3, netplay.RoomOptions{Seed: new(uint64(1))}, netplay.GuestOptions{})
 		w.run(time.Minute)
 		require.NoError(t, crew[saver].Request(pause))
 		w.run(time.Second)

@@ -58,6 +58,8 @@ func (t *Tracker) Hear(event netplay.Event) {
 			t.recording.Row(row)
 		}
 		t.recording.State(e.Epoch, e.Tick, e.Snapshot)
+	case netplay.Interrupted:
+		t.Bank()
 	case netplay.Desync:
 		t.recording.Flush()
 		t.Emit(Desync{Desync: e})

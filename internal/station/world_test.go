@@ -326,3 +326,11 @@ func (w *world) agree(limit time.Duration, devices ...*device) {
 		}
 	}
 }
+
+// sameDevice gives a new copy of the app the key of an earlier one.
+func sameDevice(before *device) func(*device) {
+	return func(d *device) {
+		d.Fingerprint = before.Fingerprint
+		d.endpoint = d.world.net.Endpoint(d.address, d.Fingerprint)
+	}
+}

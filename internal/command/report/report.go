@@ -90,7 +90,11 @@ func (p *Printer) Event(event station.Event) {
 	case netplay.Reconnected:
 		p.Print("reconnected", fmt.Sprintf("Reconnected at tick %d.", e.Tick), "tick", e.Tick)
 	case netplay.HostChanged:
-		p.Print("host_changed", fmt.Sprintf("The run has a new host from tick %d.", e.Tick), "tick", e.Tick)
+		text := fmt.Sprintf("The run has a new host from tick %d.", e.Tick)
+		if e.Merged {
+			text = fmt.Sprintf("The run had split in two. This side's part is saved, and it goes on with the other from tick %d.", e.Tick)
+		}
+		p.Print("host_changed", text, "tick", e.Tick, "merged", e.Merged)
 	case netplay.Chat:
 		p.Print("chat", e.From+": "+e.Text, "from", e.From, "text", e.Text)
 	case station.Ended:

@@ -1,6 +1,7 @@
 // Package saves keeps runs to be resumed another day.
 //
 // A file is "DKCMSAVE", the format version (2 bytes), and one Zstandard frame with its checksum.
+// Format 2 has a longer roster than format 1, and lobby.ParseRoster reads both.
 package saves
 
 import (
@@ -28,7 +29,7 @@ import (
 const Magic = "DKCMSAVE"
 
 const (
-	format    = 1
+	format    = 2
 	extension = ".dcsave"
 	maxPart   = 1 << 20
 )
@@ -61,8 +62,8 @@ func Decode(data []byte) (*Run, error) {
 	if string(r.Raw(len(Magic))) != Magic {
 		return nil, errors.New("it is not a saved run of Dark Cosmos")
 	}
-	if version := r.U16(); r.Err() == nil && version != format {
-		return nil, fmt.Errorf("it has format %d, and this version of Dark Cosmos reads format %d", version, format)
+	if version := r.U16(); r.Err() == nil && (version == 0 || version > format) {
+		return nil, fmt.Errorf("it has format %d, and this version of Dark Cosmos reads formats up to %d", version, format)
 	}
 	body, err := squeeze.Unpack(r.Raw(r.Len()))
 	if err != nil {

@@ -43,9 +43,9 @@ func TestUnusableFilesAreRefusedByName(t *testing.T) {
 		_, err := Decode(file[:size])
 		require.Error(t, err, "cut to %d", size)
 	}
-	file[len(Magic)] = 2
+	file[len(Magic)] = 3
 	_, err := Decode(file)
-	assert.ErrorContains(t, err, "it has format 2")
+	assert.ErrorContains(t, err, "it has format 3")
 }
 
 func TestOneBadFileDoesNotBreakTheList(t *testing.T) {

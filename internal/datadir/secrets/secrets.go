@@ -9,17 +9,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strconv"
 
 	"darkcosmos/internal/datadir/datafile"
-	"darkcosmos/lobby"
 	"darkcosmos/session"
 	"darkcosmos/transport"
 )
-
-// maxTickets is how many rooms back a saved run can still find its pilot's ticket.
-const maxTickets = 256
 
 // secrets is the content of secrets.toml.
 type secrets struct {
@@ -93,41 +88,4 @@ func LoadIdentity(dataDir string) (transport.Identity, error) {
 		return nil
 	})
 	return identity, cmp.Or(loadErr, err)
-}
-
-// KeepTicket stores a pilot's ticket for a room.
-func KeepTicket(dataDir, pilot string, room uint64, ticket lobby.Ticket) error {
-	_, err := secretsFile(dataDir).Update(func(s *secrets) error {
-		s.Tickets = slices.DeleteFunc(s.Tickets, func(t heldTicket) bool { return t.Ticket == secret(ticket) })
-		s.Tickets = slices.Insert(s.Tickets, 0, heldTicket{Room: fmt.Sprintf("%016x", room), Pilot: pilot, Ticket: secret(ticket)})
-		s.Tickets = s.Tickets[:min(len(s.Tickets), maxTickets)]
-		return nil
-	})
-	return err
-}
-
-// Held is a ticket and the room that it is for.
-type Held struct {
-	Room   uint64
-	Ticket lobby.Ticket
-}
-
-// Tickets returns those for some rooms, newest first. Copies of the app can share a data folder,
-// so another name's ticket is offered only if this pilot has none.
-func Tickets(dataDir, pilot string, wanted func(room uint64) bool) ([]Held, error) {
-	stored, err := secretsFile(dataDir).Load()
-	var own, others []Held
-	for _, t := range stored.Tickets {
-		switch held := (Held{t.room(), lobby.Ticket(t.Ticket)}); {
-		case !wanted(held.Room):
-		case t.Pilot == pilot:
-			own = append(own, held)
-		default:
-			others = append(others, held)
-		}
-	}
-	if len(own) == 0 {
-		return others, err
-	}
-	return own, err
 }

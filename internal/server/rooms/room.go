@@ -51,18 +51,18 @@ func (r *room) payee(seat uint8) (uint64, bool) { return r.accounts[seat], r.acc
 // claimed counts the seats that are taken, or may be by those who are on their way in.
 func (r *room) claimed() int {
 	roster := r.Lobby().Roster()
-	return r.Connections() - roster.Spectators
+	return r.load() - roster.Spectators
 }
 
 func (r *room) welcomes() bool {
 	return r.public && !r.gone && !r.Lobby().Roster().Running && r.claimed() < session.Seats
 }
 
-// load counts connections, and the seats of a run that are kept for pilots without one.
+// load counts connections, and the seats that are kept for pilots without one.
 func (r *room) load() int {
 	roster, load := r.Lobby().Roster(), r.Connections()
 	for _, m := range roster.Seats {
-		if m.Away && roster.Running && !r.gone {
+		if m.Away && r.waitUntil == 0 && !r.gone {
 			load++
 		}
 	}

@@ -1,0 +1,215 @@
+package netplay
+
+import (
+	"bytes"
+	"slices"
+	"time"
+
+	"darkcosmos/lobby"
+	"darkcosmos/session"
+)
+
+const (
+	// askFor is how long a successor waits for pilots who do not answer, and so how much longer each
+	// later one waits. Those who came by the relay cannot ask each other, and leave more time.
+	askFor, relayTurn = 600 * time.Millisecond, 2 * time.Second
+	// hearOutFor is how long it waits for one who is in the middle of answering.
+	hearOutFor = 2 * time.Second
+	// A pilot who lets another go first holds back for holdFor. The other acts only on answers
+	// younger than answerLife, so both cannot host.
+	holdFor, answerLife = 1500 * time.Millisecond, 1200 * time.Millisecond
+	// moveFor is how long a side that has yielded tries the other, before it goes on by itself after all.
+	moveFor = 3 * time.Second
+	// longGap between two beats is a freeze.
+	longGap = 250 * time.Millisecond
+)
+
+// candidacy is a searching guest's claim to be the next host.
+type candidacy struct {
+	// place is this device's among the successors, counted from 1, or 0 if it has none.
+	place int
+	// earliest is when the host has been silent for long enough.
+	earliest time.Duration
+	// takeOverAt is when it will host, or 0 if it does not mean to.
+	takeOverAt time.Duration
+	// notBefore puts that off while somebody has a better claim.
+	notBefore   time.Duration
+	askingSince time.Duration
+	// chosen means that the player has asked to go on.
+	chosen bool
+}
+
+// standForHost finds the guest's place at the start of a search, and plans what needs no answer.
+func (g *guest) standForHost() {
+	s, roster, own := &g.search, g.lobby.Roster(), g.lobby.Seat()
+	order := roster.Successors()
+	if s.why.Reason == lobby.Merged {
+		for seat, m := range roster.Seats {
+			if m.Host {
+				order = slices.Insert(order, 0, uint8(seat))
+			}
+		}
+	}
+	s.place, s.askingSince = slices.Index(order, own)+1, g.now
+	// The relay tells of a lost host at once, and pilots on the LAN learn of it only by its silence.
+	behindLAN := g.relayed && len(order) > 0 && !roster.Seats[order[0]].Relayed
+	switch {
+	case s.why.Reason == lobby.Merged:
+		s.earliest = g.now + moveFor
+	case s.why.Reason == lobby.HandedOver && !behindLAN:
+		s.earliest = g.now
+	default:
+		s.earliest = g.now + max(0, lobby.SilenceTimeout-g.lobby.Quiet(g.now))
+		if g.options.OnHostLoss != TakeOverOnLoss {
+			return
+		}
+	}
+	g.planTakeOver()
+}
+
+func (g *guest) planTakeOver() {
+	s, turn := &g.search, askFor+3*g.lobby.Ping()
+	if g.relayed {
+		turn += relayTurn
+	}
+	if s.place > 0 && s.takeOverAt == 0 {
+		s.takeOverAt = max(g.now, s.earliest) + time.Duration(s.place-1)*turn
+	}
+}
+
+// onConfirmed hears that somebody else has lost the host too.
+func (g *guest) onConfirmed() {
+	if g.options.OnHostLoss == TakeOverIfConfirmed {
+		g.planTakeOver()
+	}
+}
+
+func (g *guest) onPilotAnswer(a *attempt, answer lobby.Reason) {
+	s := &g.search
+	if answer != lobby.HostAlive {
+		g.onConfirmed()
+	}
+	// One who has not had the host's goodbye yet will ask this device when it has.
+	uninformed := answer == lobby.HostAlive && s.why.Reason == lobby.HandedOver && a.follows == g.host.Fingerprint
+	if answer != lobby.HostMissing && !uninformed {
+		// Longer than the next try takes, so this lasts for as long as the answer stays the same.
+		s.notBefore = max(s.notBefore, g.now+retryAfter+askFor+4*g.lobby.Ping())
+	}
+}
+
+// answer is what a guest says to another that takes it for the new host.
+func (g *guest) answer(a *Arrival) *lobby.Refusal {
+	asker := a.Hello
+	if !g.vouchesFor(asker.Crew, asker.Device) {
+		return noSuchRoom
+	}
+	if g.linked() {
+		g.refer(a.conn)
+		return &lobby.Refusal{Reason: lobby.HostAlive, Text: "that device is not the host."}
+	}
+	if !asker.Spectator {
+		g.onConfirmed()
+	}
+	bid, own := g.bid(), g.device.Fingerprint
+	goesFirst := asker.Bid != 0 && (bid == 0 || asker.Bid < bid || asker.Bid == bid && bytes.Compare(asker.Device[:], own[:]) < 0)
+	if goesFirst {
+		g.search.notBefore = max(g.search.notBefore, g.now+holdFor)
+	} else if bid != 0 {
+		return &lobby.Refusal{Reason: lobby.HostSoon, Text: "that device is not the host yet."}
+	}
+	return &lobby.Refusal{Reason: lobby.HostMissing, Text: "that device has lost the host too."}
+}
+
+func (g *guest) vouchesFor(proof []byte, from lobby.Fingerprint) bool {
+	if g.state == joining || g.state == gone {
+		return false
+	}
+	roster := g.lobby.Roster()
+	return roster.Vouches(proof, from, g.device.Fingerprint)
+}
+
+// canTakeOver reports whether the guest has lost its host and could go on as one.
+func (g *guest) canTakeOver() bool {
+	return g.state == searching && g.search.place > 0 && !g.offline && g.run.active() && g.session.InSync()
+}
+
+// bid is the guest's place if it means to host, and otherwise 0. Through a relay it waits for the
+// relay's word, since the host may be fine.
+func (g *guest) bid() uint8 {
+	s := &g.search
+	if !g.canTakeOver() || s.takeOverAt == 0 || g.relayed && s.lost != LostHost && !s.chosen {
+		return 0
+	}
+	return uint8(s.place)
+}
+
+// turnHasCome reports whether the guest should now become the host. It has asked every other pilot
+// by then, which also opens its own firewall to them.
+func (g *guest) turnHasCome() bool {
+	s := &g.search
+	if g.bid() == 0 || g.now < max(s.takeOverAt, s.notBefore) {
+		return false
+	}
+	asked, patience := g.now-s.askingSince, askFor+4*g.lobby.Ping()
+	return !slices.ContainsFunc(g.attempts, func(a *attempt) bool {
+		switch {
+		case a.answeredAt > s.askingSince-retryAfter && a.bade && g.now-a.answeredAt < answerLife:
+			return false
+		case a.lobby != nil:
+			return g.now-a.at < hearOutFor
+		case a.relayed:
+			return !g.relayed && s.why.Reason == lobby.Silent && asked < patience
+		}
+		return asked < patience || a.answeredAt > s.askingSince && g.now-a.answeredAt < answerLife
+	})
+}
+
+// becomeHost returns the room in which the guest goes on. The guest is of no use afterwards.
+func (g *guest) becomeHost() *Room {
+	g.endAttempts()
+	host, before := g.session.TakeOver(), g.lobby.Roster()
+	r := &Room{
+		device: g.device, lobby: g.lobby.TakeOver(g.now, g.device.hostConfig(), host.Run()), seats: g.seats, now: g.now,
+		options: RoomOptions{OnHostLoss: g.options.OnHostLoss, Tickets: []lobby.Ticket{g.ticket}},
+	}
+	for seat, m := range before.Seats {
+		r.lobby.Recall(uint8(seat), g.lanAddress(m))
+	}
+	r.becomeRunning(host, g.run)
+	awaitPilots(host, r.lobby.Roster())
+	r.dispatch()
+	r.device.Emit(HostChanged{Tick: r.run.tick()})
+	r.seats.update(r.device, r.lobby.Roster(), r.lobby.Seat())
+	return r
+}
+
+// becomeGuest returns the guest as which a host goes over to another host of its run, and sends
+// all in the room there too. The room is of no use afterwards.
+func (r *Room) becomeGuest(p *Player, other referral) *guest {
+	d := r.device
+	if r.state == running {
+		d.Emit(Interrupted{Yielding: true})
+	}
+	for _, m := range r.members {
+		other.sendTo(m.conn)
+	}
+	hello := d.hello()
+	hello.Spectator = r.lobby.Seat() == session.NoSeat
+	g := &guest{
+		device: d, endpoint: p.endpoint, now: r.now, offline: p.offline, seats: r.seats, referral: other, yielded: true,
+		options: GuestOptions{Ready: true, OnHostLoss: r.options.OnHostLoss, Spectate: hello.Spectator},
+		lobby:   r.lobby.StepDown(r.now, hello, lobby.Credentials{Tickets: r.options.Tickets}),
+		relayed: other.host.Address == "",
+	}
+	if len(r.options.Tickets) > 0 {
+		g.ticket = r.options.Tickets[0]
+	}
+	r.flush()
+	if r.state == running {
+		g.session, g.run = r.session.StepDown(), r.run
+		g.run.timeline = g.session
+	}
+	r.state = closed
+	g.becomeSearching(&lobby.Refusal{Reason: lobby.Merged, Text: "The run goes on under another host, which could not be reached."}, NothingLost)
+	return g
+}
