@@ -71,8 +71,11 @@ func (h *Host) consider(now time.Duration, g *guest, hello *Hello) *Refusal {
 	if mismatch != nil && mismatch.Reason != WrongContent {
 		return mismatch
 	}
+	// One of the crew whose seat is gone, or was at another host of the run, is no stranger.
+	crew := g.origin.Proven && !h.config.Unattended && h.roster.Vouches(hello.Crew, hello.Device, h.config.Device)
 	seat, sure := h.ownSeat(hello, g.account(), g.origin.Proven)
-	if seat != session.NoSeat && !(sure && (hello.Rejoin || g.account() != 0)) {
+	insists := crew || sure && (hello.Rejoin || g.account() != 0)
+	if seat != session.NoSeat && !insists {
 		switch heard := h.heardAt(seat); {
 		case heard > g.heldAt:
 			seat = session.NoSeat // a second copy on the same device is flying it
@@ -81,8 +84,6 @@ func (h *Host) consider(now time.Duration, g *guest, hello *Hello) *Refusal {
 			return nil
 		}
 	}
-	// One of the crew whose seat is gone, or was at another host of the run, is no stranger.
-	crew := g.origin.Proven && !h.config.Unattended && h.roster.Vouches(hello.Crew, hello.Device, h.config.Device)
 	if seat == session.NoSeat {
 		if refusal := h.checkNewcomer(g, hello, crew); refusal != nil {
 			return refusal

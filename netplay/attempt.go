@@ -1,8 +1,10 @@
 package netplay
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"darkcosmos/lobby"
@@ -23,9 +25,12 @@ type attempt struct {
 	conn    transport.Conn // nil between tries
 	lobby   *lobby.Client  // nil until the connection is established
 
-	// answeredAt is when the latest try that was answered began, or 0. bade is true if the last hello had a bid.
-	answeredAt time.Duration
-	bade       bool
+	// answeredAt is when the latest try that was answered began, or 0. bade is true if its hello had
+	// a bid, and bidding if that of the try under way has.
+	answeredAt    time.Duration
+	bade, bidding bool
+	// stranger is heard only once it has proven, on this try, that it belongs to the room.
+	stranger, proven bool
 	// follows is the host that the other device has said it is with.
 	follows lobby.Fingerprint
 }
@@ -36,8 +41,8 @@ func (g *guest) advanceAttempts() {
 	for _, a := range g.attempts {
 		err := g.advance(a)
 		if err != nil {
-			a.conn.Abort()
-			a.conn, a.lobby = nil, nil
+			_, answered := errors.AsType[*Rejection](err)
+			g.abort(a, answered)
 			g.onFailedAttempt(a, err)
 		}
 		if g.state != state {
@@ -49,10 +54,18 @@ func (g *guest) advanceAttempts() {
 func (g *guest) endAttempts() {
 	for _, a := range g.attempts {
 		if a.conn != nil {
-			a.conn.Abort()
+			g.abort(a, false)
 		}
 	}
 	g.attempts = nil
+}
+
+func (g *guest) abort(a *attempt, answered bool) {
+	if a.lobby != nil && !answered {
+		g.strayUntil = g.now + lobby.SilenceTimeout
+	}
+	a.conn.Abort()
+	a.conn, a.lobby = nil, nil
 }
 
 func (g *guest) onFailedAttempt(a *attempt, err error) {
@@ -76,20 +89,19 @@ func (g *guest) advance(a *attempt) error {
 		if a.relayed && g.state == searching {
 			a.Fingerprint = lobby.Fingerprint{}
 		}
-		a.conn, a.at = g.endpoint.Dial(a.Address, a.Fingerprint), g.now
+		a.conn, a.at, a.proven = g.endpoint.Dial(a.Address, a.Fingerprint), g.now, false
 	}
 	if a.lobby == nil {
 		remote, established := a.conn.Remote()
 		a.relayed = remote.Relayed
-		if !established {
+		if !established || g.isGreeting(remote.Fingerprint) {
 			if g.state == searching && g.now-a.at >= redialAfter && !a.relayed {
 				return errRedial
 			}
 			_, err := a.conn.Poll()
 			return err
 		}
-		a.Fingerprint, a.lobby = remote.Fingerprint, g.greet(remote.Fingerprint)
-		a.bade = g.bid() != 0
+		a.Fingerprint, a.lobby, a.bidding = remote.Fingerprint, g.greet(remote.Fingerprint), g.bid() != 0
 	}
 	defer a.conn.Flush()
 	for range pollBatch {
@@ -97,20 +109,38 @@ func (g *guest) advance(a *attempt) error {
 		if err != nil {
 			return err
 		}
-		if r, ok := parseReferral(msg, a.conn); ok && g.state == searching {
-			a.follows = r.host.Fingerprint
-			g.followReferral(r)
-		} else if msg == nil {
-			a.lobby.Advance(g.now)
-		} else {
-			a.lobby.Receive(g.now, msg)
-		}
+		g.receive(a, msg)
 		err = g.onHandshake(a)
 		if err != nil || msg == nil || g.linked() {
 			return err
 		}
 	}
 	return nil
+}
+
+// isGreeting reports whether a hello is on its way to that host by another path. A second one
+// would take the seat from the first.
+func (g *guest) isGreeting(host lobby.Fingerprint) bool {
+	return slices.ContainsFunc(g.attempts, func(a *attempt) bool {
+		return a.lobby != nil && a.Fingerprint == host && g.now-a.at < hearOutFor
+	})
+}
+
+// receive takes an attempt's next message, or nil for none.
+func (g *guest) receive(a *attempt, msg []byte) {
+	referral, isReferral := parseReferral(msg, a.conn)
+	switch {
+	case msg == nil:
+		a.lobby.Advance(g.now)
+	case bytes.HasPrefix(msg, []byte{typeProof}):
+		a.proven = g.vouchesFor(msg[1:], a.Fingerprint)
+	case a.stranger && !a.proven: // a datagram can overtake the proof
+	case isReferral && g.state == searching:
+		a.follows = referral.host.Fingerprint
+		g.followReferral(referral)
+	default:
+		a.lobby.Receive(g.now, msg)
+	}
 }
 
 func (g *guest) greet(host lobby.Fingerprint) *lobby.Client {

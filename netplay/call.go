@@ -202,7 +202,7 @@ func (c *caller) ownSide(to lobby.Fingerprint) side {
 		room: roster.ID, proof: roster.Prove(r.device.Fingerprint, to), id: c.id, run: run.ID, epoch: run.Epoch,
 		relay: roster.Relay.Address,
 	}
-	if !r.device.HasRelay {
+	if !r.device.hasRelay() {
 		s.relay = ""
 	}
 	for seat, m := range roster.Seats {
@@ -211,7 +211,7 @@ func (c *caller) ownSide(to lobby.Fingerprint) side {
 		}
 		s.pilots = append(s.pilots, session.Checksum(m.Key[:]))
 		switch {
-		case m.Host && !r.device.HasRelay, !m.Host && !m.HasRelay:
+		case m.Host && !r.device.hasRelay(), !m.Host && !m.HasRelay:
 			s.lanOnly++
 		case m.Relayed && !m.Host:
 			s.relayOnly++

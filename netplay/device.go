@@ -34,8 +34,12 @@ type Device struct {
 	Pilot session.Pilot
 	// Fingerprint is that of the device's endpoint.
 	Fingerprint lobby.Fingerprint
-	// HasRelay says that the endpoint can dial a room's lobby.Relay, and that the device would host there.
-	HasRelay bool
+	// ClaimRelay is nil unless the endpoint can dial a room's lobby.Relay, and the device would host
+	// there. A guest that came that way calls it on every beat while it means to take over, and does so
+	// once it returns true: the relay has then given the room to this device and to no other.
+	ClaimRelay func() bool
+	// UsualPort, unless it is 0, is where a successor of this game listens too if it can. Firewalls let that in.
+	UsualPort uint16
 	// Random must not fail.
 	Random io.Reader
 	// Steer gives the input of the device's seat, once for each beat of a run. It may call
@@ -58,8 +62,10 @@ func (d *Device) random64() uint64 {
 	return binary.LittleEndian.Uint64(b[:])
 }
 
+func (d *Device) hasRelay() bool { return d.ClaimRelay != nil }
+
 func (d *Device) hello() lobby.Hello {
-	return lobby.Hello{Build: d.Rules.Build(), Pilot: d.Pilot, Device: d.Fingerprint, CanHost: true, HasRelay: d.HasRelay}
+	return lobby.Hello{Build: d.Rules.Build(), Pilot: d.Pilot, Device: d.Fingerprint, CanHost: true, HasRelay: d.hasRelay()}
 }
 
 func (d *Device) hostConfig() lobby.HostConfig {

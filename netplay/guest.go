@@ -86,6 +86,7 @@ type guest struct {
 	asking   *lobby.Asking  // while joining
 	attempts []*attempt     // while joining or searching
 	conn     transport.Conn // while waiting or following
+	probe    probe          // likewise
 	search   search         // while searching
 	err      error          // once gone
 	// lobby and host belong to the latest admitted connection, and outlast it. lobby is nil before.
@@ -96,6 +97,8 @@ type guest struct {
 	hostByLAN Target
 	ticket    lobby.Ticket
 	seats     seatWatch
+	// Before strayUntil a hello that this guest has given up on may still arrive, and take its seat.
+	strayUntil time.Duration
 	// referral is where the host has said that the run goes on. yielded is true from its goodbye
 	// until the other host's state has come.
 	referral referral
@@ -132,6 +135,7 @@ func (g *guest) beat(now time.Duration) {
 		g.lobby.Advance(now)
 	}
 	g.flush()
+	g.probeHost()
 }
 
 func (g *guest) read(now time.Duration) {
@@ -241,6 +245,8 @@ func (g *guest) onGoodbye(why *lobby.Refusal) {
 		g.onLostLink(why, NothingLost, true)
 	case why.Reason == lobby.HandedOver:
 		g.onLostLink(why, LostHost, g.run.active())
+	case why.Reason == lobby.Replaced && g.now < g.strayUntil:
+		g.onLostLink(&lobby.Refusal{Reason: lobby.Silent, Text: why.Text}, NothingLost, true)
 	case why.Reason == lobby.Silent && g.relayed:
 		g.onLostLink(why, NothingLost, true) // the relay will say, or be the one that is lost
 	default:
@@ -251,6 +257,7 @@ func (g *guest) onGoodbye(why *lobby.Refusal) {
 // onLostLink handles the end of the link. With mend it is made again whatever OnHostLoss says.
 func (g *guest) onLostLink(why *lobby.Refusal, lost Loss, mend bool) {
 	hangUp(g.conn, why)
+	g.endProbe()
 	g.state, g.conn = searching, nil
 	g.drainRows()
 	mayReturn := why.Reason == lobby.Silent || why.Reason == lobby.Restarting
@@ -276,6 +283,7 @@ func (g *guest) becomeGone(err error) {
 		g.conn.Close()
 	}
 	g.endAttempts()
+	g.endProbe()
 	g.state, g.conn, g.err = gone, nil, err
 	reason := Left
 	if departure, ok := errors.AsType[*Departure](err); ok {

@@ -6,6 +6,7 @@ package netplay
 //	               relay address, pilots without a relay u8, pilots by the relay u8
 //	0x11 yield     nothing
 //	0x12 referral  fingerprint [32], address, relay address
+//	0x13 proof     that a host belongs to the room, for a guest that has proved the same
 
 import (
 	"crypto/sha256"
@@ -21,6 +22,7 @@ const (
 	typeSide = 0x10 + iota
 	typeYield
 	typeReferral
+	typeProof
 
 	maxAddress = 64
 )

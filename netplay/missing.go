@@ -59,6 +59,50 @@ func (r *Room) noteAdmitted(device lobby.Fingerprint) {
 	r.expired = slices.DeleteFunc(r.expired, func(m lobby.Member) bool { return m.Device == device })
 }
 
+// probe is a second connection to a host that has fallen silent. It says nothing.
+type probe struct {
+	conn transport.Conn // nil while the host is heard
+	// until is when it is dialled afresh, or once it is established, when the link is given up.
+	until       time.Duration
+	established bool
+}
+
+// probeHost finds a link that is dead though its host is not, as after a sleep or a new address.
+func (g *guest) probeHost() {
+	p := &g.probe
+	silent := g.linked() && !g.relayed && g.lobby.Quiet(g.now) >= missedAfter
+	if p.conn != nil && (!silent || g.now >= p.until) {
+		dead := silent && p.established
+		g.endProbe()
+		if dead {
+			g.renewLink()
+		}
+		return
+	}
+	if p.conn == nil && silent {
+		*p = probe{conn: g.endpoint.Dial(g.host.Address, g.host.Fingerprint), until: g.now + redialAfter}
+	}
+	if p.conn == nil || p.established {
+		return
+	}
+	_, p.established = p.conn.Remote()
+	if p.established {
+		p.until = g.now + askFor // a link that is alive is heard again by then
+	}
+}
+
+func (g *guest) endProbe() {
+	if g.probe.conn != nil {
+		g.probe.conn.Abort()
+		g.probe = probe{}
+	}
+}
+
+// renewLink gives a silent link up before its timeout, since a host of the run is within reach.
+func (g *guest) renewLink() {
+	g.onLostLink(&lobby.Refusal{Reason: lobby.Silent, Text: "Host disconnected: nothing was heard from it."}, NothingLost, true)
+}
+
 // onCall hears from a host of the run that misses this device.
 func (g *guest) onCall(conn transport.Conn, from side) {
 	defer conn.Close()
@@ -68,7 +112,7 @@ func (g *guest) onCall(conn transport.Conn, from side) {
 	}
 	// Its own host may have given this link up, or be gone. Waiting for the timeout would only lose time.
 	if g.linked() && g.lobby.Quiet(g.now) >= missedAfter {
-		g.onLostLink(&lobby.Refusal{Reason: lobby.Silent, Text: "Host disconnected: nothing was heard from it."}, LostHost, true)
+		g.renewLink()
 	}
 	switch {
 	case g.linked():

@@ -76,6 +76,10 @@ func (p *Player) arrive(a *Arrival) {
 	case p.leaveBy != 0, a.Hello.Room != 0 && a.Hello.Room != p.room.lobby.Roster().ID:
 		a.Refuse(noSuchRoom)
 	default:
+		roster, own := p.room.lobby.Roster(), p.device.Fingerprint
+		if roster.Vouches(a.Hello.Crew, a.Hello.Device, own) {
+			a.conn.Send(session.Reliable, append([]byte{typeProof}, roster.Prove(own, a.Hello.Device)...))
+		}
 		a.Enter(p.now, p.room)
 	}
 }
@@ -254,8 +258,7 @@ func (p *Player) TakeOver() error {
 	if p.guest == nil || !p.guest.canTakeOver() {
 		return errors.New("This device cannot take over the run.")
 	}
-	p.guest.search.chosen = true
-	p.guest.planTakeOver()
+	p.guest.search.chosen, p.guest.search.takeOverAt = true, p.now
 	return nil
 }
 

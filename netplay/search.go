@@ -18,8 +18,8 @@ const (
 	lanFirst = time.Second
 	// handOverTimeout is enough for every successor's turn.
 	handOverTimeout = 15 * time.Second
-	// maxAttempts has room for each pilot at two addresses, and the relay.
-	maxAttempts = 3 * session.Seats
+	// maxAttempts bounds what announcements and referrals can make a guest dial.
+	maxAttempts = 4 * session.Seats
 )
 
 // search is what a guest knows while it tries its former host, every other pilot and the relay at once.
@@ -44,10 +44,20 @@ func (g *guest) becomeSearching(why *lobby.Refusal, lost Loss) {
 	}
 	for seat, m := range roster.Seats {
 		if uint8(seat) != own && g.run.active() {
-			g.tryLAN(Target{Address: g.lanAddress(m), Fingerprint: m.Device})
+			g.tryPilot(m)
 		}
 	}
 	g.standForHost()
+}
+
+func (g *guest) tryPilot(m lobby.Member) {
+	address := g.lanAddress(m)
+	g.tryLAN(Target{Address: address, Fingerprint: m.Device})
+	// A successor opens its firewall to the pilots by dialling them, and does not know the spectators.
+	at, err := netip.ParseAddrPort(address)
+	if err == nil && g.device.UsualPort != 0 && g.run.seat == session.NoSeat {
+		g.tryLAN(Target{Address: netip.AddrPortFrom(at.Addr(), g.device.UsualPort).String(), Fingerprint: m.Device})
+	}
 }
 
 // lanAddress is where this device can dial another pilot, or empty. To one that came by the relay
@@ -91,7 +101,7 @@ func (g *guest) tryRelay(address string) {
 	if !g.relayed && g.search.why.Reason != lobby.Silent {
 		a.at = g.now + lanFirst
 	}
-	if g.device.HasRelay {
+	if g.device.hasRelay() {
 		g.try(a)
 	}
 }
@@ -111,12 +121,15 @@ func (g *guest) followReferral(r referral) {
 	g.tryRelay(r.relay)
 }
 
-// sighted tries a host that is announced with the room's ID, if that is one of the room's devices.
+// sighted tries a host that is announced with the room's ID. Anyone can announce that, so one that
+// this device has never seen in the room must prove that it belongs there.
 func (g *guest) sighted(t Target) {
 	roster := g.lobby.Roster()
 	inRoom := slices.ContainsFunc(roster.Seats[:], func(m lobby.Member) bool { return m.Taken && m.Device == t.Fingerprint })
 	if inRoom || t.Fingerprint == g.host.Fingerprint {
 		g.tryLAN(t)
+	} else if len(g.attempts) < maxAttempts-session.Seats {
+		g.try(&attempt{Target: t, stranger: true})
 	}
 }
 
@@ -132,7 +145,7 @@ func (g *guest) planRetry(a *attempt, err error) {
 	if !refused {
 		return
 	}
-	a.answeredAt = dialled
+	a.answeredAt, a.bade = dialled, a.bidding
 	switch rejection.Reason {
 	case lobby.NoRoom, lobby.Unavailable:
 	case lobby.HostAlive, lobby.HostSoon, lobby.HostMissing:
@@ -150,8 +163,8 @@ func (g *guest) onRelayAnswer(a *attempt, err transport.RelayError) {
 	if err.Final() {
 		g.attempts = slices.DeleteFunc(slices.Clone(g.attempts), func(other *attempt) bool { return other == a })
 	}
+	a.answeredAt = g.now
 	if !g.relayed {
-		a.answeredAt = g.now
 		return
 	}
 	s.why, s.lost = &lobby.Refusal{Reason: s.why.Reason, Text: err.Error()}, lossBehind(err)

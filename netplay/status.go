@@ -107,7 +107,7 @@ func (g *guest) status() Status {
 	s := Status{
 		Phase: InLobby, Seat: g.lobby.Seat(), Roster: g.lobby.Roster(), Health: g.lobby.Health(), Chat: g.lobby.Chat(),
 		Account: g.lobby.Account(), Host: g.host, Ping: g.lobby.Ping(), Quiet: g.lobby.Quiet(g.now),
-		Searching: g.state == searching, CanTakeOver: g.canTakeOver() && g.bid() == 0, Merging: g.yielded,
+		Searching: g.state == searching, CanTakeOver: g.offersTakeOver(), Merging: g.yielded,
 	}
 	if s.Searching {
 		s.Seeking, s.Lost = true, g.search.lost

@@ -10,9 +10,11 @@ import (
 )
 
 const (
-	// askFor is how long a successor waits for pilots who do not answer, and so how much longer each
-	// later one waits. Those who came by the relay cannot ask each other, and leave more time.
-	askFor, relayTurn = 600 * time.Millisecond, 2 * time.Second
+	// askFor is how long a successor waits for pilots who do not answer.
+	askFor = 600 * time.Millisecond
+	// Those who came by the relay can ask nobody. They leave lanTurn to the LAN's pilots, and
+	// relayTurn to each other.
+	lanTurn, relayTurn = 1500 * time.Millisecond, 200 * time.Millisecond
 	// hearOutFor is how long it waits for one who is in the middle of answering.
 	hearOutFor = 2 * time.Second
 	// A pilot who lets another go first holds back for holdFor. The other acts only on answers
@@ -60,6 +62,9 @@ func (g *guest) standForHost() {
 		s.earliest = g.now
 	default:
 		s.earliest = g.now + max(0, lobby.SilenceTimeout-g.lobby.Quiet(g.now))
+		if behindLAN {
+			s.earliest += lanTurn
+		}
 		if g.options.OnHostLoss != TakeOverOnLoss {
 			return
 		}
@@ -68,12 +73,13 @@ func (g *guest) standForHost() {
 }
 
 func (g *guest) planTakeOver() {
-	s, turn := &g.search, askFor+3*g.lobby.Ping()
-	if g.relayed {
-		turn += relayTurn
+	s := &g.search
+	if s.place == 0 || s.takeOverAt != 0 {
+		return
 	}
-	if s.place > 0 && s.takeOverAt == 0 {
-		s.takeOverAt = max(g.now, s.earliest) + time.Duration(s.place-1)*turn
+	s.takeOverAt = max(g.now, s.earliest)
+	if g.relayed {
+		s.takeOverAt += time.Duration(s.place-1) * relayTurn
 	}
 }
 
@@ -133,34 +139,43 @@ func (g *guest) canTakeOver() bool {
 	return g.state == searching && g.search.place > 0 && !g.offline && g.run.active() && g.session.InSync()
 }
 
-// bid is the guest's place if it means to host, and otherwise 0. Through a relay it waits for the
-// relay's word, since the host may be fine.
-func (g *guest) bid() uint8 {
+// offersTakeOver reports whether the guest could host, and will not unless its player says so.
+func (g *guest) offersTakeOver() bool {
 	s := &g.search
-	if !g.canTakeOver() || s.takeOverAt == 0 || g.relayed && s.lost != LostHost && !s.chosen {
+	return g.canTakeOver() && !s.chosen && (s.takeOverAt == 0 || s.lost == LostRelay)
+}
+
+// bid is the guest's place if it means to host, and otherwise 0. Among those who came by the relay, that decides.
+func (g *guest) bid() uint8 {
+	if !g.canTakeOver() || g.search.takeOverAt == 0 || g.relayed {
 		return 0
 	}
-	return uint8(s.place)
+	return uint8(g.search.place)
 }
 
 // turnHasCome reports whether the guest should now become the host. It has asked every other pilot
 // by then, which also opens its own firewall to them.
 func (g *guest) turnHasCome() bool {
 	s := &g.search
-	if g.bid() == 0 || g.now < max(s.takeOverAt, s.notBefore) {
+	if !g.canTakeOver() || s.takeOverAt == 0 || g.now < max(s.takeOverAt, s.notBefore) {
 		return false
+	}
+	if g.relayed && !s.chosen {
+		return g.device.hasRelay() && g.device.ClaimRelay()
 	}
 	asked, patience := g.now-s.askingSince, askFor+4*g.lobby.Ping()
 	return !slices.ContainsFunc(g.attempts, func(a *attempt) bool {
+		fresh := a.answeredAt >= s.askingSince && g.now-a.answeredAt < answerLife
 		switch {
-		case a.answeredAt > s.askingSince-retryAfter && a.bade && g.now-a.answeredAt < answerLife:
+		case fresh && (a.bade || g.relayed):
 			return false
 		case a.lobby != nil:
 			return g.now-a.at < hearOutFor
 		case a.relayed:
-			return !g.relayed && s.why.Reason == lobby.Silent && asked < patience
+			return !fresh && s.why.Reason == lobby.Silent && asked < patience
 		}
-		return asked < patience || a.answeredAt > s.askingSince && g.now-a.answeredAt < answerLife
+		// One who has answered before this device bid is asked again.
+		return fresh || asked < patience
 	})
 }
 

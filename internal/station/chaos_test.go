@@ -20,6 +20,9 @@ var (
 	chaosSeeds = flag.Uint64("chaos.seeds", 100, "number of seeds of TestChaos")
 )
 
+// healWithin is how long after the last fault a run may still be split.
+const healWithin = 5 * time.Second
+
 // TestChaos mixes every mishap at random. A subtest's name is its seed, which repeats it.
 func TestChaos(t *testing.T) {
 	t.Parallel()
@@ -37,142 +40,313 @@ func TestChaos(t *testing.T) {
 }
 
 func TestChaosRepeats(t *testing.T) {
-	require.Equal(t, runChaos(t, 3).transcript(), runChaos(t, 3).transcript())
+	for _, seed := range []uint64{3, 6} {
+		require.Equal(t, runChaos(t, seed).transcript(), runChaos(t, seed).transcript())
+	}
 }
 
 type chaos struct {
 	*world
 	nudged map[*device]bool
+	// faultsEnd is when the faults so far will all be over, if heal is called. A crash or a new address
+	// cannot be told from a short outage, and so lasts until the silence that it causes has timed out.
+	faultsEnd time.Duration
+	faulty    bool
+	// slept means that a device was frozen meanwhile, and begins to time out only on waking.
+	slept bool
+	// mustNotSplit is true from a host's quitting in good weather until the next mishap.
+	mustNotSplit bool
+	shown        map[*device]*goldShown
+}
+
+// goldShown is the most that a device's game has held, and what that was when it last had to bank.
+type goldShown struct {
+	most, due, next int32
+	frames          int
 }
 
 func runChaos(t *testing.T, seed uint64) *world {
 	links := []transport.Link{lan, wifi, wan, nasty}
-	c := &chaos{world: newWorld(t, seed, links[seed%4], "level.first_experience=1"), nudged: map[*device]bool{}}
-	c.crew(1+c.random.IntN(3), netplay.RoomOptions{}, netplay.GuestOptions{OnHostLoss: netplay.TakeOverOnLoss})
+	w := newWorld(t, seed, links[seed%4], "level.first_experience=1", "enemy.gold_percent=100", "spawn.enemy_distance=200")
+	c := &chaos{world: w, nudged: map[*device]bool{}, shown: map[*device]*goldShown{}}
+	w.useRelay, w.firewalls, w.discovery = seed/4%2 == 1, seed/8%2 == 1, seed/16%4 != 0
+	w.afterBeat = c.watch
+
+	guests := 1 + c.random.IntN(3)
+	host := c.host(netplay.RoomOptions{StartWith: guests + 1, OnHostLoss: netplay.TakeOverOnLoss})
+	c.run(time.Second)
+	for i := range guests {
+		d := c.arrive(string(rune('a'+i)), host, netplay.GuestOptions{OnHostLoss: c.policy(3)})
+		c.until(10*time.Second, "a guest is seated", has[netplay.Seated](d))
+	}
+	c.until(10*time.Second, "the run starts", has[netplay.Started](c.devices...))
 	for range 12 {
 		// Short gaps land one mishap inside another, and long ones let timeouts strike.
-		c.run(time.Duration(c.random.Int64N(int64([]time.Duration{100 * time.Millisecond, time.Second, 7 * time.Second}[c.random.IntN(3)]))))
+		longest := []time.Duration{100 * time.Millisecond, time.Second, 9 * time.Second}[c.random.IntN(3)]
+		c.run(time.Duration(c.random.Int64N(int64(longest))))
 		c.mishap()
 	}
 	c.calm()
 	c.check()
-	return c.world
+	return w
+}
+
+func (c *chaos) policy(among int) netplay.HostLoss {
+	return []netplay.HostLoss{
+		netplay.TakeOverOnLoss, netplay.TakeOverOnLoss, netplay.TakeOverIfConfirmed, netplay.RetryOnLoss, netplay.EndOnLoss,
+	}[c.random.IntN(among)]
+}
+
+// arrive joins by the LAN, or from another network by the relay.
+func (c *chaos) arrive(name string, host *device, options netplay.GuestOptions, adjust ...func(*device)) *device {
+	if c.useRelay && host.code() != "" && (host.remote || c.random.IntN(3) == 0) {
+		adjust = append(adjust, remote)
+	}
+	return c.join(name, host, options, adjust...)
 }
 
 func (c *chaos) pick(wanted func(*device) bool) *device {
-	choices := slices.DeleteFunc(slices.Clone(c.devices), func(d *device) bool { return !wanted(d) })
+	choices := c.those(wanted)
 	if len(choices) == 0 {
 		return nil
 	}
 	return choices[c.random.IntN(len(choices))]
 }
 
+func (w *world) those(wanted func(*device) bool) []*device {
+	return slices.DeleteFunc(slices.Clone(w.devices), func(d *device) bool { return !wanted(d) })
+}
+
 func alive(d *device) bool   { return !d.dead && !d.gone() }
 func hosting(d *device) bool { return alive(d) && d.room() != nil }
 
+// off is a device that has been a pilot, and on which no copy of the app runs.
+func (c *chaos) off(d *device) bool {
+	running := slices.ContainsFunc(c.devices, func(o *device) bool { return alive(o) && o.Fingerprint == d.Fingerprint })
+	return !running && len(all[netplay.Seated](d)) > 0 && last[netplay.Seated](d).Seat != session.NoSeat
+}
+
 func (c *chaos) mishap() {
 	d, other, host := c.pick(alive), c.pick(alive), c.pick(hosting)
-	options := netplay.GuestOptions{OnHostLoss: []netplay.HostLoss{netplay.TakeOverOnLoss, netplay.TakeOverOnLoss, netplay.RetryOnLoss, netplay.EndOnLoss}[c.random.IntN(4)]}
-	switch kind := c.random.IntN(14); {
+	settled := !c.faulty && c.net.Now >= c.faultsEnd && c.united()
+	c.mustNotSplit = false
+	switch kind := c.random.IntN(26); {
 	case d == nil:
 	case kind <= 2 && host != nil:
-		options.Spectate = kind == 2
-		c.join("late", host, options)
-	case kind == 3 && host != nil:
-		if before := c.pick(func(d *device) bool { return len(all[netplay.Seated](d)) > 0 }); before != nil {
-			options.Rejoin, options.Tickets = true, before.tickets()
-			c.join("back", host, options)
-		}
-	case kind == 4 && !d.frozen:
-		d.Leave(true)
+		c.arrive("late", host, netplay.GuestOptions{OnHostLoss: c.policy(5), Spectate: kind == 2 || !c.findsNewcomers()})
+	case kind <= 4 && host != nil && c.findsNewcomers():
+		c.comeBack(host)
 	case kind == 5:
+		c.resume()
+	case kind == 6 && !d.frozen:
+		d.Leave(true)
+		c.unnoticed(!settled)
+	case kind <= 8 && host != nil && !host.frozen:
+		c.quit(host, settled)
+	case kind == 9, kind == 10 && host == nil:
 		d.kill()
-	case kind == 6 && host != nil && !host.frozen:
-		host.Leave(true)
-	case kind == 7 && host != nil:
-		host.kill()
-	case kind == 8:
-		d.isolate(true)
-	case kind == 9:
-		d.cut(other, true)
+		c.unnoticed(true)
 	case kind == 10:
-		d.frozen = true
-	case kind == 11:
+		host.kill()
+		c.unnoticed(true)
+	case kind == 11 && c.discovery && !d.frozen:
+		d.move()
+		c.unnoticed(true)
+	case kind == 25 && d.Status().CanTakeOver && !d.frozen:
+		require.NoError(c.t, d.TakeOver())
+		c.faultsEnd = max(c.faultsEnd, c.net.Now)
+	case kind == 12:
 		_ = d.Request([]session.Command{pause, resume}[c.random.IntN(2)])
-	case kind == 12 && d.room() == nil && d.inRun():
+	case kind == 13 && d.room() == nil && d.inRun():
 		c.nudged[d] = true
 		d.Sim.Nudge()
+	case kind >= 14 && kind <= 21:
+		c.faulty = true
+		c.breakSomething(kind-14, d, other)
 	default:
 		c.heal()
 	}
+	c.log("mishap")
+}
+
+// findsNewcomers is false where nothing could lead a device to a host that came while it was away.
+func (c *chaos) findsNewcomers() bool { return c.discovery || !c.firewalls }
+
+func (c *chaos) breakSomething(kind int, d, other *device) {
+	switch kind {
+	case 0: // it may or may not know
+		d.isolated, d.offline = true, c.random.IntN(2) == 0
+	case 1:
+		d.cut(other, true)
+	case 2: // one way only
+		d.deaf = append(d.deaf, other)
+	case 3:
+		d.frozen, c.slept = true, c.slept || c.net.Now < c.faultsEnd
+	case 4: // a closed lid also stops the clock
+		d.frozen, d.isolated, d.asleep, c.slept = true, true, true, c.slept || c.net.Now < c.faultsEnd
+	case 5, 6: // into two parts, or three
+		var parts [3][]*device
+		for _, each := range c.those(alive) {
+			part := c.random.IntN(kind - 3)
+			for _, apart := range slices.Concat(parts[(part+1)%3], parts[(part+2)%3]) {
+				each.cut(apart, true)
+			}
+			parts[part], each.noInternet = append(parts[part], each), part > 0
+		}
+	default:
+		d.noInternet, c.relayDown = true, c.random.IntN(2) == 0
+	}
+}
+
+// unnoticed notes a mishap that others may learn of only by a timeout.
+func (c *chaos) unnoticed(maybe bool) {
+	if maybe {
+		c.faultsEnd, c.slept = c.net.Now+lobby.SilenceTimeout, c.slept || c.pick(func(d *device) bool { return alive(d) && d.frozen }) != nil
+	}
+}
+
+// quit has a host leave, perhaps while a pilot on the LAN stalls.
+func (c *chaos) quit(host *device, settled bool) {
+	staller := c.pick(func(d *device) bool { return alive(d) && d != host && !d.remote && d.code() != d.Status().Host.Address })
+	stalls := settled && staller != nil && c.random.IntN(2) == 0
+	if stalls {
+		staller.frozen = true
+	}
+	host.Leave(true)
+	c.mustNotSplit = settled
+	c.unnoticed(!settled)
+	if stalls {
+		c.run(time.Duration(c.random.Int64N(int64(2 * time.Second))))
+		staller.frozen = false
+	}
+}
+
+// comeBack starts the app again on a pilot's device, and joins in one of the ways that people do.
+func (c *chaos) comeBack(host *device) {
+	before := c.pick(c.off)
+	if before == nil || host.remote && host.code() == "" {
+		return
+	}
+	options := netplay.GuestOptions{OnHostLoss: c.policy(5)}
+	if way := c.random.IntN(3); way > 0 {
+		options.Rejoin, options.Tickets = way == 2, before.tickets()
+	}
+	c.arrive(before.Pilot.Name, host, options, sameDevice(before))
+}
+
+// resume has a device press Continue, whether or not the run goes on elsewhere.
+func (c *chaos) resume() {
+	before := c.pick(func(d *device) bool { return c.off(d) && len(all[Autosaved](d)) > 0 && !d.remote })
+	if before == nil || !c.discovery {
+		return
+	}
+	options := netplay.RoomOptions{Resume: Resumable(last[Autosaved](before).Run), Tickets: before.tickets(), StartWith: c.random.IntN(2)}
+	options.OnHostLoss = netplay.TakeOverOnLoss
+	c.host(options, sameDevice(before), func(d *device) { d.Pilot = before.Pilot })
+	c.faultsEnd = max(c.faultsEnd, c.net.Now)
 }
 
 func (c *chaos) heal() {
-	clear(c.cuts)
 	for _, d := range c.devices {
-		d.frozen = false
+		d.frozen, d.asleep, d.isolated, d.offline, d.noInternet, d.deaf = false, false, false, false, false, nil
+	}
+	if c.faulty {
+		c.faultsEnd = max(c.faultsEnd, c.net.Now)
+	}
+	c.unnoticed(c.slept)
+	c.faulty, c.slept, c.relayDown = false, false, false
+}
+
+// united reports whether there is one host, and every other device in the run is with it.
+func (c *chaos) united() bool {
+	hosts := c.those(hosting)
+	return len(hosts) == 1 && !slices.ContainsFunc(c.those(alive), func(d *device) bool {
+		s := d.Status()
+		return d != hosts[0] && s.Phase != netplay.Connecting &&
+			(s.Searching || s.Host.Fingerprint != hosts[0].Fingerprint || s.Quiet >= time.Second)
+	})
+}
+
+func (c *chaos) watch(d *device) {
+	if c.mustNotSplit && len(c.those(hosting)) > 1 {
+		c.t.Fatalf("the host's quitting has split the run\n%s", c.transcript())
+	}
+	if !d.started || d.Opened.Seat == session.NoSeat {
+		return
+	}
+	if c.shown[d] == nil {
+		c.shown[d] = &goldShown{}
+	}
+	shown := c.shown[d]
+	if ship := d.Sim.Pilot(d.Opened.Seat); ship.Present {
+		shown.most = max(shown.most, ship.Gold)
+	}
+	// A stalled link is given up after as long again.
+	if shown.frames++; shown.frames%(2*bankEvery+session.TickRate) == 0 {
+		shown.due, shown.next = shown.next, shown.most
 	}
 }
 
-// calm heals the network. Everyone must then end up in a run that moves, or out with a reason.
+// calm heals the network. There must soon be one host, and everyone must end up in its run or out with a reason.
 func (c *chaos) calm() {
+	c.mustNotSplit = false
 	c.heal()
-	c.run(lobby.SilenceTimeout + time.Second)
-	for _, d := range c.devices {
-		if alive(d) && d.room() == nil {
-			_ = d.TakeOver() // as a person would who is offered it
-		}
+	c.log("calm")
+	c.run(c.faultsEnd - c.net.Now)
+	c.run(healWithin)
+	// Where no device goes on by itself, a person does who is offered it.
+	if d := c.pick(func(d *device) bool { return alive(d) && d.Status().CanTakeOver }); d != nil && len(c.those(hosting)) == 0 {
+		require.NotEqual(c.t, netplay.TakeOverOnLoss, d.policy, "%s should have\n%s", d.name, c.transcript())
+		require.NoError(c.t, d.TakeOver())
+		c.run(healWithin)
 	}
-	c.until(lobby.SeatHold+10*time.Second, "nobody is searching or loading", func() bool {
-		return !slices.ContainsFunc(c.devices, func(d *device) bool {
-			if !alive(d) || d.room() != nil {
-				return false
+	if len(c.those(hosting)) == 0 {
+		for _, d := range c.those(alive) {
+			if _, err := d.Save(); err == nil && len(d.view().Roster.Seats[d.Opened.Seat].Address) > 0 {
+				c.t.Fatalf("%s could host, and nobody does\n%s", d.name, c.transcript())
 			}
+		}
+		c.until(lobby.SeatHold+10*time.Second, "all give up", func() bool { return len(c.those(alive)) == 0 })
+		return
+	}
+	c.log("healed")
+	if !c.united() {
+		c.t.Fatalf("the run is not under one host %v after the last fault\n%s", healWithin, c.transcript())
+	}
+	host := c.pick(hosting)
+	if host.Status().Roster.Resuming {
+		require.NoError(c.t, host.room().Start())
+	}
+	c.until(30*time.Second, "nobody is joining or loading", func() bool {
+		return !slices.ContainsFunc(c.those(alive), func(d *device) bool {
 			s := d.Status()
 			_, inPlay := d.Unconfirmed(nil)
-			return s.Phase != netplay.Flying || s.Searching || s.Syncing || s.Seat != session.NoSeat && !inPlay
+			return d != host && (s.Phase != netplay.Flying || s.Searching || s.Syncing || s.Seat != session.NoSeat && !inPlay)
 		})
 	})
-	for _, d := range c.devices {
-		if hosting(d) {
-			require.NoError(c.t, d.Request(resume))
-		}
-	}
-	for _, d := range c.devices {
-		if alive(d) {
-			from := d.tick()
-			c.until(20*time.Second, d.address+" moves on", func() bool { return d.tick() > from+30 || !alive(d) })
-		}
+	require.NoError(c.t, host.Request(resume))
+	for _, d := range c.those(alive) {
+		from := d.tick()
+		c.until(20*time.Second, d.name+" moves on", func() bool { return d.tick() > from+30 || !alive(d) })
 	}
 }
 
 func (c *chaos) check() {
-	for _, host := range c.devices {
-		if !hosting(host) {
-			continue
-		}
-		crew, v := []*device{host}, host.view()
-		for _, d := range c.devices {
-			if alive(d) && d.room() == nil && d.Status().Host.Address == host.address {
-				crew = append(crew, d)
-			}
-		}
-		for seat, m := range v.Roster.Seats {
-			ship := v.Sim.Pilot(uint8(seat))
-			if m.Away && ship.Present && !ship.Parked || !m.Away && (ship.Present != m.Taken || ship.Present && ship.Parked) {
-				c.t.Fatalf("seat %d at %s does not fit its ship\n%s", seat, host.address, c.transcript())
-			}
-		}
-		require.Equal(c.t, len(crew)-1, host.room().Connections(), c.transcript())
+	if host := c.pick(hosting); host != nil {
+		crew := slices.Concat([]*device{host}, c.those(func(d *device) bool { return alive(d) && d != host }))
+		c.until(31*time.Second, "dead links time out", func() bool { return host.room().Connections() == len(crew)-1 })
+		c.run(2 * session.Interval)
+		c.checkShips(host)
+		require.True(c.t, c.united(), c.transcript())
 		c.finish(crew...)
 	}
 	for _, d := range c.devices {
 		if alive(d) && d.inRun() {
-			c.t.Fatalf("%s follows no host\n%s", d.address, c.transcript())
+			c.t.Fatalf("%s follows no host\n%s", d.name, c.transcript())
 		}
 		for _, e := range all[Desync](d) {
 			if e.Peer == 0 && !c.nudged[d] {
-				c.t.Fatalf("%s went out of sync by itself\n%s", d.address, c.transcript())
+				c.t.Fatalf("%s went out of sync by itself\n%s", d.name, c.transcript())
 			}
 		}
 		if len(d.replays) > 0 {
@@ -183,7 +357,40 @@ func (c *chaos) check() {
 		if !d.dead {
 			d.Leave(false)
 			c.until(11*time.Second, "it leaves", gone(d))
-			require.Zero(c.t, d.endpoint.Open(), "connections left open by %s", d.address)
+			require.Zero(c.t, d.open(), "connections left open by %s", d.name)
 		}
+		c.checkGold(d)
+	}
+}
+
+func (c *chaos) checkShips(host *device) {
+	v, seen := host.view(), map[lobby.Fingerprint]bool{}
+	for seat, m := range v.Roster.Seats {
+		ship := v.Sim.Pilot(uint8(seat))
+		if m.Away && ship.Present && !ship.Parked || !m.Away && (ship.Present != m.Taken || ship.Present && ship.Parked) {
+			c.t.Fatalf("seat %d at %s does not fit its ship\n%s", seat, host.name, c.transcript())
+		}
+		if m.Taken && seen[m.Device] {
+			c.t.Fatalf("%s has two ships\n%s", m.Name, c.transcript())
+		}
+		seen[m.Device] = m.Taken
+	}
+}
+
+// checkGold banks as a profile does: the most of each run. All is one run, so two would be paid twice.
+func (c *chaos) checkGold(d *device) {
+	banked := map[uint64]int32{}
+	for _, copy := range c.those(func(o *device) bool { return o.Fingerprint == d.Fingerprint }) {
+		for _, e := range all[Earned](copy) {
+			banked[e.Run] = max(banked[e.Run], e.Gold)
+		}
+	}
+	require.LessOrEqual(c.t, len(banked), 1, "%s has banked the run twice", d.name)
+	if shown := c.shown[d]; shown != nil {
+		least := shown.most
+		if d.dead {
+			least = shown.due
+		}
+		require.GreaterOrEqual(c.t, banked[d.Opened.Run.ID], least, "%s has lost gold\n%s", d.name, c.transcript())
 	}
 }

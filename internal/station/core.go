@@ -5,6 +5,7 @@ import (
 	"io"
 	"time"
 
+	"darkcosmos/discovery"
 	"darkcosmos/internal/datadir/saves"
 	"darkcosmos/internal/game"
 	"darkcosmos/internal/game/content"
@@ -37,8 +38,9 @@ type Core struct {
 	// NudgeAt corrupts one local value at each of those ticks, in order, to prove that detection works.
 	NudgeAt []uint
 
-	endpoint endpoint
+	ways     endpoint
 	handOver bool
+	now      time.Duration // of the latest beat
 
 	input       session.Input
 	autopilot   *game.Autopilot // the latest run's
@@ -53,8 +55,8 @@ type Core struct {
 
 // Host opens a room.
 func (c *Core) Host(lan transport.Endpoint, options netplay.RoomOptions) {
-	c.endpoint.lan, c.endpoint.relay = lan, c.Relay
-	c.Player = netplay.Host(c.device(), &c.endpoint, options)
+	c.ways.lan, c.ways.relay = lan, c.Relay
+	c.Player = netplay.Host(c.device(), &c.ways, options)
 }
 
 // Join starts to join a room. With adopt it takes the host's content, if that differs.
@@ -67,8 +69,8 @@ func (c *Core) Join(now time.Duration, lan transport.Endpoint, host netplay.Targ
 		c.Content = theirs
 		return Rules(theirs), nil
 	}
-	c.endpoint.lan, c.endpoint.relay = lan, c.Relay
-	c.Player = netplay.Join(now, c.device(), &c.endpoint, host, options)
+	c.ways.lan, c.ways.relay = lan, c.Relay
+	c.Player = netplay.Join(now, c.device(), &c.ways, host, options)
 }
 
 func (c *Core) device() netplay.Device {
@@ -78,9 +80,9 @@ func (c *Core) device() netplay.Device {
 		return 0, seat == c.Opened.Seat && c.Opened.Roster.Seats[seat].Account == 0
 	}
 	c.Pay = func(_, run uint64, total int32) { c.Emit(Earned{Run: run, Gold: total}) }
-	return netplay.Device{
+	device := netplay.Device{
 		Rules: Rules(c.Content), Pilot: c.Pilot, Fingerprint: c.Fingerprint, Random: c.Random, Steer: c.steer,
-		HasRelay: c.Relay != nil,
+		UsualPort: discovery.DefaultPort,
 		Emit: func(event netplay.Event) {
 			if e, opened := event.(netplay.Opened); opened {
 				c.autopilot = game.NewAutopilot(e.Seat)
@@ -89,14 +91,18 @@ func (c *Core) device() netplay.Device {
 			c.Hear(event)
 		},
 	}
+	if c.Relay != nil {
+		device.ClaimRelay = c.claimRelay
+	}
+	return device
 }
 
 // Beat is one beat of the device's clock, with what its pilot holds and has pressed since the last.
 func (c *Core) Beat(now time.Duration, missed int, in session.Input) {
-	c.input = in
+	c.now, c.input = now, in
 	c.Player.Beat(now, missed)
 	c.autosaveIfDue(now)
-	c.serveRelay(now, 1+missed)
+	c.serveRelay(1 + missed)
 	c.answerAsks(now)
 	c.unconfirmed, c.predicting = c.Unconfirmed(c.unconfirmed[:0])
 	if c.predicting {

@@ -18,7 +18,10 @@ type endpoint struct {
 	relay *relay.Client // nil without one
 	// found is the connection by which a code was looked up, and serves the first Dial.
 	found *relay.Conn
-	// hosted is the room that the relay has been asked to lead to, or nil.
+	// claiming is true while the relay is asked to lead to this device. wantedAt is when a guest last
+	// wanted that, and hosted the room that it leads to, with its connections at the last beat.
+	claiming    bool
+	wantedAt    time.Duration
 	hosted      *netplay.Room
 	connections int
 }
@@ -42,49 +45,69 @@ func (e *endpoint) Dial(address string, expect transport.Fingerprint) transport.
 	return e.relay.Dial(code, expect)
 }
 
+// claimRelay asks for the room under its code, and reports whether this device has it.
+func (c *Core) claimRelay() bool {
+	e := &c.ways
+	e.wantedAt = c.now
+	if !e.claiming {
+		roster := c.Status().Roster
+		e.claiming = true
+		e.relay.Host(relay.Room{ID: roster.ID, Name: roster.Name}, relay.Claim{Code: relay.CodeIn(roster.Relay.Address), Secret: roster.Relay.Secret})
+	}
+	return e.relay.Holds()
+}
+
 // serveRelay sends what the beats have queued, and keeps the room at the relay with whoever hosts it.
-func (c *Core) serveRelay(now time.Duration, beats int) {
-	e := &c.endpoint
+func (c *Core) serveRelay(beats int) {
+	e := &c.ways
 	if e.relay == nil {
 		return
 	}
-	defer e.relay.Beat(now, beats)
 	room, _ := c.Hosted()
-	if done, _ := c.Done(); done {
+	switch done, _ := c.Done(); {
+	case done:
 		c.leaveRelay()
-		return
-	}
-	if e.hosted != nil && e.hosted != room {
+	case room != nil:
+		c.hostAtRelay(room)
+	case e.claiming && (e.hosted != nil || e.wantedAt != c.now):
+		e.claiming, e.hosted = false, nil
 		e.relay.StopHosting(true)
 	}
-	before := e.hosted
-	e.hosted = room
-	if room == nil {
+	e.relay.Beat(c.now, beats)
+}
+
+func (c *Core) hostAtRelay(room *netplay.Room) {
+	e := &c.ways
+	holds, arrived := c.claimRelay(), room.Connections() > e.connections
+	e.hosted, e.connections = room, room.Connections()
+	claim, problem := e.relay.Status()
+	if claim.Code == "" {
 		return
 	}
-	roster := room.Lobby().Roster()
-	claim, problem := e.relay.Status()
-	if before != room {
-		claim = relay.Claim{Code: relay.CodeIn(roster.Relay.Address), Secret: roster.Relay.Secret}
+	room.Lobby().SetRelay(lobby.Relay{Address: claim.Code.Address(), Secret: claim.Secret})
+	if holds {
+		return
 	}
+	status := room.Status()
 	// A pilot who has come may be the host that held the code, so the relay is asked again at once.
-	arrived := room.Connections() > e.connections
-	e.connections = room.Connections()
-	if before != room || arrived && claim.Code != "" {
-		e.relay.Host(relay.Room{ID: roster.ID, Name: roster.Name}, claim)
+	if arrived {
+		e.relay.Host(relay.Room{ID: status.Roster.ID, Name: status.Roster.Name}, claim)
 	}
-	if claim.Code != "" {
-		room.Lobby().SetRelay(lobby.Relay{Address: claim.Code.Address(), Secret: claim.Secret})
-	}
-	if held, ok := errors.AsType[*relay.Error](problem); ok && held.Reason == relay.Held {
+	// The relay takes a second to find that another host holds the code, so that is not waited for.
+	if isHeld(problem) || status.Seeking {
 		c.Sighted(netplay.Target{Address: claim.Code.Address()})
 	}
 }
 
+func isHeld(problem error) bool {
+	e, ok := errors.AsType[*relay.Error](problem)
+	return ok && e.Reason == relay.Held
+}
+
 // leaveRelay keeps the room's code for a successor, if the run goes on without this host.
 func (c *Core) leaveRelay() {
-	if e := &c.endpoint; e.hosted != nil {
-		e.relay.StopHosting(c.handOver && e.hosted.Status().Roster.Running)
-		e.hosted = nil
+	if e := &c.ways; e.claiming {
+		e.relay.StopHosting(e.hosted == nil || c.handOver && e.hosted.Status().Roster.Running)
+		e.claiming, e.hosted = false, nil
 	}
 }

@@ -108,7 +108,7 @@ func (s *Station) findRooms(ctx context.Context, j *JoinOptions) ([]discovery.Ho
 			}
 		}
 	}
-	s.core.endpoint.found = conn
+	s.core.ways.found = conn
 	return []discovery.Host{{Room: room, Code: string(j.code)}}, nil
 }
 

@@ -3,7 +3,6 @@ package station
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 
 	"darkcosmos/discovery"
@@ -83,7 +82,7 @@ func (s *Station) showRelay(room *netplay.Room) {
 		s.roomCode.Problem = problem.Error()
 	}
 	// A successor often finds the code still held for a moment, which is no news.
-	if held, _ := errors.AsType[*relay.Error](problem); s.roomCode.Problem != before.Problem && (held == nil || held.Reason != relay.Held) {
+	if s.roomCode.Problem != before.Problem && !isHeld(problem) {
 		s.disk.notice(problem)
 	}
 }

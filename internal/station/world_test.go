@@ -12,6 +12,7 @@ import (
 
 	"darkcosmos/internal/datadir/recordings"
 	"darkcosmos/internal/game/content"
+	"darkcosmos/internal/testkit/relaytest"
 	"darkcosmos/lobby"
 	"darkcosmos/netplay"
 	"darkcosmos/session"
@@ -33,29 +34,41 @@ type world struct {
 	net     *transport.Network
 	random  *rand.Rand
 	link    transport.Link
-	cuts    map[[2]string]bool
 	content *content.Content
 	devices []*device
 	// pollEvery makes devices read between their beats, as real ones do. It costs time.
 	pollEvery time.Duration
+	afterBeat func(*device)
+	notes     []string
+
+	byAddress map[string]*device
+	relay     *relaytest.Relay
+	// These say what new devices have.
+	useRelay, firewalls  bool
+	discovery, relayDown bool
 }
 
 // device is one running copy of the app.
 type device struct {
 	*Core
-	world    *world
-	endpoint *transport.Memory
-	address  string
-	interval time.Duration
-	next     time.Duration
-	frozen   bool
-	dead     bool
-	adopt    bool
-	accepted []transport.Conn
-	input    func() session.Input
-	events   []Event
-	times    []time.Duration
-	replays  []*bytes.Buffer
+	world *world
+	attachment
+	policy              netplay.HostLoss
+	name                string
+	identity            transport.Identity
+	hasRelay, opensRoom bool
+	interval            time.Duration
+	next                time.Duration
+	frozen              bool
+	dead                bool
+	adopt               bool
+	// asleep stops the clock of a frozen device, and slept is how far that is behind.
+	asleep  bool
+	slept   time.Duration
+	input   func() session.Input
+	events  []Event
+	times   []time.Duration
+	replays []*bytes.Buffer
 }
 
 func loadContent(t testing.TB, sets ...string) *content.Content {
@@ -65,49 +78,71 @@ func loadContent(t testing.TB, sets ...string) *content.Content {
 }
 
 func newWorld(t testing.TB, seed uint64, link transport.Link, sets ...string) *world {
-	w := &world{t: t, net: transport.NewNetwork(seed, link), random: rand.New(rand.NewPCG(seed, 1)), link: link, cuts: map[[2]string]bool{}, content: loadContent(t, sets...)}
-	w.net.Link = func(from, to string) transport.Link {
-		link := w.link
-		link.Cut = link.Cut || len(w.cuts) > 0 && (w.cuts[[2]string{from, to}] || w.cuts[[2]string{from}] || w.cuts[[2]string{to}])
-		return link
+	w := &world{
+		t: t, net: transport.NewNetwork(seed, link), random: rand.New(rand.NewPCG(seed, 1)), link: link,
+		byAddress: map[string]*device{}, content: loadContent(t, sets...),
 	}
+	w.net.Link, w.relay = w.path, relaytest.New(func() time.Duration { return w.net.Now }, w.pathToRelay)
 	return w
 }
 
-func (w *world) add(name string) *device {
+func (w *world) add(name string, adjust ...func(*device)) *device {
 	var seed [32]byte
 	for i := range seed {
 		seed[i] = byte(w.random.Uint32())
 	}
-	d := &device{world: w, address: fmt.Sprintf("%s-%d", name, len(w.devices)), interval: session.Interval,
+	d := &device{world: w, name: fmt.Sprintf("%s-%d", name, len(w.devices)), identity: seed, interval: session.Interval,
 		next: w.net.Now + time.Duration(w.random.Int64N(int64(session.Interval)))}
-	d.Core = &Core{Pilot: session.Pilot{Name: name}, Content: w.content, Fingerprint: seed, Autopilot: true, Random: rand.NewChaCha8(seed)}
+	w.byAddress[d.name] = d
+	d.firewall, d.dialled, d.hasRelay = w.firewalls, map[string]bool{}, w.useRelay
+	d.Core = &Core{Pilot: session.Pilot{Name: name}, Content: w.content, Autopilot: true, Random: rand.NewChaCha8(seed)}
 	d.Emit = func(e Event) { d.events, d.times = append(d.events, e), append(d.times, w.net.Now) }
 	d.Record = func(h replay.Header) Recording {
 		d.replays = append(d.replays, &bytes.Buffer{})
 		return replay.NewWriter(d.replays[len(d.replays)-1], h)
 	}
-	d.endpoint = w.net.Endpoint(d.address, seed)
+	for _, f := range adjust {
+		f(d)
+	}
+	d.Fingerprint = d.identity.Fingerprint()
+	d.attach(d.opensRoom)
+	if d.hasRelay {
+		d.Relay = w.relay.Client(d.name, d.identity)
+	}
 	w.devices = append(w.devices, d)
 	return d
 }
 
-func (w *world) host(options netplay.RoomOptions) *device {
-	d := w.add("host")
+// sameDevice gives a new copy of the app the key of an earlier one.
+func sameDevice(before *device) func(*device) {
+	return func(d *device) { d.identity = before.identity }
+}
+
+func remote(d *device) { d.remote = true }
+
+func (w *world) host(options netplay.RoomOptions, adjust ...func(*device)) *device {
+	d := w.add("host", append(adjust, func(d *device) { d.opensRoom = true })...)
 	options.ID, options.Name, options.Seated = 7, "Den TV", true
 	d.Host(d, options)
 	return d
 }
 
 func (w *world) join(name string, host *device, options netplay.GuestOptions, adjust ...func(*device)) *device {
-	d := w.add(name)
-	for _, f := range adjust {
-		f(d)
+	d := w.add(name, adjust...)
+	address := host.address
+	if host.usual != nil {
+		address = host.usualAddress
 	}
-	options.Ready = true
-	d.Join(w.net.Now, d, netplay.Target{Address: host.address, Name: "Den TV"}, options, d.adopt)
+	if d.remote {
+		address = host.code()
+	}
+	options.Ready, d.policy = true, options.OnHostLoss
+	d.Join(w.net.Now, d, netplay.Target{Address: address, Name: "Den TV"}, options, d.adopt)
 	return d
 }
+
+// code is the address of the device's room at the relay.
+func (d *device) code() string { return d.Status().Roster.Relay.Address }
 
 // crew starts a run with a host and guests, who have seats in that order.
 func (w *world) crew(guests int, room netplay.RoomOptions, options netplay.GuestOptions) []*device {
@@ -162,22 +197,49 @@ func (w *world) step() {
 				if d.input != nil {
 					in = d.input()
 				}
-				d.Beat(next, 0, in)
+				d.lookOut()
+				d.Beat(next-d.slept, 0, in)
+				if w.afterBeat != nil {
+					w.afterBeat(d)
+				}
+			} else if d.asleep {
+				d.slept += d.interval
 			}
 		case w.pollEvery > 0 && !d.frozen:
-			d.Poll(next)
+			d.Poll(next - d.slept)
 		}
 	}
 }
 
+// log adds to the transcript where every device stands.
+func (w *world) log(what string) {
+	note := fmt.Sprintf("%v %s relayDown=%v:", w.net.Now, what, w.relayDown)
+	for _, d := range w.those(alive) {
+		note += " " + d.name
+		s := d.Status()
+		for i, is := range []bool{s.Hosting, s.Searching, d.remote, d.frozen, d.asleep, d.isolated, d.offline, d.noInternet} {
+			if is {
+				note += "/" + []string{"host", "searching", "remote", "frozen", "asleep", "isolated", "offline", "no-internet"}[i]
+			}
+		}
+		for _, other := range d.deaf {
+			note += "/deaf-to-" + other.name
+		}
+	}
+	w.notes = append(w.notes, note)
+}
+
 func (w *world) transcript() string {
 	var b bytes.Buffer
+	for _, note := range w.notes {
+		fmt.Fprintln(&b, note)
+	}
 	for _, d := range w.devices {
 		_, err := d.Done()
-		fmt.Fprintf(&b, "%s: dead=%v gone=%v hosting=%v error=%v\n", d.address, d.dead, d.gone(), d.room() != nil, err)
+		fmt.Fprintf(&b, "%s at %s: dead=%v gone=%v hosting=%v error=%v\n", d.name, d.address, d.dead, d.gone(), d.room() != nil, err)
 		for i, e := range d.events {
 			switch e := e.(type) {
-			case Checkpoint, Earned:
+			case Checkpoint, Earned, SittingBegan:
 			case Desync:
 				fmt.Fprintf(&b, "  %v Desync %d %v\n", d.times[i], e.Tick, e.Difference)
 			case netplay.Seated:
@@ -190,35 +252,10 @@ func (w *world) transcript() string {
 	return b.String()
 }
 
-func (d *device) kill() {
-	d.dead = true
-	d.endpoint.Kill()
-}
-
-// isolate cuts or heals all of a device's links.
-func (d *device) isolate(cut bool) { d.world.cuts[[2]string{d.address}] = cut }
-
-// cut cuts or heals the link between two devices.
-func (d *device) cut(other *device, cut bool) {
-	d.world.cuts[[2]string{d.address, other.address}], d.world.cuts[[2]string{other.address, d.address}] = cut, cut
-}
-
 func (d *device) view() *View {
 	var v View
 	d.Fill(&v)
 	return &v
-}
-
-func (d *device) Accept() transport.Conn {
-	conn := d.endpoint.Accept()
-	if conn != nil {
-		d.accepted = append(d.accepted, conn)
-	}
-	return conn
-}
-
-func (d *device) Dial(address string, expect transport.Fingerprint) transport.Conn {
-	return d.endpoint.Dial(address, expect)
 }
 
 // room is nil for a guest.
@@ -324,13 +361,5 @@ func (w *world) agree(limit time.Duration, devices ...*device) {
 		if got.Reason != want.Reason || got.Tick != want.Tick || got.Checksum != want.Checksum || d.verify() != want.Checksum {
 			w.t.Fatalf("%s or its replay does not end as the host does\n%s", d.address, w.transcript())
 		}
-	}
-}
-
-// sameDevice gives a new copy of the app the key of an earlier one.
-func sameDevice(before *device) func(*device) {
-	return func(d *device) {
-		d.Fingerprint = before.Fingerprint
-		d.endpoint = d.world.net.Endpoint(d.address, d.Fingerprint)
 	}
 }

@@ -87,15 +87,19 @@ export class Room extends DurableObject<Env> {
     if (!host?.holder) return undefined;
     // A host's tries can overtake each other, and one that it has given up must not replace the one in use.
     if (claimant?.name === host.holder.name) return claimant.round > host.holder.round ? undefined : "replaced";
+    if (this.#probe(host) < PROBE_MS) return "held";
+    this.#dismiss(host, "held");
+    return undefined;
+  }
+
+  /** Returns for how long the host has left a probe unanswered. A claimant asks again, so no timer has to keep the room awake. */
+  #probe(host: Member): number {
     if (host.probed === undefined) {
-      // The claimant asks again, so no timer has to keep the room awake.
       host.probed = Date.now();
       attach(host);
       this.#send(host, JSON.stringify({ type: "probe" }));
     }
-    if (Date.now() - host.probed < PROBE_MS) return "held";
-    this.#dismiss(host, "held");
-    return undefined;
+    return Date.now() - host.probed;
   }
 
   /** How many places an address takes up here. A room that waits for its host takes one. */
@@ -120,6 +124,8 @@ export class Room extends DurableObject<Env> {
     const host = this.#members.get(HOST);
     if (!host) return new Response("host_away");
     if (this.#members.size > this.#limits.MAX_GUESTS) return new Response("room_full");
+    // Guests dial again before one of them takes over, so a silent host is known as such by then.
+    if (host.holder) this.#probe(host);
     const id = ++host.lastId!;
     attach(host);
     const answer = this.#accept(request, { id, gate }, { type: "joined", listing: host.gate === gate ? host.listing : undefined });

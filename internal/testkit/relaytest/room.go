@@ -95,14 +95,18 @@ func (r *Relay) contest(room *room, p *pipe) {
 	case room.probed && r.now()-room.probedAt >= probeWithin:
 		r.dismiss(host, relay.Held)
 	default:
-		if !room.probed {
-			room.probed, room.probedAt = true, r.now()
-			host.say(`{"type":"probe"}`)
-		}
+		room.probe(r.now())
 		p.shut(relay.Held)
 		return
 	}
 	r.acceptHost(room, p)
+}
+
+func (room *room) probe(now time.Duration) {
+	if !room.probed {
+		room.probed, room.probedAt = true, now
+		room.host.say(`{"type":"probe"}`)
+	}
 }
 
 func (r *Relay) acceptHost(room *room, p *pipe) {
@@ -119,6 +123,7 @@ func (room *room) acceptGuest(p *pipe) {
 	case len(room.guests) >= maxGuests:
 		p.shut(relay.RoomFull)
 	default:
+		room.probe(p.relay.now())
 		room.lastID++
 		p.room, p.id = room, room.lastID
 		room.guests = append(room.guests, p)
