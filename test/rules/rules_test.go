@@ -38,7 +38,7 @@ func TestPublicPackagesKnowNoGameDiskOrScreen(t *testing.T) {
 // Each group of packages may import itself, the public packages, and the groups beside its name.
 func TestLayersImportOnlyDownwards(t *testing.T) {
 	below := map[string]string{
-		"codec": "", "queue": "", "version": "", "testkit": "codec websock", "lan": "codec", "websock": "codec lan",
+		"codec": "", "page": "", "queue": "", "version": "", "testkit": "codec websock", "lan": "codec", "websock": "codec lan",
 		"game": "codec datadir/datafile", "datadir": "codec game",
 		"station": "codec version lan websock game datadir",
 		"server":  "codec version lan game datadir station testkit",

@@ -1,0 +1,8 @@
+//go:build !js
+
+package page
+
+import "embed"
+
+//go:embed all:built
+var built embed.FS
