@@ -23,7 +23,7 @@ endif
 run: build
 	bin/darkcosmos $(ARGS)
 
-build:
+build: page
 	@scripts/deps.sh build
 	go build -o bin/darkcosmos .
 	CGO_ENABLED=0 go build -o bin/darkcosmos-cli ./cmd/darkcosmos-cli
@@ -38,8 +38,9 @@ test: $(FYNE)
 lint: linter
 	@scripts/deps.sh test
 	go vet ./...
+	GOOS=js GOARCH=wasm go vet . ./app/internal/web ./internal/game/sound
 	$(GOLANGCI) run
-	$(MAKE) relay-lint
+	$(MAKE) relay-lint page-lint
 
 linter: $(GOLANGCI)
 

@@ -12,7 +12,6 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"darkcosmos/app/internal/desktop"
 	"darkcosmos/internal/command/options"
 	"darkcosmos/internal/command/report"
 	"darkcosmos/internal/station"
@@ -81,7 +80,7 @@ func Run(args []string) int {
 		fmt.Println("darkcosmos version", options.Version())
 		return 0
 	}
-	stage, err := desktop.Open()
+	stage, err := openStage()
 	if err != nil {
 		printer.Failure(os.Stderr, err)
 		return exitFailed

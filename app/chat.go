@@ -44,7 +44,7 @@ func chatLines(note string, lines []lobby.Line, clipped int) kit.Element {
 	for _, line := range lines {
 		rows = append(rows, kit.Body(shortName(line.From)+": "+line.Text).Sized(15).In(tint(line.Seat)).Clipped(clipped))
 	}
-	return kit.Lines(rows...)
+	return kit.Live(kit.Lines(rows...))
 }
 
 // sayScreen takes one line, and goes back to flying.

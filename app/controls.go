@@ -2,7 +2,6 @@ package app
 
 import (
 	"fmt"
-	"strings"
 
 	"darkcosmos/app/internal/kit"
 	"darkcosmos/internal/datadir/settings"
@@ -10,16 +9,22 @@ import (
 
 // controlsScreen is the card that teaches the controls.
 type controlsScreen struct {
-	nav     *navigator
-	prefs   *prefs
-	byTouch bool
+	nav   *navigator
+	prefs *prefs
 	// label is its button's. Before a first run that goes on to then.
 	label string
 	then  func()
 }
 
-const touchHints = "Hold a finger where you want to fly · Tap with a second to dash, and a third for a decoy · " +
-	"Menu has the drones"
+// touchHints is for a browser's stick and buttons, or else for the fingers that stand for a mouse.
+func touchHints() []string {
+	if inBrowser {
+		return []string{"Drag anywhere to fly", "Tap Dash, Decoy or Drones", "Menu pauses, and has the drone bay and the chat"}
+	}
+	return []string{
+		"Hold a finger where you want to fly", "Tap with a second to dash, and a third for a decoy", "Menu has the drones",
+	}
+}
 
 func (c controlsScreen) page() kit.Page {
 	k := c.prefs.keyLabels()
@@ -35,12 +40,13 @@ func (c controlsScreen) page() kit.Page {
 	rows := each(table, func(cells [4]string) kit.Element {
 		style := either(cells[0] == "", kit.Note, func(s string) kit.Text { return kit.Body(s).Sized(15) })
 		action := kit.Fixed(64, kit.Strong(cells[0]).Sized(16).In(kit.Accent))
-		return kit.Row(action, style(cells[1]), style(cells[2]), kit.If(!inBrowser, style(cells[3])))
+		return kit.Row(action, style(cells[1]), style(cells[2]), style(cells[3]))
 	})
-	if c.byTouch {
-		rows = each(strings.Split(touchHints, " · "), func(s string) kit.Element { return kit.Strong(s).In(kit.Accent) })
+	byTouch := c.nav.input.stage.Using == kit.Touch
+	if byTouch {
+		rows = each(touchHints(), func(s string) kit.Element { return kit.Strong(s).In(kit.Accent) })
 	}
-	keys := when(!c.byTouch, fmt.Sprintf("Chat: %s    Mute: %s    Network overlay: %s", k.Chat, k.Mute, k.Overlay))
+	keys := when(!byTouch, fmt.Sprintf("Chat: %s · Mute: %s · Network overlay: %s", k.Chat, k.Mute, k.Overlay))
 	done := kit.Primary(c.label, func() {
 		c.prefs.markControlsSeen()
 		c.nav.backThen(c.then)()
@@ -59,10 +65,11 @@ func controlHints(in *input) kit.Element {
 	k := in.prefs.keyLabels()
 	text := fmt.Sprintf("%s or arrows move · %s dashes · %s drops a decoy · %s sends drones · Escape pauses",
 		moveKeys(k), k.Dash, k.Decoy, k.Drones)
-	if in.padUsed {
+	switch in.stage.Using {
+	case kit.Gamepad:
 		text = "Left stick moves · A dashes · X drops a decoy · Y sends drones · Start pauses"
-	} else if in.stage.Platform.ByTouch() {
-		text = touchHints
+	case kit.Touch:
+		text = dotted(touchHints()...)
 	}
 	return kit.Panel{Child: kit.Lines(kit.Strong("Your guns fire by themselves").Centred(), kit.Note(text).Centred())}
 }

@@ -12,18 +12,20 @@ import (
 
 func (s *shell) host(h station.HostOptions) {
 	h.Port, h.OnHostLoss = s.port, netplay.TakeOverIfConfirmed
-	s.enter("Can't host", nil, func(o station.Options) (*station.Station, error) { return station.Host(o, h) })
+	open := func(o station.Options) (*station.Station, error) { return station.Host(o, h) }
+	s.onceNamed("Host", func() { s.enter("Can't host", nil, open) })
 }
 
 func (s *shell) join(j joinRequest) {
 	j.OnHostLoss = netplay.TakeOverIfConfirmed
-	s.enter("Can't join", &j, func(o station.Options) (*station.Station, error) { return station.Join(o, j.JoinOptions) })
+	open := func(o station.Options) (*station.Station, error) { return station.Join(o, j.JoinOptions) }
+	s.onceNamed("Join", func() { s.enter("Can't join", &j, open) })
 }
 
 // enter opens a node and follows it from now on, or says why not under a title.
 func (s *shell) enter(failure string, j *joinRequest, open func(station.Options) (*station.Station, error)) {
 	r := &room{clock: &s.clock, nav: s.nav, notices: s.notices, tasks: s.tasks, joined: j}
-	r.chatField = &kit.Field{ID: "chat", Placeholder: "Say something", Submit: r.sayTyped}
+	r.chatField = &kit.Field{ID: "chat", Label: "Chat", Placeholder: "Say something", Prose: true, Submit: r.sayTyped}
 	o := s.prefs.options
 	o.OnEvent = func(event station.Event) {
 		s.printer.Event(event)

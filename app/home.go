@@ -31,6 +31,9 @@ func (h *homeScreen) page() kit.Page {
 	)
 	page := kit.Page{ID: "home", Width: 880, Anchor: kit.Top / 2, Focus: "Host a game"}
 	page.Body = kit.Column(h.notices.banner(), logo(), kit.Split(680, kit.Fixed(280, h.menu()), join))
+	if !blank(h.address.Text) {
+		page.Focus = "address"
+	}
 	for _, row := range h.hosts.rows {
 		if row.Reachable && h.hosts.keepsSeat(row.Host) {
 			page.Focus = hostID(row.Host)

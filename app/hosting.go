@@ -70,7 +70,7 @@ func hostInvitation(view *station.View, clipboard func(string), notices *notices
 		link, caption = (&url.URL{Scheme: "darkcosmos", Host: best}).String(), "Scan to join in the app"
 	}
 	return kit.Column(
-		kit.Picture{Name: link, Size: 160, Draw: func(pixels int) *image.RGBA { return drawQR(link, pixels) }},
+		kit.Picture{Name: link, Label: "QR code", Size: 160, Draw: func(pixels int) *image.RGBA { return drawQR(link, pixels) }},
 		kit.Note(caption).Sized(13).Centred(),
 		copier("Copy link", view.Relay.Link), copier("Copy address", best), kit.Lines(others...),
 	)

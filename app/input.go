@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"math"
 	"time"
 
@@ -33,8 +34,16 @@ const (
 	mouseRest = 3 * time.Second
 )
 
-// couch reports whether there may be no keyboard within reach.
-func (in *input) couch() bool { return in.prefs.tv || in.padUsed || in.stage.Platform.ByTouch() }
+// couch reports whether there may be no keyboard within reach. A browser brings up the phone's own.
+func (in *input) couch() bool {
+	if inBrowser {
+		return in.stage.Using == kit.Gamepad || in.prefs.tv && in.stage.Using != kit.Touch
+	}
+	return in.prefs.tv || in.padUsed || in.stage.Platform.ByTouch()
+}
+
+// thumbs reports whether the player's fingers have a stick, buttons and the system's keyboard.
+func (in *input) thumbs() bool { return inBrowser && in.stage.Using == kit.Touch }
 
 func (in *input) mouseInUse() bool {
 	return in.stage.Pointer.Held || in.since(in.stage.Pointer.Moved) < mouseRest
@@ -46,6 +55,9 @@ func (in *input) pressPad(piloting bool) {
 	in.pad = in.readPad()
 	pressed := in.pad.Buttons &^ before
 	in.padUsed = in.padUsed || pressed != 0
+	if pressed != 0 || math.Hypot(in.pad.Move.X, in.pad.Move.Y) > menuTilt {
+		in.stage.Using = kit.Gamepad
+	}
 	press := func(buttons kit.Buttons, key kit.Key) {
 		if pressed&buttons != 0 {
 			in.stage.Press(key)
@@ -106,11 +118,11 @@ func (in *input) steering(p *presses, toward func(kit.Pointer) kit.Stick) (held 
 		} else if !p.enterDown.IsZero() && in.since(p.enterDown) >= holdForDecoy {
 			p.decoy, p.enterDown = true, time.Time{}
 		}
-		aim := in.pad.Aim
-		if in.mouseInUse() {
-			aim = toward(in.stage.Pointer)
+		aim, pointed := in.pad.Aim, toward(in.stage.Pointer)
+		if in.mouseInUse() && !in.stage.Pointer.Finger {
+			aim = pointed
 		}
-		move := in.move(aim)
+		move := in.move(pointed)
 		held = session.Quantize(move.X, move.Y, aim.X, aim.Y)
 		held.Dash, held.Decoy = p.dash || in.stage.Pointer.RightClick, p.decoy || in.stage.Pointer.MiddleClick
 	}
@@ -118,8 +130,8 @@ func (in *input) steering(p *presses, toward func(kit.Pointer) kit.Stick) (held 
 	return held
 }
 
-// move prefers keys to a held pointer, which flies where it aims, and that to the stick.
-func (in *input) move(aim kit.Stick) kit.Stick {
+// move prefers keys to a held pointer, which flies where it points, and that to a stick.
+func (in *input) move(pointed kit.Stick) kit.Stick {
 	keys, held := &in.prefs.Keys, in.stage.Held
 	pull := func(bound string, arrow kit.Key, button kit.Buttons) float64 {
 		return either(held[kit.Key(bound)] || held[arrow] || in.pad.Buttons&button != 0, 1.0, 0)
@@ -128,8 +140,11 @@ func (in *input) move(aim kit.Stick) kit.Stick {
 		X: pull(keys.Right, kit.KeyRight, kit.Right) - pull(keys.Left, kit.KeyLeft, kit.Left),
 		Y: pull(keys.Down, kit.KeyDown, kit.Down) - pull(keys.Up, kit.KeyUp, kit.Up),
 	}
-	if move != (kit.Stick{}) {
+	switch {
+	case move != (kit.Stick{}):
 		return move
+	case in.stage.Pointer.Held:
+		return pointed
 	}
-	return either(in.stage.Pointer.Held, aim, in.pad.Move)
+	return cmp.Or(in.stage.Thumb, in.pad.Move)
 }

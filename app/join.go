@@ -19,6 +19,8 @@ type joinRequest struct {
 	station.JoinOptions
 	// name is the room's if it is known, and address the cleaned one.
 	name, address string
+	// typed is what the player typed or opened, if anything.
+	typed string
 }
 
 // joiner makes the requests, and asks the player what a refusal calls for.
@@ -29,17 +31,20 @@ type joiner struct {
 	seat    settings.Seat
 	printer *report.Printer
 	enter   func(joinRequest)
+	// retype puts what failed to join in the home screen's field, where Enter tries it again.
+	retype func(typed string)
 }
 
 func (j *joiner) joinTyped(typed string, guest netplay.GuestOptions) {
 	aimed := station.JoinOptions{GuestOptions: guest}
 	if err := aimed.Aim(j.hosts.options, typed); err != nil {
 		j.printer.Print("error", "", "message", err.Error())
+		j.retype(typed)
 		j.nav.fail("Can't join", err.Error())
 		return
 	}
 	aimed.Rejoin = j.hosts.lostSeat != 0 && !aimed.Spectate
-	j.enter(joinRequest{JoinOptions: aimed, address: aimed.Where()})
+	j.enter(joinRequest{JoinOptions: aimed, address: aimed.Where(), typed: typed})
 }
 
 func (j *joiner) joinListed(h discovery.Host, spectate bool) {
@@ -55,6 +60,7 @@ func (j *joiner) joinListed(h discovery.Host, spectate bool) {
 
 // refused says why a join failed, and offers the way past that.
 func (j *joiner) refused(r joinRequest, err error, warning string) {
+	j.retype(r.typed)
 	again := func() { j.enter(r) }
 	rejection, ok := errors.AsType[*netplay.Rejection](err)
 	if !ok {
@@ -95,7 +101,7 @@ func (j *joiner) refused(r joinRequest, err error, warning string) {
 		r.Spectate = true
 		j.nav.ask("refused", "The room is full", rejection.Message, choice{"Watch instead", again}, cancel)
 	default:
-		j.nav.ask("refused", "Can't join", rejection.Message, understood)
+		j.nav.ask("refused", "Can't join", rejection.Message, choice{"Try again", again}, cancel)
 	}
 }
 

@@ -21,7 +21,7 @@ func (l levelUpScreen) page() kit.Page {
 			kit.Body(dotted(level, c.Gain)).In(kit.Accent).Centred(), kit.Note(c.Description).Centred())
 		// The roll is in the ID, so that each level-up starts with the focus on its first card.
 		cards = append(cards, kit.Control{
-			ID: fmt.Sprint("pick ", l.offer.Roll, i), Press: func() { l.pick(uint8(i)) },
+			ID: fmt.Sprint("pick ", l.offer.Roll, i), Press: func() { l.pick(uint8(i)) }, Careful: true,
 			Child: kit.Column(kit.Space(0), upgradePicture(c.Upgrade, 64), words, kit.Space(0)),
 		})
 	}

@@ -13,10 +13,10 @@ import (
 // lagging is how far a pilot's picture must trail the run to be pointed out.
 const lagging = 250 * time.Millisecond
 
-// overlayName falls back on the seat's number, as the HUD does, for a script that its font lacks.
+// overlayName falls back on the seat's number, as the HUD does, for a script that the window's font lacks.
 func overlayName(seat int, name string) string {
 	name = plaintext.Clip(name, 12)
-	if strings.ContainsFunc(name, func(r rune) bool { return r > unicode.MaxLatin1 && r != '’' }) {
+	if !inBrowser && strings.ContainsFunc(name, func(r rune) bool { return r > unicode.MaxLatin1 && r != '’' }) {
 		return fmt.Sprint("Pilot ", seat+1)
 	}
 	return name

@@ -20,7 +20,8 @@ type patchScreen struct {
 
 func (p patchScreen) page() kit.Page {
 	tunables, first := p.room.view.Sim.Tunables(), ""
-	rows := []kit.Element{kit.Note("Left and Right change a number by a tenth. Enter sets it exactly.")}
+	how := "Left and Right change a number by a tenth. Enter sets it exactly."
+	rows := []kit.Element{kit.Note(either(p.nav.input.stage.Using == kit.Touch, "Tap a number to set it.", how))}
 	for _, key := range content.Keys() {
 		if strings.HasPrefix(key.Name, p.section+".") {
 			rows, first = append(rows, p.row(key, key.Get(&tunables))), cmp.Or(first, key.Name)

@@ -25,16 +25,17 @@ func (p playScreen) page() kit.Page {
 	if seat := r.followed(); !r.seated() {
 		watching = kit.Control{ID: "follow", Press: func() { r.watchNext(1) }, Child: kit.Lines(
 			kit.Strong("Watching "+r.view.Sim.Pilot(seat).Name).In(tint(seat)).Centred().Clipped(1),
-			kit.Note("Left and Right follow another pilot").Centred(),
+			kit.Note(either(p.input.stage.Using == kit.Touch, "Tap to follow", "Left and Right follow")+" another pilot").Centred(),
 		)}
 	}
 	menu := kit.Row(kit.Space(0), kit.Fixed(90, kit.Button("Menu", r.pause)), kit.Space(0))
+	byMouse := p.input.mouseInUse() && !p.input.thumbs()
 	waiting := kit.Strong(p.waiting()).Centred().Clipped(3)
 	// The HUD has the corners, so all this stays in the middle and clear of its lowest row.
 	const hudRow = 56
 	return kit.Page{
-		ID: "run", Playing: true, Width: 440, Anchor: kit.Bottom, Back: r.pause, Key: p.key,
-		Body:    kit.Column(r.freshLines(), hints, watching, kit.If(p.input.mouseInUse(), menu), kit.Space(hudRow)),
+		ID: "run", Playing: true, Width: 440, Anchor: kit.Bottom, Back: r.pause, Key: p.key, Thumbs: p.thumbs(),
+		Body:    kit.Column(r.freshLines(), hints, watching, kit.If(byMouse, menu), kit.Space(hudRow)),
 		Notices: kit.Column(linkWarning(&r.view), kit.If(waiting.Words != "", kit.Panel{Child: waiting})),
 	}
 }

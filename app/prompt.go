@@ -45,7 +45,7 @@ type promptScreen struct {
 
 func (n *navigator) prompt(p prompt) {
 	s := &promptScreen{prompt: p, nav: n, rows: either(p.numeric, numberKeys, letterKeys)}
-	s.field = &kit.Field{ID: "text", Secret: p.secret, Text: p.initial, Submit: func() { s.submit(p.then) }}
+	s.field = &kit.Field{ID: "text", Label: p.title, Secret: p.secret, Text: p.initial, Submit: func() { s.submit(p.then) }}
 	n.open(s)
 }
 
@@ -66,16 +66,17 @@ func (s *promptScreen) submit(then func()) {
 func (s *promptScreen) page() kit.Page {
 	var status kit.Element
 	if text := s.field.Text; s.fault != "" && text == s.faulty {
-		status = kit.Note(s.fault).In(kit.Alarm)
+		status = kit.Live(kit.Note(s.fault).In(kit.Alarm))
 	} else if s.preview != nil {
 		status = s.preview(text)
 	}
-	onScreen := s.keys || s.nav.input.couch()
+	thumbs := s.nav.input.thumbs()
+	onScreen := s.keys && !thumbs || s.nav.input.couch()
 	buttons := kit.Grid(96,
 		kit.Button(s.action, s.field.Submit).As("submit"),
 		kit.If(s.other.label != "", kit.Button(s.other.label, func() { s.submit(s.other.then) })),
 		kit.Button("Cancel", s.nav.back),
-		kit.If(!onScreen, kit.Button("Keyboard", func() {
+		kit.If(!onScreen && !thumbs, kit.Button("Keyboard", func() {
 			s.keys = true
 			s.nav.input.stage.Visit().SetFocus(s.firstKey())
 		})),

@@ -137,7 +137,7 @@ func (r *replayScreen) page() kit.Page {
 		return page
 	}
 	timeline := kit.Control{
-		ID: "seek", Press: r.togglePause, Child: progress(r.share(r.tick())),
+		ID: "seek", Label: "Position", Press: r.togglePause, Child: progress(r.share(r.tick())),
 		Adjust: func(step int) { r.seek(int64(r.tick()) + int64(step)*seekStep) },
 		Point:  func(share float32) { r.seek(int64(r.FirstTick) + int64(share*float32(r.LastTick-r.FirstTick))) },
 	}

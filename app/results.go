@@ -65,6 +65,8 @@ func (r resultsScreen) page() kit.Page {
 	gold := kit.Body("You now have " + r.wallet.goldText() + " to spend in the shop.").In(kit.Gold).Centred()
 	link := fmt.Sprintf("Round trip %s · input delay %s · %d of %d frames stalled",
 		millis(r.Ping), millis(r.Stats.InputDelay()), r.Stats.Stalls, r.Stats.Frames)
+	onward := kit.Primary(either(inRoom, "Back to the lobby", "Home"), r.close).As("go")
+	onward.Careful = true
 	body := kit.Column(
 		kit.Title(title).Sized(40).In(shade).Centred(),
 		kit.Body(dotted(clockTime(r.sim.Clock()), fmt.Sprint("Wave ", r.sim.Wave()), fmt.Sprint("Level ", level))).Centred(),
@@ -72,7 +74,7 @@ func (r resultsScreen) page() kit.Page {
 		kit.Grid(250, crew...),
 		kit.If(r.seat != session.NoSeat && (inRoom || !r.signedIn), gold),
 		kit.If(!r.hosting, kit.Note(link).Centred()),
-		kit.Primary(either(inRoom, "Back to the lobby", "Home"), r.close).As("go"),
+		onward,
 	)
 	return kit.Page{
 		ID: "results", Width: 620, Dim: true, Body: kit.Panel{Roomy: true, Child: body}, Back: r.close,

@@ -78,7 +78,7 @@ func TestTheMouseAloneFlies(t *testing.T) {
 	p.widget.MouseMoved(above)
 	p.see("Menu")
 	label := p.objects()[len(p.objects())-1]
-	p.widget.Tapped(&fyne.PointEvent{Position: label.Position().AddXY(5, 5)})
+	p.click(label.Position().AddXY(5, 5))
 	p.await("pause")
 }
 

@@ -1,6 +1,8 @@
 package app
 
 import (
+	"cmp"
+
 	"darkcosmos/app/internal/kit"
 	"darkcosmos/internal/game"
 )
@@ -52,7 +54,7 @@ func (s *shell) runScreen() screen {
 		return pauseScreen{s.nav, r, s.input, s.settingsScreen(), s.controlsScreen()}
 	case r.run.paused:
 	case choosing:
-		return levelUpScreen{r, offer, s.input.couch()}
+		return levelUpScreen{r, offer, s.input.couch() || s.input.thumbs()}
 	case r.view.Hosting && r.view.Sim.Portal().Stage == game.PortalChoosing:
 		return portalScreen{r}
 	}
@@ -65,7 +67,10 @@ func (s *shell) newHome() *homeScreen {
 		shop: s.shopScreen(), settings: s.settingsScreen(), controls: s.controlsScreen(),
 		host: s.host, quit: s.stage.Platform.Quit,
 	}
-	h.address = &kit.Field{ID: "address", Placeholder: "Type what the host's screen shows", Submit: h.join}
+	h.address = &kit.Field{
+		ID: "address", Label: "Game to join", Placeholder: "Type what the host's screen shows", Submit: h.join,
+	}
+	s.joiner.retype = func(typed string) { h.address.Text = cmp.Or(typed, h.address.Text) }
 	return h
 }
 
@@ -78,7 +83,7 @@ func (s *shell) settingsScreen() screen {
 }
 
 func (s *shell) controlsScreen() controlsScreen {
-	return controlsScreen{nav: s.nav, prefs: s.prefs, byTouch: s.stage.Platform.ByTouch(), label: "Got it"}
+	return controlsScreen{nav: s.nav, prefs: s.prefs, label: "Got it"}
 }
 
 func (s *shell) goHome() {

@@ -2,7 +2,6 @@ package app
 
 import (
 	"darkcosmos/app/internal/kit"
-	"darkcosmos/internal/codec/plaintext"
 	"darkcosmos/internal/command/options"
 	"darkcosmos/internal/datadir/settings"
 )
@@ -24,6 +23,9 @@ func (s settingsScreen) page() kit.Page {
 			p.setTV(on)
 		}),
 		kit.Switch("Sound", !p.Muted, p.setSound),
+		kit.If(canVibrate(p.platform), kit.Switch("Vibration", !p.NoVibration, func(on bool) {
+			p.change(func(s *settings.Settings) { s.NoVibration = !on })
+		})),
 		kit.Switch("Network overlay", p.Overlay, p.setOverlay),
 		kit.Setting("Internet play", either(!p.options.Relay.IsSet(), "Off", "On"), s.nav.opener(relayScreen(s))),
 		s.nav.link("Keys", keysScreen{s.nav, p}),
@@ -34,14 +36,6 @@ func (s settingsScreen) page() kit.Page {
 func (s settingsScreen) promptForName() {
 	s.nav.prompt(prompt{
 		id: "name", title: "Your name", text: when(s.inRoom, "It applies from the next room."),
-		action: "Save", initial: s.prefs.options.Name,
-		done: func(typed string) error {
-			name, err := options.CheckName(typed)
-			if err == nil {
-				s.prefs.options.Name = name
-				s.prefs.change(func(s *settings.Settings) { s.Name = plaintext.Clean(typed) })
-			}
-			return err
-		},
+		action: "Save", initial: s.prefs.options.Name, done: s.prefs.setName,
 	})
 }

@@ -31,6 +31,7 @@ type shell struct {
 	seat    settings.Seat
 	port    int
 	awake   bool
+	haptics haptics
 
 	home    *homeScreen
 	room    *room    // nil outside a room
@@ -125,6 +126,8 @@ func (s *shell) showScene() {
 		view := &s.room.view
 		l.sim, l.seat, l.hud = &view.Sim, s.room.followed(), !s.stage.Page().Dim
 		l.pose, l.predicted = view.Predicted, view.Predicting
+		l.thumbs = s.input.thumbs()
+		s.haptics.feel(s.stage.Platform, view, !s.prefs.NoVibration)
 		if s.prefs.Overlay && s.stage.Page().Playing {
 			overlay = networkLines(view)
 		}

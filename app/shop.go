@@ -42,7 +42,7 @@ func (s shopScreen) itemCard(item profile.Item) kit.Element {
 	level := when(item.Kind == profile.BoostItem, fmt.Sprintf("level %d of %d", item.Level, item.MaxLevel))
 	facts := kit.Strong(dotted(state, level)).Sized(14).In(shade)
 	return kit.Control{
-		ID: "item " + item.ID, Edge: chosenEdge(item.Chosen), Press: func() { s.take(item) },
+		ID: "item " + item.ID, Edge: chosenEdge(item.Chosen), Press: func() { s.take(item) }, Careful: true,
 		Child: card(itemPicture(item), kit.Strong(item.Name), kit.Note(item.Description), facts),
 	}
 }

@@ -18,13 +18,13 @@ package: $(FYNE)
 	packaging/package.sh "$(CURDIR)/$(FYNE)"
 
 # The fyne tool raises the build number in FyneApp.toml, which is put back.
-android: $(FYNE)
+android: $(FYNE) page
 	@test -n "$$ANDROID_HOME$$ANDROID_NDK_HOME" || { echo "Install the Android SDK and NDK, and set ANDROID_HOME." >&2; exit 1; }
 	mkdir -p dist
 	cp FyneApp.toml bin/; $(FYNE) package --os android; status=$$?; cp bin/FyneApp.toml .; exit $$status
 	mv *.apk dist/darkcosmos-android.apk
 
-ios: $(FYNE)
+ios: $(FYNE) page
 	@command -v xcodebuild >/dev/null || { echo "An iOS build needs a Mac with Xcode." >&2; exit 1; }
 	packaging/apple-app.sh "$(CURDIR)/$(FYNE)" dist/ios ios "$(IOS_CERTIFICATE)" "$(IOS_PROFILE)"
 

@@ -4,14 +4,14 @@ RELAY_STATE ?= relay/state
 # Cloudflare's limit for one static file.
 MAX_ASSET := 26214400
 
-.PHONY: relay-build relay relay-lint relay-test relay-bench web
+.PHONY: relay-build relay relay-lint relay-test relay-bench page page-lint web browser-bench
 
 relay-build: relay/dist/worker.js web
 
 # Builds only what is missing, so it needs no network once built. On SIGTERM workerd would wait
 # for every room to end, so it is killed instead. Its storage survives that.
 relay: relay/dist/worker.js
-	@test -f relay/dist/web/app.wasm.gz || $(MAKE) web
+	@test -f relay/dist/web/_redirects || $(MAKE) web
 	@mkdir -p $(RELAY_STATE)
 	@echo "The relay is at ws://127.0.0.1:$(RELAY_PORT), and the browser app at http://127.0.0.1:$(RELAY_PORT)" >&2
 	@cd relay; "$$(node -p 'require("workerd").default')" serve workerd.capnp --experimental \
@@ -27,15 +27,25 @@ relay-test: relay/dist/worker.js
 relay-bench: relay/dist/worker.js
 	go test ./test/relay -run '^$$' -bench . -benchtime 1x -timeout 1h
 
-# The page unpacks the app itself, since Cloudflare would not take it unpacked.
-web:
+# The browser app beside the release's: see docs/performance.md.
+browser-bench: relay-build
+	go test ./test/browser -run '^$$' -bench . -benchtime 1x -timeout 1h
+
+# The browser app, which every program embeds. It needs only Go.
+page:
+	GOOS= GOARCH= CGO_ENABLED=0 go run ./internal/page/build
+
+page-lint: relay/node_modules/.package-lock.json
+	relay/node_modules/.bin/tsc -p internal/page/src
+	relay/node_modules/.bin/oxlint --deny-warnings internal/page/src
+
+# The relay's copy of the page. Cloudflare serves a file as it is, so the page is sent to the packed app, and unpacks it.
+web: page
 	mkdir -p relay/dist/web
-	GOOS=js GOARCH=wasm go build -trimpath -ldflags='-s -w' -o relay/dist/app.wasm .
-	cp relay/web/* assets/icon.svg relay/dist/web/
-	cat "$$(go env GOROOT)/lib/wasm/wasm_exec.js" >relay/dist/web/wasm_exec.js
-	gzip -n <relay/dist/app.wasm >relay/dist/web/app.wasm.gz
-	@size=$$(($$(wc -c <relay/dist/web/app.wasm.gz))); echo "{\"size\": $$size}" >relay/dist/web/app.json; \
-		echo "app.wasm.gz has $$size of at most $(MAX_ASSET) bytes"; test $$size -le $(MAX_ASSET)
+	rm -f relay/dist/web/*
+	cp internal/page/built/site/* relay/web/_headers relay/dist/web/
+	@cd relay/dist/web; app=$$(echo app-*.wasm.gz); echo "/$${app%.gz} /$$app 301" >_redirects; \
+		size=$$(($$(wc -c <$$app))); echo "$$app has $$size of at most $(MAX_ASSET) bytes"; test $$size -le $(MAX_ASSET)
 
 relay/dist/worker.js: relay/node_modules/.package-lock.json $(wildcard relay/src/*.ts)
 	mkdir -p relay/dist/web

@@ -27,7 +27,7 @@ func keyOf(event *fyne.KeyEvent) kit.Key {
 
 func (w *window) KeyDown(event *fyne.KeyEvent) {
 	key, e := keyOf(event), w.focusedEntry()
-	w.stage.Held[key] = true
+	w.stage.Held[key], w.stage.Using = true, kit.KeysOrMouse
 	w.keyboard = keyboard{fresh: true, editing: e != nil && e.keeps(key)}
 	if w.editing {
 		e.Entry.KeyDown(event)

@@ -1,4 +1,4 @@
-//go:build ci || wasm || android || ios || mobile
+//go:build ci || android || ios || mobile
 
 package desktop
 

@@ -19,27 +19,34 @@ func (w *window) targetAt(at fyne.Position) *kit.Target {
 	return nil
 }
 
-func (w *window) movePointer(to fyne.Position) {
+func (w *window) movePointer(to fyne.Position, finger bool) {
 	p, width := &w.stage.Pointer, float64(max(1, w.Size().Width))
 	p.X, p.Y, p.Moved = float64(to.X)/width, float64(to.Y)/width, time.Now()
+	p.Finger = finger
 }
 
-func (w *window) Tapped(event *fyne.PointEvent) {
-	switch t := w.targetAt(event.Position); {
-	case t == nil, t.Field != nil, w.fingers.noTap:
-	case t.Point != nil:
-		w.stage.Visit().SetFocus(t.ID)
-		t.Point(max(0, min(1, (event.Position.X/w.layout.scale-t.X-padX)/(t.W-2*padX))))
-	default:
-		w.stage.Activate(t.Control)
+// beginClick flies the ship, unless it is on a control.
+func (w *window) beginClick(at fyne.Position) {
+	var id string
+	if t := w.targetAt(at); t != nil {
+		id = t.ID
 	}
-	w.stage.Update()
+	w.stage.Pointer.Held = id == ""
+	w.stage.BeginClick(id, at.X/w.layout.scale, at.Y/w.layout.scale, time.Now())
+}
+
+// Tapped comes for every release, wherever the press began.
+func (w *window) Tapped(event *fyne.PointEvent) {
+	if t := w.targetAt(event.Position); t != nil && !w.fingers.noTap {
+		w.stage.EndClick(t.ID, (event.Position.X/w.layout.scale-t.X-padX)/(t.W-2*padX))
+	}
 }
 
 func (w *window) MouseDown(event *driver.MouseEvent) {
 	switch event.Button {
 	case driver.MouseButtonPrimary:
-		w.stage.Pointer.Held = w.targetAt(event.Position) == nil
+		w.beginClick(event.Position)
+		w.stage.Using = kit.KeysOrMouse
 	case driver.MouseButtonSecondary:
 		w.stage.Pointer.RightClick = true
 	case driver.MouseButtonTertiary:
@@ -56,12 +63,12 @@ func (w *window) MouseUp(event *driver.MouseEvent) {
 // MouseIn is no movement, since it also comes when the window opens under a mouse that lies still.
 func (w *window) MouseIn(event *driver.MouseEvent) {
 	moved := w.stage.Pointer.Moved
-	w.movePointer(event.Position)
+	w.movePointer(event.Position, false)
 	w.stage.Pointer.Moved = moved
 }
 
 func (w *window) MouseMoved(event *driver.MouseEvent) {
-	w.movePointer(event.Position)
+	w.movePointer(event.Position, false)
 	w.layout.hover = ""
 	if t := w.targetAt(event.Position); t != nil {
 		w.layout.hover = t.ID

@@ -3,13 +3,15 @@ package desktop
 import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/mobile"
+
+	"darkcosmos/app/internal/kit"
 )
 
 // slop is how far a finger may wander, in Fyne's units, and still be a tap.
 const slop = 12
 
 // fingers makes a mouse of a touch screen. The first finger steers or scrolls, a second is the
-// right button, and a third the middle one. In a browser relay/web/touch.js does this.
+// right button, and a third the middle one.
 type fingers struct {
 	down     map[int]bool
 	first    int
@@ -23,8 +25,9 @@ func (w *window) TouchDown(event *mobile.TouchEvent) {
 	switch len(f.down) {
 	case 0:
 		*f = fingers{down: map[int]bool{}, first: event.ID, from: event.Position, at: event.Position}
-		w.movePointer(event.Position)
-		w.stage.Pointer.Held = w.targetAt(event.Position) == nil
+		w.movePointer(event.Position, true)
+		w.beginClick(event.Position)
+		w.stage.Using = kit.Touch
 	case 1:
 		w.stage.Pointer.RightClick = true
 	default:
@@ -44,7 +47,7 @@ func (w *window) TouchMoved(event *mobile.TouchEvent) {
 		w.stage.Visit().ScrollBy((f.at.Y - event.Position.Y) / w.layout.scale)
 	}
 	f.at = event.Position
-	w.movePointer(event.Position)
+	w.movePointer(event.Position, true)
 }
 
 func (w *window) TouchUp(event *mobile.TouchEvent) {

@@ -10,7 +10,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	fyneapp "fyne.io/fyne/v2/app"
-	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/widget"
 
@@ -26,7 +25,7 @@ type window struct {
 	widget.BaseWidget
 	app      fyne.App
 	native   fyne.Window
-	backdrop *canvas.Raster
+	backdrop backdrop
 	stage    *kit.Stage
 	layout   layout
 	keyboard
@@ -59,8 +58,10 @@ func OpenIn(a fyne.App) *kit.Stage {
 	w.ExtendBaseWidget(w)
 	w.stage = kit.NewStage(w)
 	w.layout = layout{scale: 1, painters: map[string]func(int) *image.RGBA{}, wrapped: map[wrapping][]string{}}
-	w.backdrop = canvas.NewRasterFromImage(image.NewRGBA(image.Rect(0, 0, 1, 1)))
-	w.backdrop.ScaleMode = canvas.ImageScaleFastest
+	w.backdrop = newBackdrop()
+	if w.ByTouch() {
+		w.stage.Using = kit.Touch
+	}
 	a.Settings().SetTheme(newTheme(&w.layout))
 	a.Lifecycle().SetOnEnteredForeground(func() { w.blurred = false })
 	a.Lifecycle().SetOnExitedForeground(func() {
@@ -68,7 +69,7 @@ func OpenIn(a fyne.App) *kit.Stage {
 		w.stage.Blurred()
 	})
 	w.native.SetPadded(false)
-	w.native.SetContent(container.NewStack(w.backdrop, w))
+	w.native.SetContent(container.NewStack(w.backdrop.raster, w))
 	w.native.Resize(fyne.NewSize(1040, 640))
 	w.native.SetCloseIntercept(func() { w.stage.Closing() })
 	return w.stage
@@ -86,10 +87,7 @@ func (w *window) Quit()            { w.app.Quit() }
 func (w *window) Copy(text string) { w.app.Clipboard().SetContent(text) }
 func (w *window) ByTouch() bool    { return fyne.CurrentDevice().IsMobile() }
 
-func (w *window) Repaint(picture func(width, height int) image.Image) {
-	w.backdrop.Generator = picture
-	w.backdrop.Refresh()
-}
+func (w *window) KeepAwake(on bool) { w.app.Driver().SetDisableScreenBlanking(on) }
 
 func (w *window) SetTV(on bool) {
 	if w.tv != on {

@@ -16,6 +16,10 @@ type Control struct {
 	Edge, Fill color.Color
 	// Narrow leaves out the padding at its sides.
 	Narrow bool
+	// Careful is for what cannot be undone. It ignores a double click's second half, and a click as its page comes up.
+	Careful bool
+	// Label names it to a screen reader, if its words do not.
+	Label string
 }
 
 // Button is a Control whose label is also its ID.
@@ -57,7 +61,10 @@ type Knob bool
 // or pasted anywhere on a page goes to its first Field.
 type Field struct {
 	ID, Placeholder string
-	Secret          bool
+	// Label names it to a screen reader.
+	Label string
+	// Secret hides the text, and Prose lets a phone's keyboard correct it.
+	Secret, Prose bool
 	// Text is kept up to date by the platform. A screen may set it, which puts the cursor at its end.
 	Text string
 	// Submit is what Enter does.

@@ -49,7 +49,12 @@ type Vertical struct {
 	Items   []Element
 	Gap     float32
 	Centred bool
+	// Live has a screen reader say each text that appears in it.
+	Live bool
 }
+
+// Live is an element whose new texts a screen reader says.
+func Live(e Element) Element { return If(e != nil, Vertical{Items: []Element{e}, Live: true}) }
 
 // Column puts items below each other.
 func Column(items ...Element) Element { return Vertical{Items: present(items), Gap: Gap} }
@@ -109,6 +114,8 @@ type Picture struct {
 	// Name stands for what Draw draws, which is kept under it.
 	Name string
 	Size float32
+	// Label describes it to a screen reader. One that only adorns its words has none.
+	Label string
 	// Draw returns an image whose longer side has that many pixels.
 	Draw func(pixels int) *image.RGBA
 }

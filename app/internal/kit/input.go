@@ -19,6 +19,16 @@ const (
 	KeyRightShift Key = "RightShift"
 )
 
+// Device is a kind of input.
+type Device uint8
+
+// The devices.
+const (
+	KeysOrMouse Device = iota
+	Touch
+	Gamepad
+)
+
 // Pointer is the state of the mouse, or of the fingers that stand for it.
 type Pointer struct {
 	// X and Y are both shares of the window's width.
@@ -27,6 +37,8 @@ type Pointer struct {
 	Moved time.Time
 	// Held is true while the main button is down, and not on a control.
 	Held bool
+	// Finger is true if it was a finger that last moved. A finger steers, and leaves aiming to the game.
+	Finger bool
 	// A click of another button stays until its reader clears it.
 	RightClick, MiddleClick bool
 }

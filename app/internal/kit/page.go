@@ -20,6 +20,25 @@ type Page struct {
 	Key func(Key) bool
 	// Playing gives arrows and Enter to the game. Controls then take only clicks.
 	Playing bool
+	// Thumbs, if set, puts a stick under a finger that lands on no control, and these buttons on the screen.
+	// Only a platform in a browser has them.
+	Thumbs *Thumbs
+}
+
+// Thumbs is the buttons for flying by touch.
+type Thumbs struct {
+	// Actions go in the lower right corner, the first nearest the thumb.
+	Actions []Action
+	Menu    Control
+}
+
+// Action is a button that acts as soon as a finger lands on it.
+type Action struct {
+	Label string
+	Icon  Picture
+	// Charge rises from 0 to 1, at which it is ready.
+	Charge float32
+	Press  func()
 }
 
 // FocusedOn sets Focus.

@@ -1,9 +1,10 @@
 package kit
 
 import (
-	"image"
 	"slices"
 	"time"
+
+	"darkcosmos/internal/game/render"
 )
 
 // Platform is all that screens need from the window that shows them. It feeds its input to a Stage.
@@ -13,8 +14,8 @@ type Platform interface {
 	Quit()
 	// Draw shows a page with the visit's focus and scrolling, and says where its controls lie.
 	Draw(Page, *Visit) Placement
-	// Repaint asks for a new picture behind the pages, at the window's size in pixels.
-	Repaint(picture func(width, height int) image.Image)
+	// Repaint asks for a new picture behind the pages. The platform also calls describe when its size changes.
+	Repaint(describe func(render.Surface) *render.List)
 	// SetTV fills the screen, with large type and safe margins.
 	SetTV(on bool)
 	// KeepAwake stops the screen from blanking, which a gamepad alone does not.
@@ -24,8 +25,14 @@ type Platform interface {
 	ReadPad() Pad
 	// KeyLabel is what is printed on a key.
 	KeyLabel(Key) string
-	// ByTouch reports whether this is a phone or tablet.
+	// ByTouch reports whether this is a phone or tablet, or in a browser whether fingers are in use.
 	ByTouch() bool
+}
+
+// Vibrator is a Platform that may be able to shake what the player holds.
+type Vibrator interface {
+	CanVibrate() bool
+	Vibrate(time.Duration)
 }
 
 // Hooks are the program's side of a Stage. All must be set.
@@ -47,11 +54,18 @@ type Stage struct {
 	Hooks
 	Held    map[Key]bool
 	Pointer Pointer
+	// Thumb is the stick of a page's Thumbs.
+	Thumb Stick
+	// Using is the device that was used last.
+	Using Device
 
 	page   Page
 	placed Placement
 	// trail holds the pages that led to this one, which is last.
 	trail []*Visit
+	// turned is when this page came up.
+	turned time.Time
+	click  click
 }
 
 // NewStage returns a platform's stage.
@@ -77,13 +91,15 @@ func (s *Stage) Update() {
 		} else {
 			s.trail = append(s.trail, &Visit{page: id})
 		}
+		s.turned = time.Now()
 		s.Turned(id)
 	}
 	s.placed = s.Platform.Draw(s.page, s.Visit())
 }
 
-// Press acts on one press of a key, or of the gamepad's button that stands for it.
-func (s *Stage) Press(key Key) {
+// Press acts on one press of a key, or of the gamepad's button that stands for it. It reports whether the page
+// had a use for it.
+func (s *Stage) Press(key Key) bool {
 	defer s.Update()
 	targets, at := s.placed.Targets, s.placed.index(s.placed.Focus)
 	way, arrow := directions[key]
@@ -92,6 +108,7 @@ func (s *Stage) Press(key Key) {
 	case key == KeyEscape && s.page.Back != nil:
 		s.page.Back()
 	case at < 0:
+		return false
 	case key == KeyEnter:
 		s.Activate(targets[at].Control)
 	case key == KeyTab:
@@ -104,7 +121,10 @@ func (s *Stage) Press(key Key) {
 		targets[at].Adjust(int(way.x))
 	case arrow:
 		s.placed.move(s.Visit(), targets[at].Rect, way)
+	default:
+		return false
 	}
+	return true
 }
 
 // Activate gives a control the focus, and presses it.

@@ -19,6 +19,7 @@ type Text struct {
 	Size     float32
 	Color    color.Color
 	Bold     bool
+	Heading  bool
 	Align    Align
 	MaxLines int // 0 is any number
 }
@@ -34,7 +35,7 @@ const (
 )
 
 // Title is a screen's heading.
-func Title(s string) Text { return Text{Words: s, Size: 26, Color: Paper, Bold: true} }
+func Title(s string) Text { return Text{Words: s, Size: 26, Color: Paper, Bold: true, Heading: true} }
 
 // Strong is a name or a label.
 func Strong(s string) Text { return Text{Words: s, Size: 17, Color: Paper, Bold: true} }

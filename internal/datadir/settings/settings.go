@@ -17,6 +17,8 @@ type Settings struct {
 	Name  string `toml:"name"`
 	TV    bool   `toml:"tv"`
 	Muted bool   `toml:"muted"`
+	// NoVibration keeps a phone or a gamepad still in a browser.
+	NoVibration bool `toml:"no_vibration,omitempty"`
 	// Overlay shows the network's figures during a run.
 	Overlay bool `toml:"network_overlay"`
 	// ControlsSeen is set once the controls card has been shown.

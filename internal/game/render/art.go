@@ -1,6 +1,8 @@
 package render
 
 import (
+	"image"
+
 	"darkcosmos/internal/game"
 	"darkcosmos/session"
 )
@@ -145,8 +147,27 @@ func upgradeFigure(u game.Upgrade) figure {
 	return f
 }
 
+// sheet is a figure as a List names it. In one frame it has one scale.
+type sheet struct {
+	figure
+	index    int
+	headings int // a power of two
+}
+
+func (s *sheet) picture(scale, turns float32) *image.RGBA {
+	return s.paint(2*round(s.radius*scale)+2, scale, direction(turns))
+}
+
+func (a *art) newSheet(f figure, headings int) *sheet {
+	s := &sheet{f, len(a.sheets), headings}
+	a.sheets = append(a.sheets, s)
+	return s
+}
+
 // art holds every sheet. Painting is put off until a sprite is drawn.
 type art struct {
+	sheets []*sheet
+
 	enemies, struck [game.EnemyKindCount]*sheet
 	seats           [session.Seats]seatArt
 	gems            [3]*sheet
@@ -164,13 +185,13 @@ type seatArt struct {
 }
 
 func newArt() *art {
-	a := &art{
-		gems:    [3]*sheet{newSheet(gemFigure(6, gemBlue), 1), newSheet(gemFigure(8.5, gemBlue), 1), newSheet(gemFigure(12, wormhole), 1)},
-		coin:    newSheet(coinFigure(), 1),
-		plasma:  newSheet(shotFigure(game.Plasma, plasma), 1),
-		hudCoin: newSheet(coinFigure(), 1), hudDash: newSheet(dashFigure(), 1),
-		hudDecoy: newSheet(decoyFigure(paper), 1), hudDrone: newSheet(droneFigure(game.Gunner, paper), 4),
+	a := &art{}
+	for i, gem := range [...]figure{gemFigure(6, gemBlue), gemFigure(8.5, gemBlue), gemFigure(12, wormhole)} {
+		a.gems[i] = a.newSheet(gem, 1)
 	}
+	a.coin, a.plasma = a.newSheet(coinFigure(), 1), a.newSheet(shotFigure(game.Plasma, plasma), 1)
+	a.hudCoin, a.hudDash = a.newSheet(coinFigure(), 1), a.newSheet(dashFigure(), 1)
+	a.hudDecoy, a.hudDrone = a.newSheet(decoyFigure(paper), 1), a.newSheet(droneFigure(game.Gunner, paper), 4)
 	for kind := range game.EnemyKindCount {
 		headings, flash := 1, float32(0.8)
 		if kind <= game.Tackler {
@@ -178,24 +199,26 @@ func newArt() *art {
 		} else if kind == game.Boss {
 			flash = 0.15 // it is hit all the time, and must not strobe
 		}
-		a.enemies[kind], a.struck[kind] = newSheet(enemyFigure(kind), headings), newSheet(struck(enemyFigure(kind), flash), headings)
+		a.enemies[kind] = a.newSheet(enemyFigure(kind), headings)
+		a.struck[kind] = a.newSheet(struck(enemyFigure(kind), flash), headings)
 	}
 	for u := range game.UpgradeCount {
-		a.upgrades[u] = newSheet(upgradeFigure(u), 1)
+		a.upgrades[u] = a.newSheet(upgradeFigure(u), 1)
 	}
 	for seat := range uint8(session.Seats) {
 		s, c := &a.seats[seat], tint(seat)
 		for hull := range game.HullCount {
-			s.hulls[hull], s.struck[hull] = newSheet(hullFigure(hull, c), 64), newSheet(struck(hullFigure(hull, c), 0.7), 64)
-			s.ghosts[hull] = newSheet(hullFigure(hull, track.mix(c, 0.25)), 16)
+			s.hulls[hull] = a.newSheet(hullFigure(hull, c), 64)
+			s.struck[hull] = a.newSheet(struck(hullFigure(hull, c), 0.7), 64)
+			s.ghosts[hull] = a.newSheet(hullFigure(hull, track.mix(c, 0.25)), 16)
 		}
 		for kind := range game.Plasma {
-			s.shots[kind] = newSheet(shotFigure(kind, c), 32)
+			s.shots[kind] = a.newSheet(shotFigure(kind, c), 32)
 		}
 		for kind := range game.DroneKindCount {
-			s.drones[kind] = newSheet(droneFigure(kind, c), 16)
+			s.drones[kind] = a.newSheet(droneFigure(kind, c), 16)
 		}
-		s.decoy = newSheet(decoyFigure(c), 16)
+		s.decoy = a.newSheet(decoyFigure(c), 16)
 	}
 	return a
 }

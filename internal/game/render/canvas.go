@@ -83,10 +83,6 @@ func (c *canvas) rect(x, y, w, h float32, col colour) {
 
 func (c *canvas) disc(at point, radius float32, col colour) { c.band(at, -1, radius, col) }
 
-func (c *canvas) ring(at point, radius, width float32, col colour) {
-	c.band(at, radius-width/2, radius+width/2, col)
-}
-
 // band fills what lies between two circles. Only pixels near an edge cost a square root.
 func (c *canvas) band(at point, inner, outer float32, col colour) {
 	if !c.shows(at, outer+1) {
@@ -145,15 +141,6 @@ func (c *canvas) line(a, b point, width float32, col colour) {
 				row[x] = col.fade(cover).over(row[x])
 			}
 		}
-	}
-}
-
-// arc draws a share of a ring, clockwise from the top, in an opaque colour.
-func (c *canvas) arc(at point, radius, width, share float32, col colour) {
-	const pieces = 32
-	on := func(turns float32) point { return at.add(direction(turns - 0.25).times(radius)) }
-	for from := float32(0); from < share; from += 1.0 / pieces {
-		c.line(on(from), on(min(from+1.0/pieces, share)), width, col)
 	}
 }
 

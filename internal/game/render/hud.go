@@ -50,26 +50,28 @@ func (r *Renderer) drawHUD() {
 	r.drawHurt(own)
 	width := min(220, r.hudWidth()/2-62)
 	r.bar(r.offset(r.topLeft, 0, 18), width, 16, own.Health, own.MaxHealth, healthColour(r.seat, own))
-	r.text(&r.small, fmt.Sprintf("%d / %d", own.Health, own.MaxHealth), r.offset(r.topLeft, 0, 47), alignLeft, paper)
-	r.text(&r.small, fmt.Sprintf("Level %d", level), r.offset(r.topLeft, width, 47), alignRight, gemBlue.mix(white, 0.4))
+	r.text(r.small, fmt.Sprintf("%d / %d", own.Health, own.MaxHealth), r.offset(r.topLeft, 0, 47), alignLeft, paper)
+	r.text(r.small, fmt.Sprintf("Level %d", level), r.offset(r.topLeft, width, 47), alignRight, gemBlue.mix(white, 0.4))
 	r.drawFriends(r.offset(r.topLeft, 0, 74), min(width, 130))
 
 	corner := point{r.bottomRight.x, r.topLeft.y}
 	r.draw(r.art.hudCoin, r.offset(corner, -8, 26), 0, r.ui*1.15)
-	r.text(&r.medium, strconv.Itoa(int(own.Gold)), r.offset(corner, -22, 26), alignRight, gold)
-	r.text(&r.small, fmt.Sprintf("Kills %d", own.Kills), r.offset(corner, 0, 47), alignRight, muted)
+	r.text(r.medium, strconv.Itoa(int(own.Gold)), r.offset(corner, -22, 26), alignRight, gold)
+	r.text(r.small, fmt.Sprintf("Kills %d", own.Kills), r.offset(corner, 0, 47), alignRight, muted)
 	r.drawUpgrades(own)
-	r.drawAbilities(own)
+	if !r.thumbs {
+		r.drawAbilities(own)
+	}
 }
 
 func (r *Renderer) drawClock() {
 	top, seconds := point{r.centre().x, r.topLeft.y}, r.sim.Clock()/session.TickRate
-	r.text(&r.large, fmt.Sprintf("%d:%02d", seconds/60, seconds%60), r.offset(top, 0, 30), alignCentre, paper)
+	r.text(r.large, fmt.Sprintf("%d:%02d", seconds/60, seconds%60), r.offset(top, 0, 30), alignCentre, paper)
 	wave := fmt.Sprintf("Wave %d", r.sim.Wave())
 	if r.sim.Flags()&game.Hard != 0 {
 		wave += " · Hard"
 	}
-	r.text(&r.small, wave, r.offset(top, 0, 55), alignCentre, muted)
+	r.text(r.small, wave, r.offset(top, 0, 55), alignCentre, muted)
 
 	boss, phase := r.sim.Boss()
 	if phase == 0 {
@@ -79,8 +81,11 @@ func (r *Renderer) drawClock() {
 	width, at := min(460, r.hudWidth()-400), r.offset(top, 0, 74)
 	if width < 240 {
 		width, at.y = min(460, r.hudWidth()), r.bottomRight.y-122*r.ui
+		if r.thumbs {
+			at.y = max(r.centre().y, at.y-80*r.ui)
+		}
 	}
-	r.text(&r.small, strings.ToUpper(game.Boss.String()), at, alignCentre, alarm.mix(white, 0.4))
+	r.text(r.small, strings.ToUpper(game.Boss.String()), at, alignCentre, alarm.mix(white, 0.4))
 	at = r.offset(at, -width/2, 11)
 	r.bar(at, width, 10, boss.Health, boss.MaxHealth, alarm)
 	for i := 1; i < game.BossPhases; i++ {
@@ -88,14 +93,14 @@ func (r *Renderer) drawClock() {
 	}
 }
 
-// label names a pilot within a width. The seat's number tells pilots apart without colour, and
-// stands alone for a name in a script that the font lacks.
-func (r *Renderer) label(seat uint8, width float32) string {
-	name := r.pilots[seat].Name
-	if name == "" || !r.small.covers(name) {
-		return fmt.Sprintf("Pilot %d", seat+1)
+// label names a pilot. The seat's number tells pilots apart without colour, and stands alone for a
+// name in a script that the font lacks.
+func (r *Renderer) label(seat uint8) string {
+	name, number := r.pilots[seat].Name, strconv.Itoa(int(seat)+1)
+	if name == "" || !r.font.Covers(name, r.small) {
+		return "Pilot " + number
 	}
-	return r.small.shorten(fmt.Sprintf("%d · %s", seat+1, name), width*r.ui)
+	return number + " · " + name
 }
 
 func condition(p *game.Pilot) string {
@@ -116,9 +121,9 @@ func (r *Renderer) drawFriends(at point, width float32) {
 		if seat == r.seat || !p.Present {
 			continue
 		}
-		r.text(&r.small, r.label(seat, width), at, alignLeft, tint(seat))
+		r.textWithin(width*r.ui, r.small, r.label(seat), at, alignLeft, tint(seat))
 		r.bar(r.offset(at, 0, 10), width, 5, p.Health, p.MaxHealth, healthColour(seat, p))
-		r.text(&r.small, condition(p), r.offset(at, width+8, 11), alignLeft, paper)
+		r.text(r.small, condition(p), r.offset(at, width+8, 11), alignLeft, paper)
 		at.y += 30 * r.ui
 	}
 }
@@ -162,7 +167,7 @@ func (r *Renderer) drawAbilities(p *game.Pilot) {
 		} else {
 			r.ring(at, 21*r.ui, 2.5*r.ui, tint(r.seat))
 		}
-		r.text(&r.small, ability.name, r.offset(at, 0, 34), alignCentre, col)
+		r.text(r.small, ability.name, r.offset(at, 0, 34), alignCentre, col)
 	}
 }
 
@@ -172,7 +177,7 @@ func (r *Renderer) drawHurt(p *game.Pilot) {
 		return
 	}
 	const steps = 8
-	w, h, t := float32(r.w), float32(r.h), float32(max(1, round(2.5*r.ui)))
+	w, h, t := float32(r.Width), float32(r.Height), float32(max(1, round(2.5*r.ui)))
 	for i := range steps {
 		in, col := float32(i)*t, alarm.fade(0.5*float32(p.HitTicks)/game.EffectTicks*float32(steps-i)/steps)
 		r.rect(in, in, w-2*in, t, col)
@@ -199,23 +204,26 @@ func (r *Renderer) drawBanner() {
 	case untilBoss > 0 && clock > 0 && clock%(tun.Wave.Seconds*session.TickRate) < 2*session.TickRate:
 		text = fmt.Sprintf("Wave %d", r.sim.Wave())
 	case own.Suppressed:
-		r.text(&r.small, "Fire slowed", r.centre().add(point{0, 44 * r.zoom}), alignCentre, steel.mix(white, 0.4))
+		r.text(r.small, "Fire slowed", r.centre().add(point{0, 44 * r.zoom}), alignCentre, steel.mix(white, 0.4))
 	}
-	r.text(&r.medium, text, point{r.centre().x, float32(r.h) * 0.3}, alignCentre, col)
+	r.text(r.medium, text, point{r.centre().x, float32(r.Height) * 0.3}, alignCentre, col)
 }
 
 func (r *Renderer) drawOverlay(lines []string) {
 	lines = lines[:min(len(lines), maxOverlayLines)]
 	var width float32
 	for _, line := range lines {
-		width = min(max(width, r.small.width(line)), (r.hudWidth()-16)*r.ui)
+		width = min(max(width, r.font.Width(line, r.small)), (r.hudWidth()-16)*r.ui)
 	}
 	if width == 0 {
 		return
 	}
 	at := r.offset(point{r.bottomRight.x - width, r.topLeft.y}, -8, 80)
+	if r.thumbs {
+		at.y += 50 * r.ui // below the Menu button
+	}
 	r.rect(at.x-8*r.ui, at.y-13*r.ui, width+16*r.ui, float32(17*len(lines)+9)*r.ui, ink.fade(0.75))
 	for i, line := range lines {
-		r.text(&r.small, r.small.shorten(line, width), r.offset(at, 0, float32(17*i)), alignLeft, paper)
+		r.textWithin(width+1, r.small, line, r.offset(at, 0, float32(17*i)), alignLeft, paper)
 	}
 }

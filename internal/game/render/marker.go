@@ -22,12 +22,13 @@ func (r *Renderer) drawMarkers() {
 		}
 		at, note := r.onScreen(p.At), condition(p)
 		if badge, off := r.pointAt(at, strconv.Itoa(int(seat)+1), tint(seat)); off {
-			r.text(&r.small, note, r.offset(badge, 0, 24), alignCentre, paper)
+			r.text(r.small, note, r.offset(badge, 0, 24), alignCentre, paper)
 			continue
 		}
 		if seat != r.seat {
-			r.text(&r.small, r.label(seat, 110), at.sub(point{0, 30*r.zoom + 8*r.ui}), alignCentre, tint(seat))
-			r.text(&r.small, note, at.add(point{0, 34*r.zoom + 10*r.ui}), alignCentre, paper)
+			above := at.sub(point{0, 30*r.zoom + 8*r.ui})
+			r.textWithin(110*r.ui, r.small, r.label(seat), above, alignCentre, tint(seat))
+			r.text(r.small, note, at.add(point{0, 34*r.zoom + 10*r.ui}), alignCentre, paper)
 		}
 		if p.Health < p.MaxHealth && !p.Downed {
 			r.bar(at.add(point{-16 * r.ui, 28 * r.zoom}), 32, 3, p.Health, p.MaxHealth, healthColour(seat, p))
@@ -51,6 +52,6 @@ func (r *Renderer) pointAt(at point, mark string, col colour) (badge point, draw
 	r.line(tip, right, 1.5*r.ui, col)
 	r.disc(badge, 12.5*r.ui, col)
 	r.disc(badge, 10.5*r.ui, ink)
-	r.text(&r.small, mark, badge, alignCentre, col.mix(white, 0.5))
+	r.text(r.small, mark, badge, alignCentre, col.mix(white, 0.5))
 	return badge, true
 }

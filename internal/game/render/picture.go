@@ -37,6 +37,12 @@ func BoostPicture(b game.Boost, size int) *image.RGBA {
 	return UpgradePicture([game.BoostCount]game.Upgrade{game.Plating, game.Power, game.Thrusters, game.Magnet}[b], size)
 }
 
+// DashPicture shows the dash.
+func DashPicture(size int) *image.RGBA { return dashFigure().picture(size, right) }
+
+// DecoyPicture shows a decoy.
+func DecoyPicture(size int) *image.RGBA { return decoyFigure(paper).picture(size, right) }
+
 // GoldPicture shows a coin.
 func GoldPicture(size int) *image.RGBA { return coinFigure().picture(size, right) }
 

@@ -1,12 +1,11 @@
-// Package render draws a game into an RGBA buffer, with no GPU and no image files.
+// Package render describes each frame of a game as a List of shapes, and paints lists in memory. It needs no
+// image files.
 //
 // A frame depends only on the Sim and the View, so a paused game stands still and a replay looks
 // the same after a seek.
 package render
 
 import (
-	"image"
-
 	"darkcosmos/internal/game"
 	"darkcosmos/internal/game/fixed"
 	"darkcosmos/session"
@@ -28,17 +27,35 @@ type View struct {
 	Overlay []string
 	// NoHUD leaves out all but the world, as for a backdrop.
 	NoHUD bool
+	// Thumbs leaves the abilities to buttons on the screen, and makes room for those.
+	Thumbs bool
 }
 
-// Renderer keeps sprites and glyphs between frames, in bounded memory. It is not safe for
-// concurrent use.
-type Renderer struct {
-	art                  *art
-	sky                  sky
-	small, medium, large atlas
+// Surface is what a frame is for.
+type Surface struct {
+	Width, Height int
+	// MinScale is the pixels per unit below which the HUD is hard to read there.
+	MinScale float32
+	// These are the pixels at each side that a notch or a rounded corner may hide.
+	Left, Top, Right, Bottom float32
+	Font                     Font
+}
 
-	// The rest describes the latest frame.
-	canvas
+// Font is the lettering of whatever draws a List.
+type Font interface {
+	Width(text string, size float32) float32
+	// Covers reports whether it has every character.
+	Covers(text string, size float32) bool
+}
+
+// Renderer describes frames. It is not safe for concurrent use, and its fields are those of the latest.
+type Renderer struct {
+	List
+	font                 Font
+	small, medium, large float32 // sizes of text
+	palette              int
+	thumbs               bool
+
 	sim    *game.Sim
 	pilots [session.Seats]game.Pilot
 	seat   uint8
@@ -53,22 +70,24 @@ type Renderer struct {
 }
 
 // New returns a Renderer.
-func New() *Renderer { return &Renderer{art: newArt(), zoom: 1} }
+func New() *Renderer { return &Renderer{List: List{art: newArt()}, zoom: 1} }
 
 // viewArea is the number of square units on the screen at a Zoom of 1.
 const viewArea = 1280 * 720
 
-// Draw fills dst with one frame. With a nil or zero Sim it draws empty space.
-func (r *Renderer) Draw(dst *image.RGBA, s *game.Sim, view View) {
-	if dst.Rect.Empty() {
-		return
+// Describe returns one frame, which holds until the next call. A nil or zero Sim gives the menus' backdrop.
+func (r *Renderer) Describe(on Surface, s *game.Sim, view View) *List {
+	r.Width, r.Height, r.Marks, r.Texts = on.Width, on.Height, r.Marks[:0], r.Texts[:0]
+	if on.Width <= 0 || on.Height <= 0 {
+		return &r.List
 	}
-	r.canvas, r.sim = canvasOf(dst), s
-	r.measure(view)
+	r.sim, r.font, r.thumbs = s, on.Font, view.Thumbs
+	r.measure(on, view)
 	if s == nil || s.Content() == nil {
 		r.drawSky(0)
 		r.drawStarfield()
-		return
+		r.add(Horizon, 0, white, [8]float32{float32(r.Height / 2), float32(r.Width), float32(r.Height)})
+		return &r.List
 	}
 	r.follow(view)
 	arena, index := s.Arena()
@@ -79,9 +98,10 @@ func (r *Renderer) Draw(dst *image.RGBA, s *game.Sim, view View) {
 		r.drawHUD()
 	}
 	r.drawOverlay(view.Overlay)
+	return &r.List
 }
 
-func (r *Renderer) measure(view View) {
+func (r *Renderer) measure(on Surface, view View) {
 	factor := func(f float32) float32 {
 		if f > 0 {
 			return max(0.5, min(3, f))
@@ -90,18 +110,18 @@ func (r *Renderer) measure(view View) {
 	}
 	// Steps keep a window that is being resized from repainting every sprite on every frame.
 	stepped := func(f float32) float32 { return float32(max(2, round(f*16))) / 16 }
-	size := point{float32(r.w), float32(r.h)}
+	size := point{float32(r.Width), float32(r.Height)}
 	natural := sqrt(size.x * size.y / viewArea)
 	r.zoom = stepped(natural * factor(view.Zoom))
 
 	inset := size.times(max(0, min(0.2, view.Margin)))
-	safe := size.sub(inset.times(2))
-	r.ui = stepped(min(max(0.9, natural)*factor(view.Scale), safe.x/hudMinWidth, safe.y/hudMinHeight))
-	r.topLeft = inset.add(point{14, 14}.times(r.ui))
-	r.bottomRight = size.sub(r.topLeft)
-	r.small.resize(13 * r.ui)
-	r.medium.resize(18 * r.ui)
-	r.large.resize(30 * r.ui)
+	from := point{max(inset.x, on.Left), max(inset.y, on.Top)}
+	to := size.sub(point{max(inset.x, on.Right), max(inset.y, on.Bottom)})
+	safe := to.sub(from)
+	r.ui = stepped(min(max(on.MinScale, natural)*factor(view.Scale), safe.x/hudMinWidth, safe.y/hudMinHeight))
+	r.topLeft, r.bottomRight = r.offset(from, 14, 14), r.offset(to, -14, -14)
+	whole := func(size float32) float32 { return float32(max(6, round(size*r.ui))) }
+	r.small, r.medium, r.large = whole(13), whole(18), whole(30)
 }
 
 func (r *Renderer) follow(view View) {
@@ -123,7 +143,7 @@ func (r *Renderer) follow(view View) {
 	}
 }
 
-func (r *Renderer) centre() point { return point{float32(r.w), float32(r.h)}.times(0.5) }
+func (r *Renderer) centre() point { return point{float32(r.Width), float32(r.Height)}.times(0.5) }
 
 func (r *Renderer) onScreen(at fixed.Vec) point {
 	return inUnits(at).sub(r.camera).times(r.zoom).add(r.centre())

@@ -40,7 +40,20 @@ func runTo(sc *game.Script, tick uint32) *game.Sim {
 
 var hurried = []string{"run.portal_second=4", "run.boss_second=9", "run.portal_open_seconds=2", "wave.seconds=1", "spawn.enemy_distance=300"}
 
-func frame(r *Renderer, w, h int, s *game.Sim, view View) *image.RGBA {
+// screen is a renderer and a painter, as the window pairs them.
+type screen struct {
+	*Renderer
+	painter Painter
+}
+
+func newScreen() *screen { return &screen{Renderer: New()} }
+
+func (s *screen) Draw(dst *image.RGBA, sim *game.Sim, view View) {
+	on := Surface{Width: dst.Rect.Dx(), Height: dst.Rect.Dy(), MinScale: 0.9, Font: &s.painter}
+	s.painter.Paint(dst, s.Describe(on, sim, view))
+}
+
+func frame(r *screen, w, h int, s *game.Sim, view View) *image.RGBA {
 	img := image.NewRGBA(image.Rect(0, 0, w, h))
 	r.Draw(img, s, view)
 	return img
@@ -59,7 +72,7 @@ func tinted(img *image.RGBA, seat int) (box image.Rectangle) {
 }
 
 func TestEverySizeIsFilledAndFollowsTheSeat(t *testing.T) {
-	s, r := runTo(script(t, 4, hurried...), 700), New()
+	s, r := runTo(script(t, 4, hurried...), 700), newScreen()
 	before := s.AppendState(nil)
 	for _, size := range []image.Point{{1, 1}, {40, 900}, {390, 844}, {1280, 720}, {3840, 2160}} {
 		img := frame(r, size.X, size.Y, s, View{Seat: 2, Overlay: []string{strings.Repeat("long ", 99)}})
@@ -74,11 +87,11 @@ func TestEverySizeIsFilledAndFollowsTheSeat(t *testing.T) {
 }
 
 func TestFrameDependsOnlyOnStateAndView(t *testing.T) {
-	sc, used := script(t, 4, hurried...), New()
+	sc, used := script(t, 4, hurried...), newScreen()
 	for tick := uint32(0); tick < 700; tick += 35 {
 		frame(used, 640+int(tick), 400, runTo(sc, tick), View{Seat: uint8(tick)})
 	}
-	want := frame(New(), 640, 360, sc.Sim, View{})
+	want := frame(newScreen(), 640, 360, sc.Sim, View{})
 	assert.True(t, slices.Equal(want.Pix, frame(used, 640, 360, sc.Sim, View{}).Pix))
 
 	whole := image.NewRGBA(image.Rect(0, 0, 700, 400))
@@ -94,7 +107,7 @@ func (r *Renderer) world(x, y float64) fixed.Vec {
 }
 
 func TestPredictedPoseMovesTheCameraAndTheAim(t *testing.T) {
-	s, r := runTo(script(t, 1), 30), New()
+	s, r := runTo(script(t, 1), 30), newScreen()
 	pose := s.Pilot(0).Pose
 	pose.At = pose.At.Add(fixed.Units(100, 0))
 	ship := tinted(frame(r, 1280, 720, s, View{Pose: &pose, NoHUD: true}).SubImage(image.Rect(620, 340, 660, 380)).(*image.RGBA), 0)
@@ -109,13 +122,13 @@ func TestPredictedPoseMovesTheCameraAndTheAim(t *testing.T) {
 func TestArrowPointsAtAFriendOffTheScreen(t *testing.T) {
 	s := script(t, 2, "arena.belt.spawns=[[1600,1200],[3000,1200]]").Sim
 	rightHalf := image.Rect(640, 0, 1280, 720)
-	arrow := tinted(frame(New(), 1280, 720, s, View{}).SubImage(rightHalf).(*image.RGBA), 1)
+	arrow := tinted(frame(newScreen(), 1280, 720, s, View{}).SubImage(rightHalf).(*image.RGBA), 1)
 	assert.True(t, !arrow.Empty() && arrow.In(image.Rect(1200, 330, 1280, 390)), "%v", arrow)
 }
 
 func TestHUDKeepsInsideTheMargin(t *testing.T) {
 	// The friends are still near, since the names over their ships go wherever they do.
-	s, r := runTo(script(t, 4, "run.boss_second=1", "hull.scout.speed=30", "hull.striker.speed=30", "hull.bulwark.speed=30"), 70), New()
+	s, r := runTo(script(t, 4, "run.boss_second=1", "hull.scout.speed=30", "hull.striker.speed=30", "hull.bulwark.speed=30"), 70), newScreen()
 	for _, size := range []image.Point{{390, 844}, {1920, 1080}} {
 		view := View{Scale: 1.5, Margin: 0.05, Overlay: []string{"Round trip 12 ms"}}
 		hud, bare := frame(r, size.X, size.Y, s, view), frame(r, size.X, size.Y, s, View{NoHUD: true})
@@ -134,19 +147,32 @@ func TestNames(t *testing.T) {
 	st := session.Start{Pilots: [session.Seats]*session.Pilot{{Name: "Zoë"}, {Name: "太郎"}, {Name: strings.Repeat("W", 64)}}}
 	s, err := game.New(content.Default(), st)
 	require.NoError(t, err)
-	r := New()
+	r := newScreen()
 	frame(r, 1280, 720, s, View{Seat: 3})
-	assert.Equal(t, []string{"1 · Zoë", "Pilot 2", "3 · WWWWWW…"}, []string{r.label(0, 110), r.label(1, 110), r.label(2, 110)})
-
+	small := r.painter.atlas(r.small)
+	labels := []string{r.label(0), r.label(1), small.shorten(r.label(2), 110)}
+	assert.Equal(t, []string{"1 · Zoë", "Pilot 2", "3 · WWWWWW…"}, labels)
 	for c := range rune(5000) {
-		r.small.width(string(c))
+		small.width(string(c))
 	}
-	assert.LessOrEqual(t, len(r.small.glyphs), maxGlyphs)
+	assert.LessOrEqual(t, len(small.glyphs), maxGlyphs)
+}
+
+func TestHUDKeepsClearOfANotch(t *testing.T) {
+	on := Surface{Width: 844, Height: 390, MinScale: 1, Left: 47, Right: 60, Bottom: 21, Font: &Painter{}}
+	list := New().Describe(on, runTo(script(t, 1), 30), View{})
+	require.Contains(t, list.Texts, "Drones")
+	for _, m := range list.Marks {
+		if m.Kind == Text {
+			assert.True(t, m.At[0] > 47 && m.At[0] < 844-60 && m.At[1] < 390-21, list.Texts[m.Index])
+			assert.GreaterOrEqual(t, m.At[2], float32(12), list.Texts[m.Index])
+		}
+	}
 }
 
 // A host can send any state that Restore accepts, and the window must be able to draw it.
 func TestAnyAcceptedStateCanBeDrawn(t *testing.T) {
-	s, r, random := runTo(script(t, 4, hurried...), 700), New(), rand.New(rand.NewPCG(1, 1))
+	s, r, random := runTo(script(t, 4, hurried...), 700), newScreen(), rand.New(rand.NewPCG(1, 1))
 	good, img, drawn := s.AppendState(nil), image.NewRGBA(image.Rect(0, 0, 320, 180)), 0
 	for range 2000 {
 		state := slices.Clone(good)
@@ -211,7 +237,7 @@ func TestSaveFrames(t *testing.T) {
 	if *framesDir == "" {
 		t.Skip("give -frames DIR")
 	}
-	sc, r := script(t, 4), New()
+	sc, r := script(t, 4), newScreen()
 	save := func(name string, img image.Image) {
 		f, err := os.Create(filepath.Join(*framesDir, name+".png"))
 		require.NoError(t, err)
@@ -238,7 +264,7 @@ func BenchmarkDraw(b *testing.B) {
 		w, h int
 	}{{"fight/720", fight, 1280, 720}, {"fight/1080", fight, 1920, 1080}, {"fight/2160", fight, 3840, 2160}, {"horde/720", horde, 1280, 720}} {
 		b.Run(bench.name, func(b *testing.B) {
-			r := New()
+			r := newScreen()
 			img := frame(r, bench.w, bench.h, bench.sim, View{})
 			b.ReportAllocs()
 			for b.Loop() {
@@ -252,7 +278,7 @@ func BenchmarkDraw(b *testing.B) {
 // BenchmarkTenMinutes draws every tick of a run, and reports the live heap along the way.
 func BenchmarkTenMinutes(b *testing.B) {
 	for b.Loop() {
-		sc, r, img := script(b, 4), New(), image.NewRGBA(image.Rect(0, 0, 1280, 720))
+		sc, r, img := script(b, 4), newScreen(), image.NewRGBA(image.Rect(0, 0, 1280, 720))
 		for tick := uint32(1); tick <= 36000; tick++ {
 			r.Draw(img, runTo(sc, tick), View{Overlay: []string{fmt.Sprint("Tick ", tick)}})
 			if minute := tick / 3600; tick%3600 == 0 && (minute == 1 || minute%5 == 0) {

@@ -1,6 +1,8 @@
 package render
 
 import (
+	"image"
+
 	"darkcosmos/internal/game/content"
 	"darkcosmos/internal/game/fixed"
 )
@@ -12,12 +14,6 @@ var palettes = [...]palette{
 	{rgb(0x14265c), rgb(0x3a1c5c), rgb(0x69738f)},
 	{rgb(0x3c1638), rgb(0x48281c), rgb(0x8a7268)},
 	{rgb(0x0b3640), rgb(0x152452), rgb(0x5c7f86)},
-}
-
-// sky is a square of nebula that tiles without a seam.
-type sky struct {
-	palette, size int
-	pix           []colour
 }
 
 // noise is smooth, from 0 to 1, and repeats when x or y grows by 1.
@@ -36,52 +32,31 @@ func noise(seed uint32, x, y float32) (sum float32) {
 	return sum
 }
 
-func (s *sky) paint(palette, size int) {
-	// The clouds are soft enough to work out on a coarse grid and stretch.
-	const coarse = 128
-	var grid [coarse][coarse]colour
-	p := palettes[palette]
-	for y := range coarse {
-		for x := range coarse {
+// cloudCells is the side of the grid that the clouds are worked out on. They are soft enough to stretch.
+const cloudCells = 128
+
+func paintClouds(palette int) *image.RGBA {
+	img := image.NewRGBA(image.Rect(0, 0, cloudCells, cloudCells))
+	grid, p := canvasOf(img), palettes[palette]
+	for y := range cloudCells {
+		for x := range cloudCells {
 			thick := func(seed int) float32 {
-				return (noise(uint32(2*palette+seed), float32(x)/coarse, float32(y)/coarse) - 0.42) * 1.9
+				return (noise(uint32(2*palette+seed), float32(x)/cloudCells, float32(y)/cloudCells) - 0.42) * 1.9
 			}
-			grid[y][x] = ink.mix(p.cloud, thick(0)).mix(p.wisp, thick(1)*0.8)
+			grid.row(y)[x] = ink.mix(p.cloud, thick(0)).mix(p.wisp, thick(1)*0.8)
 		}
 	}
-	*s = sky{palette, size, make([]colour, size*size)}
-	cell := size / coarse
-	for y := range size {
-		above, below := &grid[y/cell], &grid[(y/cell+1)%coarse]
-		for x := range size {
-			// Picking a corner by chance blends without bands.
-			dice := int(scramble(uint32(y*size+x)) >> 8)
-			row := above
-			if dice&(cell-1) < y&(cell-1) {
-				row = below
-			}
-			s.pix[y*size+x] = row[(x+dice>>8&(cell-1))/cell%coarse]
-		}
-	}
+	return img
 }
 
-func wrap(n, size int) int { return (n%size + size) % size }
-
 func (r *Renderer) drawSky(arena int) {
-	size := 1024
+	size := float32(1024)
 	if r.zoom > 1.5 {
 		size = 2048
 	}
-	if palette := arena % len(palettes); r.sky.palette != palette || r.sky.size != size {
-		r.sky.paint(palette, size)
-	}
+	r.palette = arena % len(palettes)
 	drift := r.camera.times(0.1 * r.zoom)
-	for y := range r.h {
-		from, row := r.sky.pix[wrap(y+round(drift.y), size)*size:][:size], r.row(y)
-		for x := copy(row, from[wrap(round(drift.x), size):]); x < len(row); {
-			x += copy(row[x:], from)
-		}
-	}
+	r.add(Sky, r.palette, white, [8]float32{drift.x, drift.y, size})
 }
 
 func (r *Renderer) drawStarfield() {
@@ -93,8 +68,8 @@ func (r *Renderer) drawStarfield() {
 // drawStars puts one star in each cell of a layer that moves by a share of the camera's travel.
 func (r *Renderer) drawStars(layer uint32, parallax, cell, radius float32) {
 	corner := r.camera.times(parallax).sub(r.centre().times(1 / r.zoom))
-	for y := floor(corner.y / cell); (float32(y)*cell-corner.y)*r.zoom < float32(r.h); y++ {
-		for x := floor(corner.x / cell); (float32(x)*cell-corner.x)*r.zoom < float32(r.w); x++ {
+	for y := floor(corner.y / cell); (float32(y)*cell-corner.y)*r.zoom < float32(r.Height); y++ {
+		for x := floor(corner.x / cell); (float32(x)*cell-corner.x)*r.zoom < float32(r.Width); x++ {
 			id := scramble(layer<<28 + uint32(y)<<14 + uint32(x))
 			at := point{float32(x) + chance(id), float32(y) + chance(id+1)}.times(cell).sub(corner).times(r.zoom)
 			r.disc(at, radius*r.zoom, paper.mix(gemBlue, chance(id+2)*0.5).fade(0.25+0.55*chance(id+3)))
@@ -103,7 +78,7 @@ func (r *Renderer) drawStars(layer uint32, parallax, cell, radius float32) {
 }
 
 func (r *Renderer) drawArena(a *content.Arena) {
-	w, h := float32(r.w), float32(r.h)
+	w, h := float32(r.Width), float32(r.Height)
 	from, to := r.onScreen(fixed.Vec{}), r.onScreen(fixed.Units(a.Width, a.Height))
 	void := rgb(0x04060e)
 	r.rect(0, 0, w, from.y, void)
@@ -130,7 +105,7 @@ const maxRockSides = 24
 // drawRock cuts a rock like a gem, lit from the top left. Its corners stay close to the circle
 // that ships collide with.
 func (r *Renderer) drawRock(at point, radius float32, sides int, id uint32) {
-	stone, light := palettes[r.sky.palette].rock, point{-0.6, -0.8}
+	stone, light := palettes[r.palette].rock, point{-0.6, -0.8}
 	var rim, ridge [maxRockSides]point
 	for i := range sides {
 		n := id + uint32(4*i)

@@ -1,10 +1,10 @@
+//go:build !js
+
 package render
 
 import (
 	"image"
 	"slices"
-
-	"darkcosmos/internal/game/fixed"
 )
 
 // sprite is a square picture cut into runs, so that drawing skips what is clear and copies what is solid.
@@ -72,32 +72,4 @@ func (c *canvas) stamp(s *sprite, at point) {
 			dst[i] = p.over(dst[i])
 		}
 	}
-}
-
-// sheet is a figure's sprites at one scale, each painted when it is first needed.
-type sheet struct {
-	figure
-	scale   float32
-	sprites []*sprite // one for each of a power of two of headings
-}
-
-func newSheet(f figure, headings int) *sheet {
-	return &sheet{figure: f, sprites: make([]*sprite, headings)}
-}
-
-// draw stamps the sheet's figure at that many pixels per unit.
-func (c *canvas) draw(s *sheet, at point, facing fixed.Angle, scale float32) {
-	if !c.shows(at, s.radius*scale) {
-		return
-	}
-	if s.scale != scale {
-		s.scale = scale
-		clear(s.sprites)
-	}
-	n := len(s.sprites)
-	i := (int(facing)*n + 128) >> 8 & (n - 1)
-	if s.sprites[i] == nil {
-		s.sprites[i] = newSprite(s.paint(2*round(s.radius*scale)+2, scale, direction(float32(i)/float32(n))))
-	}
-	c.stamp(s.sprites[i], at)
 }

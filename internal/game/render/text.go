@@ -1,3 +1,5 @@
+//go:build !js
+
 package render
 
 import (
@@ -34,12 +36,10 @@ type glyph struct {
 	missing bool
 }
 
-func (a *atlas) resize(size float32) {
-	if size = max(6, float32(round(size))); size != a.size {
-		// NewFace has no failing case.
-		face, _ := opentype.NewFace(typeface, &opentype.FaceOptions{Size: float64(size), DPI: 72})
-		*a = atlas{size, face, map[rune]*glyph{}}
-	}
+func newAtlas(size float32) *atlas {
+	// NewFace has no failing case.
+	face, _ := opentype.NewFace(typeface, &opentype.FaceOptions{Size: float64(size), DPI: 72})
+	return &atlas{size, face, map[rune]*glyph{}}
 }
 
 func (a *atlas) glyph(r rune) *glyph {
@@ -88,13 +88,6 @@ func (a *atlas) shorten(text string, width float32) string {
 	}
 	return text
 }
-
-// The share of a text's width that lies left of where it is put.
-const (
-	alignLeft   = 0
-	alignCentre = 0.5
-	alignRight  = 1
-)
 
 // text writes one line with a shadow. at.y is the middle of its capitals.
 func (c *canvas) text(a *atlas, text string, at point, align float32, col colour) {

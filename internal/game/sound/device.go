@@ -1,4 +1,4 @@
-//go:build cgo || darwin || windows || js
+//go:build cgo || darwin || windows
 
 package sound
 

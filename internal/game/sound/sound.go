@@ -18,6 +18,9 @@ type Player struct {
 	muted  bool
 	ear    ear
 	voices [][]int16 // what is left of each effect
+	// sound and hush, if set, are a device that mixes by itself.
+	sound func(Effect)
+	hush  func()
 }
 
 // Open returns the program's one Player. Without an audio device it stays silent.
@@ -32,6 +35,9 @@ func (p *Player) SetMuted(muted bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.muted, p.voices = muted, p.voices[:0]
+	if muted && p.hush != nil {
+		p.hush()
+	}
 }
 
 // Observe plays what has happened to the seat's pilot since the last call. Call it on each frame.
@@ -51,6 +57,10 @@ func (p *Player) Play(e Effect) {
 
 func (p *Player) start(e Effect) {
 	if p.muted {
+		return
+	}
+	if p.sound != nil {
+		p.sound(e)
 		return
 	}
 	if len(p.voices) == maxVoices {

@@ -1,0 +1,45 @@
+package desktop
+
+import (
+	"image"
+	"math"
+
+	"fyne.io/fyne/v2/canvas"
+
+	"darkcosmos/internal/game/render"
+)
+
+const (
+	// maxBackdropPixels keeps drawing within a frame on a 4K screen, where the GPU enlarges the result.
+	maxBackdropPixels = 2_400_000
+	minHUDScale       = 0.9
+)
+
+// backdrop is the picture behind the pages, painted in memory.
+type backdrop struct {
+	raster  *canvas.Raster
+	painter *render.Painter
+	buffer  *image.RGBA
+}
+
+func newBackdrop() backdrop {
+	b := backdrop{painter: &render.Painter{}, buffer: image.NewRGBA(image.Rect(0, 0, 1, 1))}
+	b.raster = canvas.NewRasterFromImage(b.buffer)
+	b.raster.ScaleMode = canvas.ImageScaleFastest
+	return b
+}
+
+func (w *window) Repaint(describe func(render.Surface) *render.List) {
+	b := &w.backdrop
+	b.raster.Generator = func(width, height int) image.Image {
+		shrink := max(1, math.Sqrt(float64(width)*float64(height)/maxBackdropPixels))
+		width, height = int(float64(width)/shrink), int(float64(height)/shrink)
+		if bounds := image.Rect(0, 0, width, height); bounds != b.buffer.Rect {
+			b.buffer = image.NewRGBA(bounds)
+		}
+		on := render.Surface{Width: width, Height: height, MinScale: minHUDScale, Font: b.painter}
+		b.painter.Paint(b.buffer, describe(on))
+		return b.buffer
+	}
+	b.raster.Refresh()
+}
