@@ -5,9 +5,7 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/binary"
-	"fmt"
 	"log/slog"
-	"net"
 	"net/netip"
 
 	"darkcosmos/discovery"
@@ -15,13 +13,11 @@ import (
 	"darkcosmos/internal/datadir/saves"
 	"darkcosmos/internal/datadir/secrets"
 	"darkcosmos/internal/game/content"
-	"darkcosmos/internal/lan/netif"
 	"darkcosmos/internal/station/beat"
 	"darkcosmos/internal/websock/relay"
 	"darkcosmos/lobby"
 	"darkcosmos/netplay"
 	"darkcosmos/session"
-	"darkcosmos/transport"
 )
 
 // Options are what every Station needs.
@@ -78,15 +74,11 @@ type JoinOptions struct {
 
 // Host opens a room with the device's own pilot in it.
 func Host(o Options, h HostOptions) (*Station, error) {
-	socket, err := ListenGame(o.Discovery.Interfaces, h.Port)
-	if err != nil {
-		return nil, err
-	}
 	id := NewRoomID()
 	if h.Resume != nil {
 		id, o.Content = h.Resume.Roster.ID, h.Resume.Content
 	}
-	s, _, err := newStation(o, socket)
+	s, _, err := newStation(o, func(s *sockets) error { return s.openAsHost(h.Port) })
 	if err != nil {
 		return nil, err
 	}
@@ -113,37 +105,10 @@ func NewRoomID() uint64 {
 	return binary.LittleEndian.Uint64(id[:]) | 1
 }
 
-// sparePorts are tried after the default, since a near one is easier to type than a random one.
-const sparePorts = 16
-
-// ListenGame opens a host's socket. Port 0 is the default, or another if that is taken.
-func ListenGame(interfaces []string, port int) (net.PacketConn, error) {
-	if port != 0 {
-		socket, err := netif.Listen(interfaces, port)
-		if netif.IsPortTaken(err) {
-			return nil, fmt.Errorf("UDP port %d is taken by another program. Close that program, or choose another port.", port)
-		}
-		return socket, err
-	}
-	for port := discovery.DefaultPort; port < discovery.DefaultPort+sparePorts; port++ {
-		if port == discovery.BeaconPort {
-			continue
-		}
-		if socket, err := netif.Listen(interfaces, port); !netif.IsPortTaken(err) {
-			return socket, err
-		}
-	}
-	return netif.Listen(interfaces, 0)
-}
-
 // Join starts to join a room, and returns at once. If that fails the view's Phase becomes Gone.
 func Join(o Options, j JoinOptions) (*Station, error) {
 	o.Relay = cmp.Or(j.relay, o.Relay)
-	socket, err := netif.Listen(o.Discovery.Interfaces, 0)
-	if err != nil {
-		return nil, err
-	}
-	s, ctx, err := newStation(o, socket)
+	s, ctx, err := newStation(o, (*sockets).openAsGuest)
 	if err != nil {
 		return nil, err
 	}
@@ -153,7 +118,6 @@ func Join(o Options, j JoinOptions) (*Station, error) {
 		case ctx.Err() != nil:
 			err = nil
 		case err == nil:
-			s.sockets.successor = true
 			s.core.Join(s.loop.Now(), s.sockets, host, j.GuestOptions, j.AdoptContent)
 			s.run()
 			return
@@ -164,14 +128,14 @@ func Join(o Options, j JoinOptions) (*Station, error) {
 	return s, nil
 }
 
-func newStation(o Options, socket net.PacketConn) (*Station, context.Context, error) {
+func newStation(o Options, open func(*sockets) error) (*Station, context.Context, error) {
 	o.Log = cmp.Or(o.Log, slog.New(slog.DiscardHandler))
 	s := &Station{options: o, disk: newDisk(o), loop: beat.NewLoop(), done: make(chan struct{})}
 	s.view.Seat, s.view.Content = session.NoSeat, o.Content
 	identity, err := secrets.LoadIdentity(o.DataDir)
 	s.disk.notice(err)
 	s.sockets = &sockets{options: &s.options, identity: identity, wake: s.loop.Wake}
-	if s.sockets.QUIC, err = transport.NewQUIC(socket, identity, s.loop.Wake); err != nil {
+	if err := open(s.sockets); err != nil {
 		s.disk.close()
 		return nil, nil, err
 	}

@@ -1,3 +1,5 @@
+//go:build !js
+
 package station
 
 import (
@@ -65,7 +67,7 @@ func (s *sockets) open(now time.Duration, room discovery.Room) bool {
 	if s.hostingAt == 0 {
 		s.hostingAt = now
 	}
-	if s.successor && s.usual == nil && !inBrowser {
+	if s.successor && s.usual == nil {
 		socket, err := netif.Listen(s.options.Discovery.Interfaces, discovery.DefaultPort)
 		if err == nil {
 			s.usual, _ = transport.NewQUIC(socket, s.identity, s.wake) // the first socket will do

@@ -1,0 +1,169 @@
+//go:build !js
+
+package doctor
+
+import (
+	"context"
+	"net"
+	"net/netip"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/miekg/dns"
+
+	"darkcosmos/discovery"
+	"darkcosmos/internal/lan/mdns"
+	"darkcosmos/internal/lan/netif"
+)
+
+// listenTime holds two beacons of every host, and shows one that does not answer.
+const listenTime = 2200 * time.Millisecond
+
+// Run takes 2 to 5 s, or until ctx ends. The address may be empty. Mismatch says why this device
+// cannot play in a room, or "" if it can.
+func Run(ctx context.Context, cfg discovery.Config, address string, mismatch func(discovery.Room) string) Report {
+	return observe(ctx, cfg, address).judge(mismatch)
+}
+
+// facts is all that was observed.
+type facts struct {
+	cfg   discovery.Config
+	macOS bool
+	// links are the chosen ones of own, which are all that this device has.
+	links, own []netif.Link
+	// setupErr is why nothing could be observed at all.
+	setupErr error
+	// cut is set if the listening ended early, so that silence means nothing.
+	cut bool
+
+	hosts     []discovery.Host // the list at the end
+	sendErr   error            // from a multicast question
+	multicast netip.Addr       // another device whose multicast was heard
+
+	typed      string
+	candidates []netip.AddrPort
+	addressErr error
+	answered   []discovery.Host
+	queryErr   error
+
+	// route is this device's address that packets to routeTo would leave from.
+	routeTo, route netip.Addr
+}
+
+func observe(ctx context.Context, cfg discovery.Config, address string) *facts {
+	f := &facts{cfg: cfg, typed: address, macOS: runtime.GOOS == "darwin"}
+	if f.links, f.setupErr = netif.Links(cfg.Interfaces); f.setupErr != nil {
+		return f
+	}
+	f.own, _ = netif.Links(nil) // it has just worked
+	browser, err := discovery.Browse(cfg)
+	if err != nil {
+		f.setupErr = err
+		return f
+	}
+	defer browser.Close()
+	var asking sync.WaitGroup
+	if address != "" {
+		asking.Go(func() { f.ask(ctx) })
+	}
+	f.listen(ctx)
+	asking.Wait()
+	// A room that only the relay leads to has no address, and says nothing about the LAN.
+	f.hosts = slices.DeleteFunc(slices.Clone(browser.Hosts()), func(h discovery.Host) bool { return !h.Addr.IsValid() })
+	f.cut = ctx.Err() != nil
+	f.findRoute()
+	return f
+}
+
+func (f *facts) ask(ctx context.Context) {
+	addr, err := discovery.ParseAddress(f.typed)
+	if err == nil {
+		f.typed = addr.String()
+		f.candidates, err = discovery.Resolve(ctx, f.cfg, addr)
+	}
+	if f.addressErr = err; err == nil {
+		f.answered, f.queryErr = discovery.Query(ctx, f.cfg, f.candidates)
+	}
+}
+
+// listen spends listenTime on hearing any other device's multicast: a printer's will do.
+func (f *facts) listen(ctx context.Context) {
+	var heard atomic.Pointer[netip.Addr]
+	if f.cfg.Bonjour {
+		conn, err := mdns.Listen(f.links, func(_ []dns.RR, from netip.Addr) {
+			if !f.isOwn(from) {
+				heard.CompareAndSwap(nil, &from)
+			}
+		})
+		if f.sendErr = err; err == nil {
+			defer conn.Close()
+			f.sendErr = conn.Ask(mdns.ServiceTypes, dns.TypePTR)
+		}
+	}
+	select {
+	case <-ctx.Done():
+	case <-time.After(listenTime):
+	}
+	if from := heard.Load(); from != nil {
+		f.multicast = *from
+	}
+}
+
+// findRoute asks the system which way it would send to the host, or to a neighbour on the LAN.
+// Connecting a UDP socket sends nothing.
+func (f *facts) findRoute() {
+	if len(f.cfg.Interfaces) > 0 {
+		return // the routes do not decide
+	}
+	if targets := f.targets(); len(targets) > 0 {
+		f.routeTo = targets[0].Addr()
+	} else if lan, ok := f.first(netif.LAN); ok {
+		if f.routeTo = lan.Prefix.Masked().Addr().Next(); f.routeTo == lan.Addr() {
+			f.routeTo = f.routeTo.Next()
+		}
+	} else {
+		return
+	}
+	conn, err := net.DialUDP("udp", nil, net.UDPAddrFromAddrPort(netip.AddrPortFrom(f.routeTo, discovery.DefaultPort)))
+	if err == nil {
+		f.route = conn.LocalAddr().(*net.UDPAddr).AddrPort().Addr().Unmap()
+		_ = conn.Close()
+	}
+}
+
+func (f *facts) isOwn(a netip.Addr) bool {
+	return a.IsLoopback() || slices.ContainsFunc(f.own, func(l netif.Link) bool { return l.Prefix.Addr() == a.WithZone("") })
+}
+
+// first returns the best link of a kind that is in use.
+func (f *facts) first(kind netif.Kind) (netif.Link, bool) {
+	for _, l := range f.links {
+		if l.Kind == kind && l.Shareable() && l.HasCarrier() {
+			return l, true
+		}
+	}
+	return netif.Link{}, false
+}
+
+// subjects are the hosts that the checks are about: those at the typed address, or else all.
+func (f *facts) subjects() []discovery.Host {
+	if f.typed != "" {
+		return f.answered
+	}
+	return f.hosts
+}
+
+// targets are the addresses that the checks are about.
+func (f *facts) targets() []netip.AddrPort {
+	if f.typed != "" && len(f.answered) == 0 {
+		return f.candidates
+	}
+	var addrs []netip.AddrPort
+	for _, h := range f.subjects() {
+		addrs = append(addrs, h.Addr)
+	}
+	return addrs
+}
