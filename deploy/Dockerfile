@@ -4,6 +4,7 @@ WORKDIR /src
 COPY go.mod go.sum ./
 RUN go mod download
 COPY . .
+RUN go run ./internal/page/build
 RUN CGO_ENABLED=0 go build -trimpath -ldflags=-s -o /darkcosmos-cli ./cmd/darkcosmos-cli && mkdir -p /empty/darkcosmos
 
 FROM scratch

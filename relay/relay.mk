@@ -40,7 +40,9 @@ page-lint: relay/node_modules/.package-lock.json
 	relay/node_modules/.bin/oxlint --deny-warnings internal/page/src
 
 # The relay's copy of the page. Cloudflare serves a file as it is, so the page is sent to the packed app, and unpacks it.
-web: page
+web: relay/dist/web/_redirects
+internal/page/built/site/index.html: page ;
+relay/dist/web/_redirects: internal/page/built/site/index.html relay/web/_headers
 	mkdir -p relay/dist/web
 	rm -f relay/dist/web/*
 	cp internal/page/built/site/* relay/web/_headers relay/dist/web/

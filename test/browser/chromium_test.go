@@ -1,10 +1,11 @@
 //go:build unix
 
-package relay
+package browser
 
 import (
 	"bufio"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -15,13 +16,11 @@ import (
 	"testing"
 	"time"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"darkcosmos/internal/testkit/lantest"
 )
-
-// browserPatience allows for compiling the app and drawing it in software on a busy machine.
-const browserPatience = 4 * lantest.Patience
 
 type object = map[string]any
 
@@ -29,7 +28,7 @@ type object = map[string]any
 type chromium struct {
 	// Process has the page's console as its output, and so the app's JSON events.
 	*lantest.Process
-	t       *testing.T
+	t       testing.TB
 	session string
 	answers chan devtoolsMessage
 
@@ -46,7 +45,8 @@ type devtoolsMessage struct {
 	Error  *struct{ Message string }
 }
 
-func (m machine) chromium(t *testing.T) *chromium {
+// newChromium must be given a command that runs in a namespace, since a browser dials out by itself.
+func newChromium(t testing.TB, command func(string, ...string) *exec.Cmd) *chromium {
 	lantest.Need(t, "chromium")
 	pipe := func() (*os.File, *os.File) {
 		r, w, err := os.Pipe()
@@ -58,13 +58,14 @@ func (m machine) chromium(t *testing.T) *chromium {
 	messages, theirMessages := pipe()
 	console, toConsole := pipe()
 	args := []string{
-		"--headless", "--enable-unsafe-swiftshader", "--disable-quic", "--no-first-run", "--disable-background-networking", "--disable-component-update",
-		"--disable-sync", "--mute-audio", "--remote-debugging-pipe", "--user-data-dir=" + t.TempDir(),
+		"--headless", "--enable-unsafe-swiftshader", "--disable-quic", "--no-first-run", "--disable-background-networking",
+		"--disable-component-update", "--disable-sync", "--mute-audio", "--remote-debugging-pipe",
+		"--user-data-dir=" + t.TempDir(),
 	}
 	if os.Geteuid() == 0 {
 		args = append(args, "--no-sandbox")
 	}
-	cmd := m.command("chromium", args...)
+	cmd := command("chromium", args...)
 	cmd.ExtraFiles, cmd.SysProcAttr = []*os.File{theirCommands, theirMessages}, &syscall.SysProcAttr{Setpgid: true}
 	require.NoError(t, cmd.Start())
 	t.Cleanup(func() {
@@ -85,6 +86,10 @@ func (m machine) chromium(t *testing.T) *chromium {
 	c.session = page.SessionID
 	c.call(nil, "Runtime.enable", nil)
 	c.call(nil, "Page.enable", nil)
+	c.call(nil, "Log.enable", nil)
+	t.Cleanup(func() {
+		assert.NotRegexp(t, "exception: |panic|level=ERROR|Content Security Policy", c.Stdout())
+	})
 	return c
 }
 
@@ -101,6 +106,8 @@ func (c *chromium) listen(messages *bufio.Reader, console io.Writer) {
 			c.answers <- m
 		case m.Method == "Runtime.exceptionThrown":
 			_, _ = fmt.Fprintf(console, "exception: %s\n", m.Params)
+		case m.Method == "Log.entryAdded":
+			_, _ = fmt.Fprintf(console, "log: %s\n", m.Params)
 		case m.Method == "Runtime.consoleAPICalled" && json.Unmarshal(m.Params, &logged) == nil && len(logged.Args) > 0:
 			_, _ = fmt.Fprintln(console, logged.Args[0].Value)
 		}
@@ -109,6 +116,10 @@ func (c *chromium) listen(messages *bufio.Reader, console io.Writer) {
 
 func (c *chromium) call(result any, method string, params object) {
 	c.t.Helper()
+	require.NoError(c.t, c.try(result, method, params), method)
+}
+
+func (c *chromium) try(result any, method string, params object) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.lastID++
@@ -120,40 +131,38 @@ func (c *chromium) call(result any, method string, params object) {
 		command["sessionId"] = c.session
 	}
 	raw, _ := json.Marshal(command)
-	_, err := c.commands.Write(append(raw, 0))
-	require.NoError(c.t, err)
-	select {
-	case answer := <-c.answers:
-		require.Nil(c.t, answer.Error, method)
-		if result != nil {
-			require.NoError(c.t, json.Unmarshal(answer.Result, result))
+	if _, err := c.commands.Write(append(raw, 0)); err != nil {
+		return err
+	}
+	for timeout := time.After(lantest.Patience); ; {
+		select {
+		case answer := <-c.answers:
+			switch {
+			case answer.ID != c.lastID:
+				continue
+			case answer.Error != nil:
+				return errors.New(answer.Error.Message)
+			case result == nil:
+				return nil
+			}
+			return json.Unmarshal(answer.Result, result)
+		case <-timeout:
+			return errors.New("Chromium did not answer")
 		}
-	case <-time.After(browserPatience):
-		c.t.Fatalf("Chromium did not answer %s", method)
 	}
 }
 
-func (c *chromium) awaitScreen(name string) {
-	c.t.Helper()
-	c.AwaitWithin(browserPatience, "screen", "name="+name)
-}
-
-func (c *chromium) press(key, code string, number int) {
-	for _, kind := range []string{"keyDown", "keyUp"} {
-		c.call(nil, "Input.dispatchKeyEvent", object{"type": kind, "key": key, "code": code, "windowsVirtualKeyCode": number})
+// run evaluates a script, and waits for it if it is a promise.
+func (c *chromium) run(script string) (any, error) {
+	var answer struct {
+		Result           struct{ Value any }
+		ExceptionDetails json.RawMessage
 	}
-}
-
-func (c *chromium) enter() { c.press("Enter", "Enter", 13) }
-
-func (c *chromium) touch(kind string, points ...object) {
-	c.call(nil, "Input.dispatchTouchEvent", object{"type": kind, "touchPoints": append([]object{}, points...)})
-}
-
-func (c *chromium) evaluate(script string) string {
-	var answer struct{ Result struct{ Value string } }
-	c.call(&answer, "Runtime.evaluate", object{"expression": script})
-	return answer.Result.Value
+	err := c.try(&answer, "Runtime.evaluate", object{"expression": script, "returnByValue": true, "awaitPromise": true})
+	if err == nil && answer.ExceptionDetails != nil {
+		err = fmt.Errorf("%s", answer.ExceptionDetails)
+	}
+	return answer.Result.Value, err
 }
 
 // screenshot returns a PNG. With SCREENSHOTS naming a folder, it is also kept there.
