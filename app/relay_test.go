@@ -59,7 +59,7 @@ func TestTheRelayIsSetKeptAndShown(t *testing.T) {
 	p.see("K7QXM")
 	p.see(p.address())
 	p.choose("Copy link")
-	assert.Equal(t, relay.URL+"/#K7QXM", p.app.Clipboard().Content())
+	assert.Regexp(t, "^"+relay.URL+`/#K7QXM\.[0-9a-f]{32}\.`, p.app.Clipboard().Content())
 }
 
 func TestTheCodeCanBePassedOnDuringARun(t *testing.T) {
@@ -68,7 +68,7 @@ func TestTheCodeCanBePassedOnDuringARun(t *testing.T) {
 	p.nav.open(roomOptionsScreen{p.nav, p.room, p.stage.Platform.Copy})
 	p.see("K7QXM")
 	p.choose("Copy link")
-	assert.Equal(t, relay.URL+"/#K7QXM", p.app.Clipboard().Content())
+	assert.Regexp(t, "^"+relay.URL+`/#K7QXM\.[0-9a-f]{32}\.`, p.app.Clipboard().Content())
 }
 
 func TestOneFieldTakesACodeOrAnAddress(t *testing.T) {

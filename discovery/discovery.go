@@ -116,12 +116,15 @@ func (h Host) Candidates() []netip.AddrPort {
 	return append([]netip.AddrPort{h.Addr}, h.Others...)
 }
 
-// Where is Addr, or "room" and the Code if only the relay leads there.
+// Where is Addr, or "room" and the Code if only the relay leads there. It is empty with neither.
 func (h Host) Where() string {
-	if !h.Addr.IsValid() && h.Code != "" {
+	switch {
+	case h.Addr.IsValid():
+		return h.Addr.String()
+	case h.Code != "":
 		return "room " + h.Code
 	}
-	return h.Addr.String()
+	return ""
 }
 
 // Socket carries the packets of the game socket that are not QUIC. Their first byte is below 0x40.

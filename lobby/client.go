@@ -10,7 +10,9 @@ import (
 
 // Credentials are a client's secrets. None of them is ever sent.
 type Credentials struct {
+	// Password is stretched within Receive, which takes longer than a tick. Key is its PasswordKey, and spares that.
 	Password string
+	Key      []byte
 	Tickets  []Ticket // the first MaxClaims are offered
 	// InUse are those of the device's tickets that other running copies of the app hold.
 	InUse []TicketKey
@@ -35,6 +37,7 @@ type Client struct {
 func NewClient(now time.Duration, hello Hello, credentials Credentials, host Fingerprint) *Client {
 	credentials.Tickets = credentials.Tickets[:min(len(credentials.Tickets), MaxClaims)]
 	c := &Client{room: room{own: session.NoSeat}, hello: hello, credentials: credentials, host: host, pulse: pulse{heard: now}}
+	c.key = credentials.Key
 	c.hello.inUse = credentials.InUse[:min(len(credentials.InUse), MaxClaims)]
 	for _, t := range credentials.Tickets {
 		c.hello.claims = append(c.hello.claims, t.claim(host))

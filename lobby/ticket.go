@@ -2,14 +2,6 @@ package lobby
 
 import (
 	"crypto/ed25519"
-	"crypto/hmac"
-	"crypto/pbkdf2"
-	"crypto/sha256"
-	"strings"
-
-	"golang.org/x/text/unicode/norm"
-
-	"darkcosmos/internal/codec/wire"
 )
 
 // Fingerprint is the SHA-256 of the key in a device's certificate. It also names the device in a kick.
@@ -40,25 +32,4 @@ func (t Ticket) claim(host Fingerprint) claim {
 
 func (c claim) valid(host Fingerprint) bool {
 	return ed25519.Verify(c.key[:], claimText(host), c.signature[:])
-}
-
-// passwordRounds makes each guess at an overheard proof cost tens of milliseconds.
-const passwordRounds = 100_000
-
-// PasswordKey stretches a room's password, which takes too long for a tick. It is nil for none.
-// Spaces around the password, and the way an accent was composed, do not count.
-func PasswordKey(password string, room uint64) []byte {
-	if password = norm.NFKC.String(strings.TrimSpace(password)); password == "" {
-		return nil
-	}
-	key, _ := pbkdf2.Key(sha256.New, password, wire.Buffer("darkcosmos room ").U64(room), passwordRounds, sha256.Size) // fails only for other sizes
-	return key
-}
-
-// passwordProof answers one challenge from one host, so it can be neither replayed nor passed on.
-func passwordProof(key []byte, nonce [16]byte, host Fingerprint) []byte {
-	mac := hmac.New(sha256.New, key)
-	mac.Write(nonce[:])
-	mac.Write(host[:])
-	return mac.Sum(nil)
 }

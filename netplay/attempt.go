@@ -101,6 +101,9 @@ func (g *guest) advance(a *attempt) error {
 			_, err := a.conn.Poll()
 			return err
 		}
+		if a.relayed && g.state == searching {
+			a.stranger = !g.knows(remote.Fingerprint)
+		}
 		a.Fingerprint, a.lobby, a.bidding = remote.Fingerprint, g.greet(remote.Fingerprint), g.bid() != 0
 	}
 	defer a.conn.Flush()
@@ -152,7 +155,8 @@ func (g *guest) greet(host lobby.Fingerprint) *lobby.Client {
 	hello.Room, hello.Spectator, hello.CanHost = o.Room, o.Spectate, !o.Spectate
 	hello.Rejoin, hello.Claim, hello.Offers = o.Rejoin, o.Claim, o.Offers
 	hello.Token, hello.Open, hello.OpenKey = o.Token, o.Open, o.OpenKey
-	return lobby.NewClient(g.now, hello, lobby.Credentials{Password: o.Password, Tickets: o.Tickets, InUse: o.InUse}, host)
+	credentials := lobby.Credentials{Password: o.Password, Key: o.PasswordKey, Tickets: o.Tickets, InUse: o.InUse}
+	return lobby.NewClient(g.now, hello, credentials, host)
 }
 
 func (g *guest) onHandshake(a *attempt) error {

@@ -38,6 +38,10 @@ type Device struct {
 	// there. A guest that came that way calls it on every beat while it means to take over, and does so
 	// once it returns true: the relay has then given the room to this device and to no other.
 	ClaimRelay func() bool
+	// Vouch and Inherit may be nil. What a host's Vouch returns for a pilot who could take over at the relay goes
+	// to that pilot's Inherit, so that it can show newcomers whom it succeeds.
+	Vouch   func(room uint64, pilot lobby.Fingerprint) []byte
+	Inherit func(voucher []byte)
 	// UsualPort, unless it is 0, is where a successor of this game listens too if it can. Firewalls let that in.
 	UsualPort uint16
 	// Random must not fail.
@@ -54,6 +58,12 @@ func (d *Device) steer(seat uint8) session.Input {
 		return session.Input{}
 	}
 	return d.Steer(seat)
+}
+
+func (d *Device) inherit(voucher []byte) {
+	if d.Inherit != nil {
+		d.Inherit(voucher)
+	}
 }
 
 func (d *Device) random64() uint64 {

@@ -1,6 +1,7 @@
 package netplay
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"time"
@@ -37,8 +38,10 @@ type GuestOptions struct {
 	InUse          []lobby.TicketKey
 	Rejoin, Offers bool
 	Claim          string
-	Password       string
-	OnHostLoss     HostLoss
+	// Password and PasswordKey are as Password and Key in lobby.Credentials.
+	Password    string
+	PasswordKey []byte
+	OnHostLoss  HostLoss
 	// Adopt returns the rules for a host's content that differs, or says why the device stays out.
 	// With nil it stays out. dedicated is true for a server.
 	Adopt func(content []byte, dedicated bool) (Rules, error)
@@ -159,6 +162,8 @@ func (g *guest) read(now time.Duration) {
 		}
 		if r, ok := parseReferral(msg, g.conn); ok {
 			g.referral = r
+		} else if voucher, ok := bytes.CutPrefix(msg, []byte{typeVoucher}); ok {
+			g.device.inherit(voucher)
 		} else if g.lobby.Receive(now, msg) && g.state == following {
 			g.session.Receive(msg)
 		}

@@ -145,6 +145,7 @@ func (r *Room) onLobby(event lobby.Event) {
 		r.member(e.Peer).app = e.Build.Describe()
 		if e.Seat != session.NoSeat {
 			r.noteAdmitted(r.lobby.Roster().Seats[e.Seat].Device)
+			r.vouchFor(e)
 		}
 		if r.state == running {
 			r.session.Attach(e.Peer, e.Seat, true)
@@ -163,6 +164,13 @@ func (r *Room) onLobby(event lobby.Event) {
 		}
 	case lobby.Line:
 		r.device.Emit(Chat(e))
+	}
+}
+
+func (r *Room) vouchFor(e lobby.Admitted) {
+	roster := r.lobby.Roster()
+	if m := roster.Seats[e.Seat]; m.HasRelay && r.device.Vouch != nil {
+		r.member(e.Peer).conn.Send(session.Reliable, append([]byte{typeVoucher}, r.device.Vouch(roster.ID, m.Device)...))
 	}
 }
 

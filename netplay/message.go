@@ -7,6 +7,10 @@ package netplay
 //	0x11 yield     nothing
 //	0x12 referral  fingerprint [32], address, relay address
 //	0x13 proof     that a host belongs to the room, for a guest that has proved the same
+//
+// And from a host to a pilot that it has admitted:
+//
+//	0x14 voucher   from Device.Vouch
 
 import (
 	"crypto/sha256"
@@ -23,6 +27,7 @@ const (
 	typeYield
 	typeReferral
 	typeProof
+	typeVoucher
 
 	maxAddress = 64
 )

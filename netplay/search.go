@@ -53,9 +53,11 @@ func (g *guest) becomeSearching(why *lobby.Refusal, lost Loss) {
 func (g *guest) tryPilot(m lobby.Member) {
 	address := g.lanAddress(m)
 	g.tryLAN(Target{Address: address, Fingerprint: m.Device})
-	// A successor opens its firewall to the pilots by dialling them, and does not know the spectators.
+	// A successor opens its firewall to the pilots by dialling them. It cannot dial a spectator or a page.
+	own := g.lobby.Seat()
+	unknown := own == session.NoSeat || g.lobby.Roster().Seats[own].Address == ""
 	at, err := netip.ParseAddrPort(address)
-	if err == nil && g.device.UsualPort != 0 && g.run.seat == session.NoSeat {
+	if err == nil && g.device.UsualPort != 0 && unknown {
 		g.tryLAN(Target{Address: netip.AddrPortFrom(at.Addr(), g.device.UsualPort).String(), Fingerprint: m.Device})
 	}
 }
@@ -95,7 +97,7 @@ func (g *guest) tryLAN(t Target) {
 	}
 }
 
-// tryRelay takes whoever holds the room there, since only its hosts have the secret to.
+// tryRelay asks whoever holds the room there. The relay has its secret too, so that may be a stranger.
 func (g *guest) tryRelay(address string) {
 	a := &attempt{Target: Target{Address: address}, relayed: true}
 	if !g.relayed && g.search.why.Reason != lobby.Silent {
@@ -124,13 +126,18 @@ func (g *guest) followReferral(r referral) {
 // sighted tries a host that is announced with the room's ID. Anyone can announce that, so one that
 // this device has never seen in the room must prove that it belongs there.
 func (g *guest) sighted(t Target) {
-	roster := g.lobby.Roster()
-	inRoom := slices.ContainsFunc(roster.Seats[:], func(m lobby.Member) bool { return m.Taken && m.Device == t.Fingerprint })
-	if inRoom || t.Fingerprint == g.host.Fingerprint {
+	if g.knows(t.Fingerprint) {
 		g.tryLAN(t)
 	} else if len(g.attempts) < maxAttempts-session.Seats {
 		g.try(&attempt{Target: t, stranger: true})
 	}
+}
+
+// knows reports whether the roster vouches for a device.
+func (g *guest) knows(device lobby.Fingerprint) bool {
+	seats := g.lobby.Roster().Seats
+	seated := slices.ContainsFunc(seats[:], func(m lobby.Member) bool { return m.Taken && m.Device == device })
+	return seated || device == g.host.Fingerprint
 }
 
 // planRetry learns from a failed attempt, and says when it is made again.

@@ -57,12 +57,12 @@ func applyEnvironment(cmd *cobra.Command, _ []string) error {
 	return nil
 }
 
-func (c *cli) printListening(addresses []string, port int) {
-	text, first := fmt.Sprintf("Serving on port %d, but this machine has no network yet.", port), ""
+func (c *cli) printListening(addresses []string, port int, page station.Page) {
+	text := fmt.Sprintf("Serving on port %d, but this machine has no network yet.", port)
 	if len(addresses) > 0 {
-		text, first = "Serving at "+strings.Join(addresses, ", or "), addresses[0]
+		text = "Serving at " + strings.Join(addresses, ", or ")
 	}
-	c.printer.Print("listening", text, "address", first, "addresses", addresses, "port", port)
+	c.printer.Listening(text, addresses, port, page)
 }
 
 // printRoomEvent serves scripts. People have the log.

@@ -81,6 +81,7 @@ func (s *server) announce() {
 		}
 	}
 	s.announcer.SetRooms(listing)
+	s.site.SetRooms(listing)
 
 	addresses := []string{}
 	if s.advertised != "" {
@@ -94,6 +95,7 @@ func (s *server) announce() {
 	if s.addresses == nil || !slices.Equal(addresses, s.addresses) {
 		s.addresses, s.heartbeatAt = addresses, 0
 		s.log.Info("listening", "addresses", addresses)
-		s.lines.Add(func() { s.output.Listening(addresses, s.socket.Port()) })
+		page := s.site.Page(s.address())
+		s.lines.Add(func() { s.output.Listening(addresses, s.socket.Port(), page) })
 	}
 }

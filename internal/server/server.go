@@ -10,6 +10,7 @@ import (
 	"io"
 	"log/slog"
 	"math"
+	"net"
 	"net/netip"
 	"os"
 	"path/filepath"
@@ -30,6 +31,7 @@ import (
 	"darkcosmos/internal/server/web"
 	"darkcosmos/internal/station"
 	"darkcosmos/internal/station/beat"
+	"darkcosmos/internal/websock/site"
 	"darkcosmos/lobby"
 	"darkcosmos/netplay"
 	"darkcosmos/session"
@@ -44,7 +46,7 @@ const closeTimeout = 10 * time.Second
 type Output struct {
 	Log io.Writer
 	// Listening hears the addresses to give to players, best first, and again when they change.
-	Listening func(addresses []string, port int)
+	Listening func(addresses []string, port int, page station.Page)
 	// Event hears the events of every room.
 	Event func(room string, e station.Event)
 }
@@ -71,6 +73,7 @@ type server struct {
 	writer        *store.Writer
 	gate          *auth.Gate // nil where nobody signs in
 	socket        *transport.QUIC
+	site          *station.Site
 	announcer     *discovery.Announcer
 	board         *web.Board
 	loop          *beat.Loop
@@ -192,6 +195,8 @@ func (s *server) serve(ctx context.Context, identity transport.Identity) error {
 		}
 		defer stop()
 	}
+	s.site = s.openSite(identity)
+	defer s.site.Close()
 	if s.announcer, err = discovery.Announce(s.options.Discovery, s.socket, s.socket.Port(), nil); err != nil {
 		return err
 	}
@@ -199,7 +204,7 @@ func (s *server) serve(ctx context.Context, identity transport.Identity) error {
 	var stop context.CancelFunc
 	s.ctx, stop = context.WithCancel(ctx)
 	s.writer = store.NewWriter(s.db, s.id, s.log)
-	s.router = netplay.Router{Listener: s.socket, Arrive: s.arrive}
+	s.router = netplay.Router{Listener: s, Arrive: s.arrive}
 	s.rooms = rooms.New(s.roomsConfig())
 	s.adopt(first)
 	s.listedHash = station.ContentHash(s.options.Content)
@@ -208,6 +213,24 @@ func (s *server) serve(ctx context.Context, identity transport.Identity) error {
 	s.loop.Run(beat.Work{Beat: s.beat, Poll: s.poll, Rest: pollEvery, Pacing: s.logPacing, Done: func() bool { return ctx.Err() != nil }})
 	stop()
 	return s.shutDown()
+}
+
+func (s *server) openSite(identity transport.Identity) *station.Site {
+	name, _, _ := net.SplitHostPort(s.advertised) // there may be none
+	config := site.Config{Identity: identity, Name: name, Clients: s.settings.MaxClients, Wake: s.loop.Wake}
+	opened := station.OpenSite(&s.options, config, s.socket.Port())
+	if problem := opened.Page("").Problem; problem != "" {
+		s.log.Warn(problem)
+	}
+	return opened
+}
+
+// Accept implements transport.Listener, for the app and for browsers.
+func (s *server) Accept() transport.Conn {
+	if conn := s.socket.Accept(); conn != nil {
+		return conn
+	}
+	return s.site.Accept()
 }
 
 func (s *server) roomsConfig() rooms.Config {

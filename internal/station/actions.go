@@ -1,6 +1,7 @@
 package station
 
 import (
+	"context"
 	"fmt"
 	"time"
 
@@ -128,12 +129,12 @@ func (s *Station) SetClosed(closed bool) error {
 	return s.changeLobby(func(l *lobby.Host) { l.SetClosed(closed) })
 }
 
-// SetPassword makes newcomers give a password, or none if it is empty. It takes tens of milliseconds.
+// SetPassword makes newcomers give a password, or none if it is empty. It takes too long for a frame.
 func (s *Station) SetPassword(password string) error {
 	s.mu.Lock()
 	id := s.view.Roster.ID
 	s.mu.Unlock()
-	key := lobby.PasswordKey(password, id)
+	key := passwordKey(context.Background(), password, id)
 	return s.changeLobby(func(l *lobby.Host) { l.SetPassword(key) })
 }
 

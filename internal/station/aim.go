@@ -1,6 +1,7 @@
 package station
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -12,16 +13,24 @@ import (
 var (
 	errNoRelay = errors.New("A room code needs a relay. Set the host's relay in the settings, or with --relay.")
 	codeShaped = regexp.MustCompile(`^\s*(?:[\pL\pN][\s-]*){5}$`)
+	pageShaped = regexp.MustCompile(`^[^#]*\d\.\d+\.\d+\.\d[^#]*$`)
 )
 
-// Aim points a join at what the player typed: a room's link, its code, or an address. Five
+// Aim points a join at what the player typed or pasted: a link, a room's code, or an address. Five
 // letters can be both a code and a machine's name, and then the code is tried first.
 func (j *JoinOptions) Aim(o *Options, typed string) error {
+	typed, pin, err := cutPin(linkIn(typed))
+	if err != nil {
+		return err
+	}
+	if pin != "" || o.Home.IsSet() || inBrowser && pageShaped.MatchString(typed) {
+		j.pin = pin
+		return j.aimAddress(o, typed)
+	}
 	codeErr := j.AimCode(o, typed)
-	if _, _, err := relay.ParseLink(typed); !errors.Is(err, relay.ErrNoLink) || inBrowser {
+	if _, err := relay.ParseLink(typed); !errors.Is(err, relay.ErrNoLink) || inBrowser {
 		return codeErr
 	}
-	var err error
 	j.Address, err = discovery.ParseAddress(typed)
 	switch {
 	case codeErr == nil:
@@ -35,12 +44,24 @@ func (j *JoinOptions) Aim(o *Options, typed string) error {
 	return nil
 }
 
+func (j *JoinOptions) aimAddress(o *Options, typed string) (err error) {
+	j.Address, err = discovery.ParseAddress(typed)
+	if !inBrowser && !o.Home.IsSet() {
+		return err
+	}
+	if invite, notLink := relay.ParseLink(typed); notLink == nil {
+		return fmt.Errorf("This page cannot reach room %s. To join there, open that link in the browser.", invite.Code)
+	}
+	return cmp.Or(err, o.checkHome(j.Address))
+}
+
 // AimCode is Aim for a code or a link alone.
 func (j *JoinOptions) AimCode(o *Options, typed string) error {
-	server, code, err := relay.ParseLink(typed)
+	invite, err := relay.ParseLink(linkIn(typed))
 	if errors.Is(err, relay.ErrNoLink) {
-		code, err = relay.ParseCode(typed)
+		invite.Code, err = relay.ParseCode(typed)
 	}
+	server := invite.Server
 	switch {
 	case err != nil:
 		return err
@@ -50,20 +71,20 @@ func (j *JoinOptions) AimCode(o *Options, typed string) error {
 		return errNoRelay
 	}
 	if err = mayDial(server, o.Discovery.Interfaces); err == nil {
-		j.code, j.relay = code, server
+		j.invite = invite
 	}
 	return err
 }
 
 // AimHost points a join at a row of the host list.
 func (j *JoinOptions) AimHost(h discovery.Host) {
-	j.Candidates, j.Room, j.code = h.Candidates(), h.ID, relay.Code(h.Code)
+	j.Candidates, j.Room, j.invite.Code = h.Candidates(), h.ID, relay.Code(h.Code)
 }
 
 // Where is the room or the cleaned address that Aim has read.
 func (j *JoinOptions) Where() string {
-	if j.code != "" {
-		return j.code.Address()
+	if j.ViaRelay() {
+		return j.invite.Code.Address()
 	}
 	return j.Address.String()
 }
@@ -72,4 +93,4 @@ func (j *JoinOptions) Where() string {
 func (j *JoinOptions) NotACode() error { return j.ifCode }
 
 // ViaRelay reports whether the join may go through a relay.
-func (j *JoinOptions) ViaRelay() bool { return j.code != "" }
+func (j *JoinOptions) ViaRelay() bool { return j.invite.Code != "" }

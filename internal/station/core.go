@@ -92,7 +92,7 @@ func (c *Core) device() netplay.Device {
 		},
 	}
 	if c.Relay != nil {
-		device.ClaimRelay = c.claimRelay
+		device.ClaimRelay, device.Vouch, device.Inherit = c.claimRelay, c.Relay.Vouch, c.Relay.Inherit
 	}
 	return device
 }

@@ -16,6 +16,15 @@ type Event any
 type Listening struct {
 	Addresses []discovery.OwnAddress // best first; none with no network
 	Port      int
+	Page      Page
+}
+
+// Page is how browsers reach a host on its LAN. It is zero if that is switched off.
+type Page struct {
+	// URL is at the host's best address, and Link adds its fingerprint. Both are empty with no network or a Problem.
+	URL, Link string
+	// Problem says why browsers cannot join.
+	Problem string
 }
 
 // RoomCode is how guests reach a hosted room through the relay. As an event it comes with each new code.

@@ -18,7 +18,6 @@ import (
 	"darkcosmos/internal/websock/relay"
 	"darkcosmos/lobby"
 	"darkcosmos/netplay"
-	"darkcosmos/transport"
 )
 
 // lanFirst is how long the LAN gets to answer when the relay would do as well.
@@ -31,7 +30,7 @@ const inBrowser = runtime.GOOS == "js"
 func (s *Station) locate(ctx context.Context, j *JoinOptions) (netplay.Target, error) {
 	if j.Open != "" {
 		j.Open, j.Room = cmp.Or(plaintext.Clip(j.Open, plaintext.MaxName), s.options.Name), NewRoomID()
-		j.OpenKey = lobby.PasswordKey(j.Password, j.Room)
+		j.OpenKey = passwordKey(ctx, j.Password, j.Room)
 	}
 	var err error
 	if j.Token, err = secrets.CleanToken(j.Token); err != nil {
@@ -55,12 +54,36 @@ func (s *Station) locate(ctx context.Context, j *JoinOptions) (netplay.Target, e
 		}
 	}
 	host := rooms[max(0, withID(j.Room))]
+	address := host.Where()
+	if s.options.Home.IsSet() {
+		address, s.home.Room = s.options.Home.Address, cmp.Or(j.Room, host.ID)
+	}
+	if !j.pin.Takes(host.Fingerprint) {
+		return netplay.Target{}, fmt.Errorf("The device at %s is not the host that made this link: its fingerprint differs. "+
+			"Ask the host for a new link.", address)
+	}
+	s.stretchPassword(ctx, j, cmp.Or(j.Room, host.ID))
 	// Only a host that proves this fingerprint gets a hello, and so the token.
 	remembered, err := secrets.Token(s.options.DataDir, host.Fingerprint)
 	s.disk.notice(err)
 	j.Token = cmp.Or(j.Token, remembered)
-	s.checkCertificate(known.Host{Name: host.Name, Address: host.Where(), Fingerprint: host.Fingerprint})
-	return netplay.Target{Address: host.Where(), Fingerprint: host.Fingerprint, Name: host.Name}, nil
+	s.checkCertificate(known.Host{Name: host.Name, Address: address, Fingerprint: host.Fingerprint})
+	return netplay.Target{Address: address, Fingerprint: host.Fingerprint, Name: host.Name}, nil
+}
+
+// stretchPassword leaves the driver only the key, so that no beat waits for it.
+func (s *Station) stretchPassword(ctx context.Context, j *JoinOptions, room uint64) {
+	password := j.Password
+	j.Password, j.PasswordKey = "", j.OpenKey
+	if password == "" || j.OpenKey != nil {
+		return
+	}
+	// On a slow device the host would give up waiting for this link's hello.
+	if found := s.core.ways.found; found != nil {
+		found.Abort()
+		s.core.ways.found = nil
+	}
+	j.PasswordKey = passwordKey(ctx, password, room)
 }
 
 func (s *Station) checkCertificate(host known.Host) {
@@ -85,13 +108,16 @@ func roomNamed(rooms []discovery.Host, name string) (uint64, error) {
 
 // findRooms returns the rooms of the host that the options mean. There is at least one.
 func (s *Station) findRooms(ctx context.Context, j *JoinOptions) ([]discovery.Host, error) {
-	if j.code == "" || s.core.Relay == nil {
+	if s.options.Home.IsSet() {
+		return s.askHome(ctx)
+	}
+	if j.invite.Code == "" || s.core.Relay == nil {
 		return s.queryAddress(ctx, j)
 	}
 	if rooms := s.tryLAN(ctx, j.Candidates); rooms != nil {
 		return rooms, nil
 	}
-	conn := s.core.Relay.Dial(j.code, transport.Fingerprint{})
+	conn := s.core.Relay.Follow(j.invite)
 	if err := conn.Await(ctx, s.loop.Waker); err != nil {
 		if rooms, _ := s.queryName(ctx, j); rooms != nil {
 			return rooms, nil
@@ -109,7 +135,7 @@ func (s *Station) findRooms(ctx context.Context, j *JoinOptions) ([]discovery.Ho
 		}
 	}
 	s.core.ways.found = conn
-	return []discovery.Host{{Room: room, Code: string(j.code)}}, nil
+	return []discovery.Host{{Room: room, Code: string(j.invite.Code)}}, nil
 }
 
 func (s *Station) queryAddress(ctx context.Context, j *JoinOptions) (rooms []discovery.Host, err error) {
@@ -150,6 +176,7 @@ func (s *Station) tryLAN(ctx context.Context, addresses []netip.AddrPort) []disc
 // relayRefusals are the relay's answers that mean the same as a host's.
 var relayRefusals = map[relay.Reason]lobby.Reason{
 	relay.UnknownCode: lobby.NoRoom, relay.RoomFull: lobby.Full, relay.WrongVersion: lobby.WrongProtocol,
+	relay.OldHost:        lobby.WrongProtocol,
 	relay.TooManyGuesses: lobby.TooManyTries, relay.TooManyConnections: lobby.TooManyTries,
 }
 

@@ -14,7 +14,9 @@ import (
 	"darkcosmos/internal/datadir/secrets"
 	"darkcosmos/internal/game/content"
 	"darkcosmos/internal/station/beat"
+	"darkcosmos/internal/websock/direct"
 	"darkcosmos/internal/websock/relay"
+	"darkcosmos/internal/websock/secure"
 	"darkcosmos/lobby"
 	"darkcosmos/netplay"
 	"darkcosmos/session"
@@ -39,6 +41,10 @@ type Options struct {
 	Relay relay.Server
 	// Listed has the relay show a hosted room, with its private addresses, to devices behind the same public address.
 	Listed bool
+	// NoBrowser keeps a host from serving the page.
+	NoBrowser bool
+	// Home is set in a page that a host has served. It joins there, by a WebSocket.
+	Home direct.Home
 }
 
 // HostOptions say how Host opens its room.
@@ -66,9 +72,10 @@ type JoinOptions struct {
 	// The station fills in Adopt, the tickets, a remembered token and the key of a room to open.
 	netplay.GuestOptions
 
-	// Aim sets these. relay is a link's, and ifCode is why Address was not taken for a code.
-	code   relay.Code
-	relay  relay.Server
+	// Aim sets these. invite has at least a code if a relay leads there, and pin is from a host's own link.
+	// ifCode is why Address was not taken for a code.
+	invite relay.Invite
+	pin    secure.Pin
 	ifCode error
 }
 
@@ -91,7 +98,7 @@ func Host(o Options, h HostOptions) (*Station, error) {
 	for _, held := range tickets {
 		options.Tickets = append(options.Tickets, held.Ticket)
 	}
-	s.core.Host(s.sockets, options)
+	s.core.Host(s.lan(), options)
 	s.announce(s.loop.Now())
 	s.publish()
 	go s.run()
@@ -107,7 +114,7 @@ func NewRoomID() uint64 {
 
 // Join starts to join a room, and returns at once. If that fails the view's Phase becomes Gone.
 func Join(o Options, j JoinOptions) (*Station, error) {
-	o.Relay = cmp.Or(j.relay, o.Relay)
+	o.Relay = cmp.Or(j.invite.Server, o.Relay)
 	s, ctx, err := newStation(o, (*sockets).openAsGuest)
 	if err != nil {
 		return nil, err
@@ -118,7 +125,7 @@ func Join(o Options, j JoinOptions) (*Station, error) {
 		case ctx.Err() != nil:
 			err = nil
 		case err == nil:
-			s.core.Join(s.loop.Now(), s.sockets, host, j.GuestOptions, j.AdoptContent)
+			s.core.Join(s.loop.Now(), s.lan(), host, j.GuestOptions, j.AdoptContent)
 			s.run()
 			return
 		}
@@ -149,6 +156,7 @@ func newStation(o Options, open func(*sockets) error) (*Station, context.Context
 	if o.Relay.IsSet() {
 		s.core.Relay = relay.NewClient(o.Relay, identity, s.loop.Wake)
 	}
+	s.home = direct.NewDialer(o.Home, identity, s.loop.Wake)
 	var ctx context.Context
 	ctx, s.cancel = context.WithCancel(context.Background())
 	return s, ctx, nil

@@ -26,10 +26,12 @@ func mayDial(server relay.Server, interfaces []string) error {
 	return nil
 }
 
-// Browsing finds the hosts on the LAN, and those that the relay shows to this network.
+// Browsing finds the hosts on the LAN, and those that the relay shows to this network. A host's page finds that host.
 func (o *Options) Browsing() discovery.Config {
 	config, server, log := o.Discovery, o.Relay, o.Log
-	if server.IsSet() {
+	if home := o.Home; home.IsSet() {
+		config.Relay = func(ctx context.Context, report func([]discovery.Listing)) { watchHome(ctx, home, report) }
+	} else if server.IsSet() {
 		config.Relay = func(ctx context.Context, report func([]discovery.Listing)) {
 			warned := log == nil
 			server.Watch(ctx, func(rooms []relay.Listed, err error) {
@@ -74,7 +76,8 @@ func (s *Station) showRelay(room *netplay.Room) {
 	if claim.Code == "" {
 		s.roomCode = RoomCode{}
 	} else if string(claim.Code) != before.Code && client.Holds() {
-		s.roomCode = RoomCode{Code: string(claim.Code), Link: s.options.Relay.Link(claim.Code)}
+		link := s.options.Relay.Link(claim.Code, s.core.Fingerprint, room.Listing().ID)
+		s.roomCode = RoomCode{Code: string(claim.Code), Link: link}
 		s.disk.emit(s.roomCode)
 	}
 	s.roomCode.Problem = ""

@@ -9,6 +9,9 @@ import (
 
 	"darkcosmos/discovery"
 	"darkcosmos/internal/lan/netif"
+	"darkcosmos/internal/websock/site"
+	"darkcosmos/lobby"
+	"darkcosmos/session"
 	"darkcosmos/transport"
 )
 
@@ -29,6 +32,8 @@ type sockets struct {
 	// These are set while the device hosts. The first announcer is the one that is heard.
 	usual      *transport.QUIC
 	announcers []*discovery.Announcer
+	site       *Site
+	page       Page
 	hostingAt  time.Duration
 	addresses  []discovery.OwnAddress
 	port       int
@@ -37,11 +42,23 @@ type sockets struct {
 	closing sync.Mutex
 }
 
-func (s *sockets) Accept() transport.Conn {
-	if conn := s.QUIC.Accept(); conn != nil || s.usual == nil {
-		return conn
+// lan is the device's way to others that needs no relay.
+func (s *Station) lan() transport.Endpoint {
+	if s.options.Home.IsSet() {
+		return s.home
 	}
-	return s.usual.Accept()
+	return s.sockets
+}
+
+func (s *sockets) Accept() transport.Conn {
+	conn := s.QUIC.Accept()
+	if conn == nil && s.usual != nil {
+		conn = s.usual.Accept()
+	}
+	if conn == nil && s.site != nil {
+		conn = s.site.Accept()
+	}
+	return conn
 }
 
 // announce keeps discovery in step with a hosted room, and reports whether the addresses are new.
@@ -50,12 +67,21 @@ func (s *sockets) announce(now time.Duration, room discovery.Room) (changed bool
 	if first && !s.open(now, room) {
 		return false
 	}
+	rooms := []discovery.Room{room}
 	for _, announcer := range s.announcers {
-		announcer.SetRooms([]discovery.Room{room})
+		announcer.SetRooms(rooms)
 	}
+	s.site.SetRooms(rooms)
 	addresses := s.announcers[0].Addresses()
 	changed = first || !slices.Equal(addresses, s.addresses)
 	s.addresses = addresses
+	if changed {
+		best := ""
+		if len(addresses) > 0 {
+			best = addresses[0].Addr.String()
+		}
+		s.page = s.site.Page(best)
+	}
 	return changed
 }
 
@@ -76,6 +102,7 @@ func (s *sockets) open(now time.Duration, room discovery.Room) bool {
 		}
 	}
 	config := s.options.Discovery
+	var ports []int
 	for _, socket := range []*transport.QUIC{s.usual, s.QUIC} {
 		if socket == nil {
 			continue
@@ -85,27 +112,37 @@ func (s *sockets) open(now time.Duration, room discovery.Room) bool {
 			s.options.Log.Debug("cannot announce the room yet", "error", err)
 			break
 		}
-		if s.announcers == nil {
-			s.port = socket.Port()
-		}
+		ports = append(ports, socket.Port())
 		s.announcers = append(s.announcers, announcer)
 		// The other socket only answers those who remember it.
 		config.Beacon, config.Bonjour = false, false
 	}
-	return s.announcers != nil
+	if ports == nil {
+		return false
+	}
+	const clients = session.Seats + lobby.MaxSpectators
+	s.port = ports[0]
+	s.site = OpenSite(s.options, site.Config{Identity: s.identity, Successive: true, Clients: clients, Wake: s.wake}, ports...)
+	return true
 }
 
 // withdraw ends what announce began, without waiting for that.
 func (s *sockets) withdraw() {
-	s.hostingAt, s.addresses, s.port = 0, nil, 0
-	usual, announcers := s.usual, s.announcers
+	s.hostingAt, s.addresses, s.port, s.page = 0, nil, 0, Page{}
+	usual, announcers, site := s.usual, s.announcers, s.site
 	if usual == nil && announcers == nil {
 		return
 	}
-	s.usual, s.announcers = nil, nil
+	s.usual, s.announcers, s.site = nil, nil, nil
 	s.closing.Lock()
 	go func() {
 		defer s.closing.Unlock()
+		// Last words by TCP must not hold up the goodbye, or keep the UDP port from a successor.
+		var lingering sync.WaitGroup
+		defer lingering.Wait()
+		if site != nil {
+			lingering.Go(site.Close)
+		}
 		for _, announcer := range announcers {
 			announcer.Close()
 		}

@@ -10,6 +10,7 @@ import (
 
 	"darkcosmos/internal/station/beat"
 	"darkcosmos/internal/station/pacing"
+	"darkcosmos/internal/websock/direct"
 	"darkcosmos/netplay"
 	"darkcosmos/session"
 )
@@ -19,6 +20,7 @@ type Station struct {
 	options Options
 	disk    *disk
 	sockets *sockets
+	home    *direct.Dialer
 	looking sync.WaitGroup
 	loop    *beat.Loop
 	// done is closed when all is written and freed.
@@ -71,7 +73,7 @@ func (s *Station) publish() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.core.Fill(&s.view)
-	s.view.Addresses, s.view.Relay = s.sockets.addresses, s.roomCode
+	s.view.Addresses, s.view.Page, s.view.Relay = s.sockets.addresses, s.sockets.page, s.roomCode
 }
 
 // announce shows a room to others for as long as this device hosts it.
@@ -83,7 +85,7 @@ func (s *Station) announce(now time.Duration) {
 		return
 	}
 	if s.sockets.announce(now, room.Listing()) {
-		s.disk.emit(Listening{Addresses: s.sockets.addresses, Port: s.sockets.port})
+		s.disk.emit(Listening{Addresses: s.sockets.addresses, Port: s.sockets.port, Page: s.sockets.page})
 	}
 	s.showRelay(room)
 }
@@ -107,6 +109,7 @@ func (s *Station) shutDown(err error) {
 	if s.core.Relay != nil {
 		s.core.Relay.Close()
 	}
+	s.home.Close()
 	s.sockets.Close()
 	s.looking.Wait()
 	close(s.done)

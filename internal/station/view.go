@@ -21,6 +21,8 @@ type View struct {
 	Content *content.Content
 	// Addresses are a host's own, best first.
 	Addresses []discovery.OwnAddress
+	// Page is set for a host that serves it, or should.
+	Page Page
 	// Relay is set for a host that has one.
 	Relay RoomCode
 

@@ -129,7 +129,7 @@ func TestARelayBehindTLS(t *testing.T) {
 	}
 	host := trusting("host", "--ticks", "60")
 	room := host.Await("room")
-	assert.Equal(t, front.URL+"/#"+room.Text("code"), room.Text("link"))
+	assert.Contains(t, room.Text("link"), front.URL+"/#"+room.Text("code")+".")
 	assert.Contains(t, m.cli("join", "--code", room.Text("code"), "--relay", front.URL).Await("error").Text("message"), "certificate")
 	finishTogether(t, host, trusting("join", "--code", room.Text("code")))
 }

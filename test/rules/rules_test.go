@@ -40,8 +40,8 @@ func TestLayersImportOnlyDownwards(t *testing.T) {
 	below := map[string]string{
 		"codec": "", "page": "", "queue": "", "version": "", "testkit": "codec websock", "lan": "codec", "websock": "codec lan",
 		"game": "codec datadir/datafile", "datadir": "codec game",
-		"station": "codec version lan websock game datadir",
-		"server":  "codec version lan game datadir station testkit",
+		"station": "codec version lan page websock game datadir",
+		"server":  "codec version lan websock game datadir station testkit",
 		"command": "codec version lan game datadir station",
 	}
 	for _, line := range list(t, "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./internal/...") {

@@ -29,7 +29,7 @@ import (
 type Flags struct {
 	Name, DataDir, Config, Discovery, Relay string
 	Sets, Interfaces                        []string
-	JSON, Listed                            bool
+	JSON, Listed, Browser                   bool
 	// Stderr takes the log. Without it that goes straight to os.Stderr.
 	Stderr io.Writer
 }
@@ -44,6 +44,7 @@ func (f *Flags) Register(set *pflag.FlagSet) {
 	set.StringArrayVar(&f.Interfaces, "interface", nil, "listen and announce only on this interface (repeatable; lo keeps everything on this machine)")
 	set.StringVar(&f.Relay, "relay", "", "`URL` of a relay for room codes; without one nothing leaves the LAN")
 	set.BoolVar(&f.Listed, "relay-list", false, "have the relay show a hosted room, with its private addresses, to devices behind the same public address")
+	set.BoolVar(&f.Browser, "browser", true, "as a host, serve the game to browsers on the TCP port of the same number")
 	set.BoolVar(&f.JSON, "json", false, "print one JSON object a line")
 }
 
@@ -67,7 +68,7 @@ func (f *Flags) Resolve() (station.Options, error) {
 	if o.Discovery, err = f.discovery(o.Log); err != nil {
 		return o, err
 	}
-	o.Listed = f.Listed
+	o.Listed, o.NoBrowser = f.Listed, !f.Browser
 	if o.Relay, err = station.ParseRelay(f.Relay, f.Interfaces); err != nil {
 		return o, err
 	}

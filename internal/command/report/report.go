@@ -108,19 +108,33 @@ func (p *Printer) Event(event station.Event) {
 }
 
 func (p *Printer) listening(e station.Listening) {
-	addresses, first := []string{}, ""
+	addresses := []string{}
 	for _, own := range e.Addresses {
 		addresses = append(addresses, own.Addr.String())
 	}
 	text := fmt.Sprintf("Hosting on port %d, but this machine has no network yet.", e.Port)
 	if len(addresses) > 0 {
-		first = addresses[0]
-		text = "Hosting at " + first
+		text = "Hosting at " + addresses[0]
 		for _, own := range e.Addresses[1:] {
 			text += fmt.Sprintf(", or %s (%s)", own.Addr, own.Interface)
 		}
 	}
-	p.Print("listening", text, "address", first, "addresses", addresses, "port", e.Port)
+	if e.Page.Problem != "" {
+		p.Log.Warn(e.Page.Problem)
+	}
+	p.Listening(text, addresses, e.Port, e.Page)
+}
+
+// Listening prints where a host or a server is, best first.
+func (p *Printer) Listening(text string, addresses []string, port int, page station.Page) {
+	first := ""
+	if len(addresses) > 0 {
+		first = addresses[0]
+	}
+	p.Print("listening", text, "address", first, "addresses", addresses, "port", port, "page", page.URL, "link", page.Link)
+	if page.Link != "" && !p.JSON {
+		p.Print("", "From a browser: "+page.Link)
+	}
 }
 
 func (p *Printer) desync(e station.Desync) {

@@ -1,4 +1,4 @@
-// Package netif knows this machine's network interfaces, and opens UDP sockets that keep to the chosen ones.
+// Package netif knows this machine's network interfaces, and opens sockets that keep to the chosen ones.
 package netif
 
 import (

@@ -1,13 +1,13 @@
 package relay
 
 import (
-	"crypto/ed25519"
 	"crypto/rand"
 	"io"
 	"slices"
 	"strings"
 	"time"
 
+	"darkcosmos/internal/websock/secure"
 	"darkcosmos/transport"
 )
 
@@ -36,7 +36,8 @@ type Client struct {
 	server  Server
 	network Network
 	random  io.Reader
-	key     ed25519.PrivateKey
+	device  *secure.Device
+	voucher secure.Voucher
 
 	// now is the sum of the steps so far, and lastBeat the caller's own time.
 	now, lastBeat time.Duration
@@ -49,14 +50,21 @@ func NewClient(server Server, id transport.Identity, wake func()) *Client {
 	return NewClientOn(&internet{server: server, wake: wake}, rand.Reader, server, id)
 }
 
-// NewClientOn is NewClient on another network, with nonces from random, which must not fail.
+// NewClientOn is NewClient on another network, with keys from random, which must not fail.
 func NewClientOn(network Network, random io.Reader, server Server, id transport.Identity) *Client {
-	return &Client{server: server, network: network, random: random, key: ed25519.NewKeyFromSeed(id[:])}
+	return &Client{server: server, network: network, random: random, device: secure.NewDevice(id, random)}
 }
 
-func (c *Client) nonce() (nonce [nonceSize]byte) {
-	_, _ = io.ReadFull(c.random, nonce[:])
-	return nonce
+// Vouch returns what lets a pilot of the hosted room take guests by this host's link, should it take over.
+func (c *Client) Vouch(room uint64, pilot transport.Fingerprint) []byte {
+	return c.device.Vouch(c.voucher, room, pilot)
+}
+
+// Inherit keeps what this device's host returned from Vouch.
+func (c *Client) Inherit(voucher []byte) {
+	if len(voucher) <= secure.MaxVoucher {
+		c.voucher = voucher
+	}
 }
 
 // Beat sends what has waited long enough, and runs every timeout and retry. Call it after each turn of
@@ -75,11 +83,18 @@ func (c *Client) Beat(now time.Duration, beats int) {
 
 // Dial starts to connect to a room's host. Unless expect is zero, it must prove that certificate.
 func (c *Client) Dial(code Code, expect transport.Fingerprint) *Conn {
-	conn := &Conn{client: c, expect: expect, nonce: c.nonce(), remote: transport.Remote{Relayed: true}}
+	conn := &Conn{client: c, expect: expect, remote: transport.Remote{Relayed: true}}
 	conn.link = link{server: c.server, code: code, pingAfter: pingAfter}
 	conn.link.dial = func() Pipe { return c.network.Open(Request{Claim: Claim{Code: code}}) }
 	conn.link.start(c.now)
 	c.conns = append(c.conns, conn)
+	return conn
+}
+
+// Follow is Dial for the host that made a link, or a successor that it has vouched for.
+func (c *Client) Follow(invite Invite) *Conn {
+	conn := c.Dial(invite.Code, transport.Fingerprint{})
+	conn.invite = invite
 	return conn
 }
 
@@ -119,7 +134,7 @@ func (c *Client) List(listing []byte) {
 }
 
 // Accept implements transport.Listener. It also takes in what has come for the guests, so call it
-// before polling them. A guest that has not proved its key has no Fingerprint and no Address.
+// before polling them.
 func (c *Client) Accept() transport.Conn {
 	if c.hub == nil {
 		return nil

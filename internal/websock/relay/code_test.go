@@ -60,18 +60,22 @@ func TestParseServer(t *testing.T) {
 }
 
 func FuzzParseLink(f *testing.F) {
-	for _, seed := range []string{"https://relay.example.org/#k7qxm", "<http://localhost:8787/#K7-QXM>", "[::1]/#AAAAA", "http://192.168.1.5/#/x", "/#"} {
+	for _, seed := range []string{
+		"https://relay.example.org/#k7qxm", "<http://localhost:8787/#K7-QXM>", "[::1]/#AAAAA", "http://192.168.1.5/#/x", "/#",
+		"relay.test/#AAAAA.00112233445566778899AABBCCDDEEFF.01234567", "relay.test/#AAAAA.0011.",
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, typed string) {
-		server, code, err := ParseLink(typed)
+		invite, err := ParseLink(typed)
 		if err != nil {
 			return
 		}
-		assert.True(t, server.secure || server.IsLoopback())
-		again, sameCode, err := ParseLink(server.Link(code))
+		assert.True(t, invite.Server.secure || invite.Server.IsLoopback())
+		again, err := ParseLink(invite.Server.Link(invite.Code, hostID.Fingerprint(), testRoom.ID))
 		require.NoError(t, err)
-		assert.Equal(t, server, again)
-		assert.Equal(t, code, sameCode)
+		assert.Equal(t, invite.Server, again.Server)
+		assert.Equal(t, invite.Code, again.Code)
+		assert.True(t, again.admits(hostID.Fingerprint(), greeting{Room: testRoom}))
 	})
 }

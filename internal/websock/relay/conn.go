@@ -1,10 +1,12 @@
 package relay
 
 import (
+	"bytes"
 	"context"
 	"time"
 
 	"darkcosmos/internal/codec/wire"
+	"darkcosmos/internal/websock/secure"
 	"darkcosmos/session"
 	"darkcosmos/transport"
 )
@@ -22,17 +24,19 @@ type Conn struct {
 	client *Client
 	link   link
 	expect transport.Fingerprint
-	nonce  [nonceSize]byte
+	invite Invite
 	remote transport.Remote
-	unread [][]byte // the bytes of each frame
-	unsent [][]byte
-	pace   pace
+	// opening is set once the relay has let this guest in, and sealed once the host has proved its key.
+	opening *secure.Opening
+	sealed  *secure.Link
+	unsent  wire.Buffer
+	pace    pace
 
-	// pongs counts the relay's answers since the nonce went. The first shows that it got there. The second comes
+	// pongs counts the relay's answers since the opening went. The first shows that it got there. The second comes
 	// pingAfter later, and shows that the link still works, so that it is the host who does not answer.
 	pongs int
 	// patient gives the host all of transport.DialTimeout.
-	patient, joined, established bool
+	patient bool
 }
 
 // Await blocks until the connection is established or has failed. woken hears the Client's wake.
@@ -43,7 +47,7 @@ func (c *Conn) Await(ctx context.Context, woken <-chan struct{}) error {
 	c.patient = true
 	for {
 		c.receive()
-		if c.established {
+		if c.sealed != nil {
 			return nil
 		}
 		if c.link.err != nil {
@@ -63,36 +67,40 @@ func (c *Conn) Await(ctx context.Context, woken <-chan struct{}) error {
 func (c *Conn) beat(beats int) {
 	c.receive()
 	// While frames wait for the owner, the pipe is not read, and its silence means nothing.
-	if len(c.unread) < maxQueued {
+	if !c.backlogged() {
 		c.link.beat(c.client.now)
 	}
 	c.pace.beat(beats)
 	c.Flush()
 }
 
+func (c *Conn) backlogged() bool { return c.sealed != nil && c.sealed.In.Len() >= maxUnread }
+
 func (c *Conn) receive() {
-	for i := 0; i < maxQueued && len(c.unread) < maxQueued; i++ {
+	for i := 0; i < maxQueued && !c.backlogged(); i++ {
 		item, ok := c.link.poll()
 		switch {
 		case !ok:
 			return
 		case item.control != nil:
 			c.obey(item.control)
-		case !c.established:
+		case c.sealed == nil:
 			c.establish(item.data)
-		case len(item.data) > 0:
-			c.unread = append(c.unread, item.data)
+		default:
+			c.open(item.data)
 		}
 	}
 }
 
 func (c *Conn) obey(word *control) {
 	switch {
-	case c.established:
-	case word.Type == "joined" && !c.joined:
-		c.joined, c.Listing = true, word.Listing
+	case c.sealed != nil:
+	case word.Type == "joined" && c.opening == nil:
+		var first []byte
+		c.Listing = word.Listing
+		c.opening, first = c.client.device.Open(string(c.link.code))
 		c.pace.set(word.Ticks)
-		c.link.send(Frame{Data: wire.Buffer(nil).Bytes(c.nonce[:])})
+		c.link.send(Frame{Data: wire.Buffer(nil).Text(sealedMark).Bytes(first)})
 		c.link.ping()
 	case word.Type == pong:
 		c.pongs++
@@ -104,60 +112,90 @@ func (c *Conn) obey(word *control) {
 
 // establish takes the host's first frame.
 func (c *Conn) establish(data []byte) {
-	msg, rest := unpack(data)
-	if msg == nil {
-		c.link.fail(Error{Reason: badFrame})
-		return
+	first, _ := unpack(data)
+	answer, marked := bytes.CutPrefix(first, []byte(sealedMark))
+	reason := badFrame
+	switch {
+	case first == nil || c.opening == nil:
+	case !marked:
+		reason = OldHost
+	default:
+		reason = c.finish(answer)
 	}
-	code := c.link.code
-	host, ok := readHostProof(msg, code, c.nonce[:])
-	if !ok || c.expect != (transport.Fingerprint{}) && host.fingerprint != c.expect {
-		c.link.fail(Error{Reason: Impostor})
-		return
+	if reason != "" {
+		c.link.fail(Error{Reason: reason})
 	}
-	// A host of release 1.0.0 sends no nonce, and would take a proof for a hello.
-	if host.nonce != nil {
-		c.link.send(Frame{Data: wire.Buffer(nil).Bytes(proveGuest(c.client.key, code, host.nonce, host.fingerprint))})
+}
+
+// finish shows this device's key only to a host that will do, and otherwise says why not.
+func (c *Conn) finish(answer []byte) Reason {
+	sealed, said, proof, err := c.opening.Finish(answer)
+	if err != nil {
+		return garbled
 	}
-	c.Room, c.established = host.room, true
-	c.remote.Machine, c.remote.Address, c.remote.Fingerprint = code.Address(), code.Address(), host.fingerprint
-	if len(rest) > 0 {
-		c.unread = append(c.unread, rest)
+	g, err := readGreeting(said)
+	switch {
+	case err != nil:
+		return badFrame
+	case c.expect != (transport.Fingerprint{}) && sealed.Peer != c.expect:
+		return Impostor
+	case !c.invite.admits(sealed.Peer, g):
+		return notInvited
+	}
+	c.link.send(Frame{Data: wire.Buffer(nil).Bytes(proof)})
+	address := c.link.code.Address()
+	c.Room, c.sealed = g.Room, sealed
+	c.remote.Machine, c.remote.Address, c.remote.Fingerprint = address, address, sealed.Peer
+	return ""
+}
+
+func (c *Conn) open(data []byte) {
+	for len(data) > 0 {
+		var record []byte
+		record, data = unpack(data)
+		if c.sealed.In.Open(record) != nil {
+			c.link.fail(Error{Reason: garbled})
+			return
+		}
 	}
 }
 
 // Remote implements transport.Conn.
 func (c *Conn) Remote() (transport.Remote, bool) {
-	if !c.established {
+	if c.sealed == nil {
 		c.receive()
 	}
-	return c.remote, c.established
+	return c.remote, c.sealed != nil
 }
 
 // Poll implements transport.Conn.
-func (c *Conn) Poll() (msg []byte, err error) {
-	if len(c.unread) == 0 {
-		c.receive()
-	}
-	if len(c.unread) == 0 {
-		return nil, c.link.err
-	}
-	msg, c.unread[0] = unpack(c.unread[0])
+func (c *Conn) Poll() ([]byte, error) {
+	msg := c.next()
 	if msg == nil {
-		c.unread = nil
-		c.link.fail(Error{Reason: badFrame})
-		return nil, c.link.err
+		c.receive()
+		msg = c.next()
 	}
-	if len(c.unread[0]) == 0 {
-		c.unread = c.unread[1:]
+	if msg == nil {
+		return nil, c.link.err
 	}
 	return msg, nil
+}
+
+func (c *Conn) next() []byte {
+	if c.sealed == nil {
+		return nil
+	}
+	msg, err := c.sealed.In.Next()
+	if err != nil {
+		c.link.fail(Error{Reason: badFrame})
+	}
+	return msg
 }
 
 // Send implements transport.Conn.
 func (c *Conn) Send(lane session.Lane, msg []byte) {
 	if lane != session.Repeat && c.link.err == nil {
-		c.unsent = append(c.unsent, msg)
+		c.unsent = c.unsent.Bytes(msg)
 	}
 }
 
@@ -169,10 +207,11 @@ func (c *Conn) Flush() {
 }
 
 func (c *Conn) send() {
-	if !c.established || len(c.unsent) == 0 {
+	if c.sealed == nil || len(c.unsent) == 0 {
 		return
 	}
-	pack(c.unsent, func(msg []byte, b wire.Buffer) wire.Buffer { return b.Bytes(msg) }, c.link.send)
+	write := func(record []byte, b wire.Buffer) wire.Buffer { return b.Bytes(record) }
+	pack(c.sealed.Out.Seal(c.unsent), write, c.link.send)
 	c.unsent = c.unsent[:0]
 	c.pace.sent()
 }

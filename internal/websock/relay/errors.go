@@ -29,8 +29,12 @@ const (
 	Unreachable Reason = "unreachable"
 	Interrupted Reason = "interrupted"
 	Impostor    Reason = "impostor"
-	hostSilent  Reason = "host_silent"
-	badFrame    Reason = "bad_frame"
+	// OldHost is a host of release 1.0.0.
+	OldHost    Reason = "old_host"
+	notInvited Reason = "not_invited"
+	garbled    Reason = "garbled"
+	hostSilent Reason = "host_silent"
+	badFrame   Reason = "bad_frame"
 )
 
 // Error ends a link through a relay. Its text is whole sentences for the player.
@@ -47,7 +51,7 @@ type Error struct {
 // Final reports whether asking for the same room again is of no use.
 func (e *Error) Final() bool {
 	switch e.Reason {
-	case WrongVersion, UnknownCode, HostLeft, RoomExpired, wrongSecret, Impostor:
+	case WrongVersion, UnknownCode, HostLeft, RoomExpired, wrongSecret, Impostor, OldHost, notInvited:
 		return true
 	}
 	return false
@@ -73,7 +77,8 @@ func (e *Error) Error() string {
 		}
 		return fmt.Sprintf("The relay %s speaks version %d, and this app version %d. %s", relay, e.version, version, who)
 	case UnknownCode:
-		return fmt.Sprintf("No room has the code %s at the relay %s. Check the code, and that the host uses the same relay.", e.code, relay)
+		return fmt.Sprintf("No room has the code %s at the relay %s. The room may have closed. "+
+			"If it is open, check the code, and that the host uses the same relay.", e.code, relay)
 	case RoomFull:
 		return fmt.Sprintf("Room %s is full: the relay takes no more devices for it. Wait until somebody leaves.", e.code)
 	case HostAway:
@@ -100,6 +105,13 @@ func (e *Error) Error() string {
 		return fmt.Sprintf("The connection to the relay %s was lost.", relay)
 	case Impostor:
 		return fmt.Sprintf("Room %s is not held by the expected host: it did not prove that certificate.", e.code)
+	case notInvited:
+		return fmt.Sprintf("Room %s is not held by the host that made this link: its fingerprint differs. "+
+			"Ask the host for a new link.", e.code)
+	case OldHost:
+		return fmt.Sprintf("Can't join room %s: %s", e.code, oldHostsRefusal())
+	case garbled:
+		return fmt.Sprintf("A message was changed on its way through the relay %s, so the connection was closed.", relay)
 	case droppedByHost:
 		return "Host disconnected: it closed this device's connection."
 	case "too_large":

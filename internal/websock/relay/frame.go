@@ -1,34 +1,26 @@
 package relay
 
-// relay/src/protocol.ts describes the frames. The bytes that they carry between a guest and its
-// host are messages, each after its length as a varint. The first three are:
-//
-//	guest   nonce [32]
-//	host    proof [96] of the code, the nonce and the rest; room id u64; room name; nonce [32]
-//	guest   "\x00key"; proof [96] of the code, that nonce and the host's fingerprint
-//
-// Release 1.0.0 has neither the second nonce nor the third message. All later ones are those of the LAN.
+// relay/src/protocol.ts describes the frames. The bytes that they carry between a guest and its host are
+// package secure's handshake and then its records, each after its length as a varint. The guest first sends
+// sealedMark by itself, and the host's answer starts with it.
 
 import (
 	"encoding/json"
 
 	"darkcosmos/internal/codec/wire"
-	"darkcosmos/transport"
+	"darkcosmos/internal/websock/secure"
+	"darkcosmos/internal/websock/socket"
 )
 
 const (
-	version   = 1
-	maxFrame  = 128 << 10
-	nonceSize = 32
+	version  = 1
+	maxFrame = 128 << 10
 	// maxTicks keeps a relay from asking for more delay than can be played with.
 	maxTicks = 6
 )
 
 // Frame is one WebSocket message.
-type Frame struct {
-	Text bool
-	Data []byte
-}
+type Frame = socket.Frame
 
 // pong is the one text frame that is not JSON. It is read as a control of that type.
 const pong = "pong"
@@ -57,17 +49,14 @@ func parseControl(data []byte) (c control) {
 	return c
 }
 
-// segment is a message from a host to some of its guests. Without one it closes them.
+// segment is a record from a host to one guest. Without one it closes that guest.
 type segment struct {
-	to  []uint32
+	to  uint32
 	msg []byte
 }
 
 func (s segment) append(b wire.Buffer) wire.Buffer {
-	b = b.U8(uint8(len(s.to)))
-	for _, id := range s.to {
-		b = b.U32(id)
-	}
+	b = b.U8(1).U32(s.to)
 	if s.msg == nil {
 		return b.U32(0)
 	}
@@ -91,10 +80,10 @@ func pack[T any](items []T, write func(T, wire.Buffer) wire.Buffer, send func(Fr
 	}
 }
 
-// unpack takes the first message off a frame's bytes. It returns none if they are not messages.
+// unpack takes the first record off a frame's bytes. It returns none if they are not records.
 func unpack(data []byte) (msg, rest []byte) {
 	r := wire.NewReader(data)
-	msg = r.Bytes(transport.MaxMessage)
+	msg = r.Bytes(secure.MaxRecord)
 	return msg, r.Raw(r.Len())
 }
 

@@ -5,6 +5,7 @@ import (
 	"encoding/base64"
 	"encoding/hex"
 	"errors"
+	"io"
 	"slices"
 	"time"
 
@@ -21,7 +22,7 @@ const (
 	yieldFor = 5 * time.Second
 	// listEvery keeps a busy lobby within the relay's rate.
 	listEvery = time.Second
-	// maxMembers bounds what a relay can make a host keep, and fits a segment's count.
+	// maxMembers bounds what a relay can make a host keep.
 	maxMembers = 255
 	// bulkPerBeat sends states at half of the relay's rate for a host, behind the rows.
 	bulkPerBeat = 8 << 10
@@ -53,8 +54,9 @@ type hub struct {
 }
 
 func newHub(c *Client, room Room, claim Claim) *hub {
-	holder := c.nonce()
-	h := &hub{client: c, room: room, claim: claim, holder: hex.EncodeToString(holder[:8])}
+	var holder [8]byte
+	_, _ = io.ReadFull(c.random, holder[:])
+	h := &hub{client: c, room: room, claim: claim, holder: hex.EncodeToString(holder[:])}
 	h.connect()
 	return h
 }
@@ -166,6 +168,7 @@ func (h *hub) obey(c *control) {
 			return
 		}
 		m = &member{hub: h, id: c.ID, since: h.client.now}
+		m.step = m.takeMark
 		m.remote = transport.Remote{Machine: "relay " + c.Machine, Relayed: true}
 		h.members = append(h.members, m)
 		if len(h.members) > maxMembers {
@@ -206,7 +209,7 @@ func (h *hub) beat(beats int) {
 	}
 	// Backwards, since one that is aborted leaves the list.
 	for _, m := range slices.Backward(h.members) {
-		if !m.greeted && now-m.since > transport.DialTimeout {
+		if m.sealed == nil && now-m.since > transport.DialTimeout {
 			m.Abort()
 		}
 	}
@@ -215,7 +218,7 @@ func (h *hub) beat(beats int) {
 		for budget > 0 && len(m.bulk) > 0 {
 			budget -= len(m.bulk[0])
 			m.bulkBytes -= len(m.bulk[0])
-			h.queue(m.id, m.bulk[0])
+			m.unsent = m.unsent.Bytes(m.bulk[0])
 			m.bulk = m.bulk[1:]
 		}
 	}
@@ -223,25 +226,22 @@ func (h *hub) beat(beats int) {
 	h.flush()
 }
 
-// queue sends the bytes only once if the message before was the same slice, as a row's copies are.
-func (h *hub) queue(to uint32, msg []byte) {
-	if n := len(h.unsent); n > 0 && len(msg) > 0 {
-		last := &h.unsent[n-1]
-		if len(last.msg) == len(msg) && &last.msg[0] == &msg[0] && !slices.Contains(last.to, to) {
-			last.to = append(last.to, to)
-			return
-		}
-	}
-	h.unsent = append(h.unsent, segment{to: []uint32{to}, msg: msg})
-}
+func (h *hub) queue(to uint32, record []byte) { h.unsent = append(h.unsent, segment{to, record}) }
 
 func (h *hub) flush() {
-	if h.pace.due() && len(h.unsent) > 0 {
+	if h.pace.due() {
 		h.send()
 	}
 }
 
+// send seals late, so that all of a frame's messages to one guest share a record.
 func (h *hub) send() {
+	for _, m := range h.members {
+		m.seal()
+	}
+	if len(h.unsent) == 0 {
+		return
+	}
 	pack(h.unsent, segment.append, h.link.send)
 	h.unsent = h.unsent[:0]
 	h.pace.sent()

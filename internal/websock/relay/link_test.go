@@ -2,10 +2,9 @@ package relay
 
 import (
 	"bytes"
-	"crypto/ed25519"
 	"crypto/rand"
-	"encoding/hex"
 	"fmt"
+	"slices"
 	"testing"
 	"time"
 
@@ -13,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"darkcosmos/internal/codec/wire"
+	"darkcosmos/lobby"
 	"darkcosmos/session"
 	"darkcosmos/transport"
 )
@@ -24,8 +24,6 @@ var (
 	testClaim             = Claim{Code: testCode, Secret: "5ec2e7"}
 	hostID, guestID, liar = transport.Identity{1}, transport.Identity{2}, transport.Identity{3}
 )
-
-func keyOf(id transport.Identity) ed25519.PrivateKey { return ed25519.NewKeyFromSeed(id[:]) }
 
 // loosePipe has no socket: the test stands in for the relay. test/relay has the real one.
 type loosePipe struct {
@@ -67,13 +65,6 @@ func (p *loosePipe) sent() (frames [][]byte) {
 	return frames
 }
 
-func (p *loosePipe) sentHex() (frames []string) {
-	for _, f := range p.sent() {
-		frames = append(frames, hex.EncodeToString(f))
-	}
-	return frames
-}
-
 // loose is a Client on loose pipes.
 type loose struct {
 	*Client
@@ -100,174 +91,224 @@ func (l *loose) pass(d time.Duration) {
 	}
 }
 
-// arrive brings a guest as far as the host's proof, and returns the nonce in that.
-func (l *loose) arrive(t testing.TB, id uint32) []byte {
-	l.last().say(`{"type":"arrived","id":%d}`, id)
-	l.last().give(fromGuest(id, make([]byte, nonceSize)))
-	l.Beat(0, 2)
-	sent := l.last().sent()
-	require.Len(t, sent, 1)
-	return sent[0][len(sent[0])-nonceSize:]
+// party is a host and its guests, whose ids count from 1.
+type party struct {
+	*loose
+	guests []*loose
+	// change may alter what the host sends to a guest.
+	change func([]byte) []byte
 }
 
-// dial returns a connection that has sent its nonce.
-func (l *loose) dial(expect transport.Fingerprint) *Conn {
-	c := l.Dial(testCode, expect)
-	l.last().say(`{"type":"joined","ticks":2}`)
-	c.Remote()
-	l.last().sent()
-	return c
+func newParty(id transport.Identity, room Room) *party {
+	p := &party{loose: newLoose(id), change: func(data []byte) []byte { return data }}
+	p.Host(room, Claim{})
+	p.last().welcome()
+	return p
 }
 
-func fromGuest(id uint32, msg []byte) []byte { return wire.Buffer(nil).U32(id).Bytes(msg) }
-
-// hubWith returns a host whose guests, with ids from 1, have proved their keys.
-func hubWith(t testing.TB, guests int) (*loose, []transport.Conn) {
-	h := newLoose(hostID)
-	h.Host(testRoom, Claim{})
-	h.last().welcome()
-	var conns []transport.Conn
-	for id := uint32(1); id <= uint32(guests); id++ {
-		nonce := h.arrive(t, id)
-		h.last().give(fromGuest(id, proveGuest(keyOf(guestID), testCode, nonce, hostID.Fingerprint())))
-		conns = append(conns, h.Accept())
-		require.NotNil(t, conns[id-1])
-	}
-	h.Beat(0, 2)
-	return h, conns
-}
-
-func TestAHubSendsARowOnceForAllAndTwoTicksAFrame(t *testing.T) {
-	h, guests := hubWith(t, 2)
-	for tick := range byte(3) {
-		row := []byte{0xa0 + tick}
-		for _, g := range guests {
-			g.Send(session.Repeat, []byte("copy"))
-			g.Send(session.Reliable, row)
+// carry does a relay's work once each way, and returns the host's frames and the guests that it closed.
+func (p *party) carry() (frames [][]byte, closed []uint32) {
+	for i, g := range p.guests {
+		g.Beat(0, 2)
+		for _, data := range g.last().sent() {
+			p.last().give(wire.Buffer(nil).U32(uint32(i + 1)).Raw(data))
 		}
-		h.Beat(0, 1)
 	}
-	const toBoth = "02" + "01000000" + "02000000" + "02000000" + "01"
-	assert.Equal(t, []string{toBoth + "a0", toBoth + "a1" + toBoth + "a2"}, h.last().sentHex())
+	p.Beat(0, 2)
+	frames = p.last().sent()
+	for _, frame := range frames {
+		for r := wire.NewReader(frame); r.Len() > 0; {
+			_, id := r.U8(), r.U32()
+			if data := r.Raw(int(r.U32())); len(data) == 0 {
+				closed = append(closed, id)
+			} else {
+				p.guests[id-1].last().give(p.change(data))
+			}
+		}
+	}
+	return frames, closed
+}
 
-	guests[1].Send(session.Reliable, []byte{0xb1})
-	guests[1].Close()
-	h.Beat(0, 2)
-	const toSecond = "01" + "02000000"
-	assert.Equal(t, []string{toSecond + "02000000" + "01b1" + toSecond + "00000000"}, h.last().sentHex())
+// arrive returns a new guest, before it has said anything.
+func (p *party) arrive() *loose {
+	g := newLoose(guestID)
+	p.guests = append(p.guests, g)
+	p.last().say(`{"type":"arrived","id":%d}`, len(p.guests))
+	return g
+}
+
+// shake returns both ends of a guest's link. The host's is nil if the handshake failed.
+func (p *party) shake(dial func(*Client) *Conn) (*Conn, transport.Conn) {
+	g := p.arrive()
+	conn := dial(g.Client)
+	g.last().say(`{"type":"joined","ticks":2}`)
+	p.carry()
+	p.carry()
+	return conn, p.Accept()
+}
+
+func (p *party) join(t testing.TB) (*Conn, transport.Conn) {
+	guest, member := p.shake(func(c *Client) *Conn { return c.Dial(testCode, hostID.Fingerprint()) })
+	require.NotNil(t, member)
+	return guest, member
+}
+
+func pollAll(conn transport.Conn) (msgs []string, err error) {
+	for {
+		msg, err := conn.Poll()
+		if msg == nil {
+			return msgs, err
+		}
+		msgs = append(msgs, string(msg))
+	}
+}
+
+func TestBothSidesProveTheKeysOfTheirCertificates(t *testing.T) {
+	guest, member := newParty(hostID, testRoom).join(t)
+	host, _ := guest.Remote()
+	assert.Equal(t, hostID.Fingerprint(), host.Fingerprint)
+	assert.Equal(t, testRoom, guest.Room)
+	remote, _ := member.Remote()
+	assert.Equal(t, guestID.Fingerprint(), remote.Fingerprint)
+}
+
+func TestAHubSendsTwoTicksInOneRecordAndLastWordsBeforeAClose(t *testing.T) {
+	p := newParty(hostID, testRoom)
+	guest, member := p.join(t)
+	for _, row := range []string{"row 1", "row 2"} {
+		member.Send(session.Repeat, []byte("copy"))
+		member.Send(session.Reliable, []byte(row))
+	}
+	frames, _ := p.carry()
+	const segment, length, tag = 9, 1, 16
+	require.Len(t, frames, 1)
+	assert.Len(t, frames[0], segment+length+2*(length+len("row 1"))+tag)
+
+	member.Send(session.Reliable, []byte("bye"))
+	member.Close()
+	_, closed := p.carry()
+	assert.Equal(t, []uint32{1}, closed)
+	msgs, _ := pollAll(guest)
+	assert.Equal(t, []string{"row 1", "row 2", "bye"}, msgs)
 }
 
 func TestAStateDoesNotHoldUpRows(t *testing.T) {
-	h, guests := hubWith(t, 1)
+	p := newParty(hostID, testRoom)
+	guest, member := p.join(t)
 	for range 100 {
-		guests[0].Send(session.Bulk, make([]byte, 8<<10))
+		member.Send(session.Bulk, make([]byte, 8<<10))
 	}
-	guests[0].Send(session.Reliable, []byte{0xa0})
-	h.Beat(0, 1)
-	first := h.last().sent()[0]
-	assert.Equal(t, byte(0xa0), first[10])
-	assert.Less(t, len(first), 9<<10)
+	member.Send(session.Reliable, []byte("row"))
+	p.carry()
+	msgs, _ := pollAll(guest)
+	require.Len(t, msgs, 2)
+	assert.Equal(t, "row", msgs[0])
 }
 
 func TestLargeMessagesAreSplitOverFrames(t *testing.T) {
-	g := newLoose(guestID)
-	c := g.dial(transport.Fingerprint{})
-	c.established = true
+	p := newParty(hostID, testRoom)
+	guest, member := p.join(t)
+	var want []string
 	for i := range byte(5) {
-		c.Send(session.Reliable, bytes.Repeat([]byte{i}, transport.MaxMessage))
+		msg := bytes.Repeat([]byte{i}, transport.MaxMessage)
+		want = append(want, string(msg))
+		guest.Send(session.Reliable, msg)
+		member.Send(session.Reliable, msg)
 	}
-	c.Flush()
-	sent := g.last().sent()
-	for i := range byte(5) {
-		msg, rest := unpack(sent[i])
-		assert.Equal(t, bytes.Repeat([]byte{i}, transport.MaxMessage), msg)
-		assert.Empty(t, rest)
+	frames, _ := p.carry()
+	for _, frame := range frames {
+		assert.LessOrEqual(t, len(frame), maxFrame)
+	}
+	for _, end := range []transport.Conn{guest, member} {
+		msgs, err := pollAll(end)
+		require.NoError(t, err)
+		assert.True(t, slices.Equal(want, msgs))
 	}
 }
 
 func TestAHubDropsAGuestThatItCannotKeepUpWith(t *testing.T) {
-	h, guests := hubWith(t, 2)
+	p := newParty(hostID, testRoom)
+	flooder, flooded := p.join(t)
+	guest, member := p.join(t)
 	for range 17 {
-		h.last().give(fromGuest(1, make([]byte, transport.MaxMessage)))
+		flooder.Send(session.Reliable, make([]byte, transport.MaxMessage))
 	}
-	h.last().give(fromGuest(2, []byte("input")))
-	h.Accept()
-	_, err := guests[0].Poll()
+	guest.Send(session.Reliable, []byte("input"))
+	p.carry()
+	_, err := flooded.Poll()
 	require.ErrorIs(t, err, transport.ErrClosed)
-	msg, _ := guests[1].Poll()
+	msg, _ := member.Poll()
 	assert.Equal(t, "input", string(msg))
 }
 
-func TestAGuestTakesOnlyTheHostsOwnProof(t *testing.T) {
-	fresh := make([]byte, nonceSize)
-	good := func(nonce []byte) []byte { return proveHost(keyOf(hostID), testCode, nonce, testRoom, fresh) }
-	answer := func(proof func([]byte) []byte, expect transport.Fingerprint) (*Conn, error) {
-		g := newLoose(guestID)
-		c := g.dial(expect)
-		g.last().give(wire.Buffer(nil).Bytes(proof(c.nonce[:])).Bytes(good(c.nonce[:])))
-		_, err := c.Poll()
-		return c, err
-	}
-	for _, expect := range []transport.Fingerprint{{}, hostID.Fingerprint()} {
-		c, err := answer(good, expect)
+func TestAGuestShowsItsKeyOnlyToTheRightHost(t *testing.T) {
+	link := func(host transport.Identity, room uint64) func(*Client) *Conn {
+		invite, err := ParseLink(Server{host: "relay.test", secure: true}.Link(testCode, host.Fingerprint(), room))
 		require.NoError(t, err)
-		assert.Equal(t, hostID.Fingerprint(), c.remote.Fingerprint)
-		assert.Equal(t, testRoom, c.Room)
+		return func(c *Client) *Conn { return c.Follow(invite) }
 	}
-	for name, proof := range map[string]func([]byte) []byte{
-		"another device's":    func(n []byte) []byte { return proveHost(keyOf(liar), testCode, n, testRoom, fresh) },
-		"an earlier one":      func([]byte) []byte { return good(make([]byte, nonceSize)) },
-		"another room's":      func(n []byte) []byte { return proveHost(keyOf(hostID), "AAAAA", n, testRoom, fresh) },
-		"with another name":   func(n []byte) []byte { return bytes.Replace(good(n), []byte("Den"), []byte("Pen"), 1) },
-		"without its nonce":   func(n []byte) []byte { return bytes.TrimSuffix(good(n), fresh) },
-		"one that ends early": func(n []byte) []byte { return good(n)[:50] },
+	for _, c := range []struct {
+		dial    func(*Client) *Conn
+		refusal string
+	}{
+		{link(hostID, testRoom.ID), ""},
+		{link(liar, testRoom.ID), "not held by the host that made this link"},
+		{link(hostID, 1<<60), "not held by the host that made this link"},
+		{func(c *Client) *Conn { return c.Dial(testCode, liar.Fingerprint()) }, "did not prove"},
+		{func(c *Client) *Conn { return c.Dial("AAAAA", transport.Fingerprint{}) }, "was changed on its way"},
 	} {
-		c, err := answer(proof, hostID.Fingerprint())
-		assert.ErrorContains(t, err, "did not prove", name)
-		assert.False(t, c.established, name)
+		guest, member := newParty(hostID, testRoom).shake(c.dial)
+		_, err := guest.Poll()
+		if c.refusal == "" {
+			require.NoError(t, err)
+		} else {
+			require.ErrorContains(t, err, c.refusal)
+		}
+		assert.Equal(t, c.refusal == "", member != nil)
+	}
+
+	heir := newParty(liar, testRoom)
+	heir.Inherit(newLoose(hostID).Vouch(testRoom.ID, liar.Fingerprint()))
+	_, member := heir.shake(link(hostID, testRoom.ID))
+	assert.NotNil(t, member, "a successor takes guests by the first host's link")
+}
+
+func TestARecordThatTheRelayChangesEndsTheLink(t *testing.T) {
+	for name, change := range map[string]func([]byte) []byte{
+		"altered":  func(data []byte) []byte { return append(data[:len(data)-1], ^data[len(data)-1]) },
+		"repeated": func(data []byte) []byte { return slices.Concat(data, data) },
+	} {
+		p := newParty(hostID, testRoom)
+		guest, member := p.join(t)
+		p.change = change
+		member.Send(session.Reliable, []byte("row"))
+		p.carry()
+		msgs, err := pollAll(guest)
+		assert.Less(t, len(msgs), 2, name)
+		assert.ErrorContains(t, err, "was changed on its way", name)
 	}
 }
 
-func TestAHostTakesOnlyTheGuestsOwnProof(t *testing.T) {
-	key, host := keyOf(guestID), hostID.Fingerprint()
-	for name, proof := range map[string]func(nonce, earlier []byte) []byte{
-		"an earlier one":       func(_, earlier []byte) []byte { return proveGuest(key, testCode, earlier, host) },
-		"another room's":       func(n, _ []byte) []byte { return proveGuest(key, "AAAAA", n, host) },
-		"one for another host": func(n, _ []byte) []byte { return proveGuest(key, testCode, n, liar.Fingerprint()) },
-		"one that ends early":  func(n, _ []byte) []byte { return proveGuest(key, testCode, n, host)[:50] },
-		"under a friend's name": func(n, _ []byte) []byte {
-			return bytes.Replace(proveGuest(keyOf(liar), testCode, n, host), publicKey(keyOf(liar)), publicKey(key), 1)
-		},
-	} {
-		h, _ := hubWith(t, 0)
-		earlier := h.arrive(t, 1)
-		nonce := h.arrive(t, 2)
-		h.last().give(fromGuest(2, proof(nonce, earlier)))
-		assert.Nil(t, h.Accept(), name)
-		h.Beat(0, 2)
-		assert.Equal(t, []string{"01" + "02000000" + "00000000"}, h.last().sentHex(), name)
+func TestNothingIsPlayedInTheClear(t *testing.T) {
+	for protocol, refusal := range map[uint16]string{1: "is 2 there and 1 here", lobby.Protocol: "could not be read"} {
+		hello, _ := lobby.NewClient(0, lobby.Hello{Build: lobby.Build{Protocol: protocol}}, lobby.Credentials{}, lobby.Fingerprint{}).Output()
+		p := newParty(hostID, testRoom)
+		old := p.arrive()
+		old.Open(Request{}).Send(Frame{Data: wire.Buffer(nil).Bytes(make([]byte, nonceSize)).Bytes(hello[0].Data)})
+		frames, closed := p.carry()
+		assert.Nil(t, p.Accept())
+		assert.Equal(t, []uint32{1}, closed)
+		assert.Contains(t, string(frames[0]), refusal)
+		assert.NotContains(t, string(frames[0]), testRoom.Name)
 	}
-}
-
-func TestHellosOfTheFirstReleaseGetThrough(t *testing.T) {
-	hello := []byte("\x01hello")
-	h, _ := hubWith(t, 0)
-	h.arrive(t, 1)
-	h.last().give(fromGuest(1, hello))
-	old := h.Accept()
-	require.NotNil(t, old)
-	remote, _ := old.Remote()
-	assert.Equal(t, transport.Remote{Machine: "relay ", Relayed: true}, remote)
-	msg, _ := old.Poll()
-	assert.Equal(t, hello, msg)
 
 	g := newLoose(guestID)
-	c := g.dial(hostID.Fingerprint())
-	g.last().give(wire.Buffer(nil).Bytes(proveHost(keyOf(hostID), testCode, c.nonce[:], testRoom, nil)))
-	c.Remote()
-	c.Send(session.Reliable, hello)
-	c.Flush()
-	assert.Equal(t, [][]byte{wire.Buffer(nil).Bytes(hello)}, g.last().sent())
+	conn := g.Dial(testCode, transport.Fingerprint{})
+	g.last().say(`{"type":"joined","ticks":2}`)
+	g.last().give(wire.Buffer(nil).Bytes(oldAnswer(testCode, []byte(sealedMark))))
+	_, err := conn.Poll()
+	require.ErrorContains(t, err, "is 1 there and 2 here")
+	assert.Len(t, g.last().sent(), 1, "only the opening")
 }
 
 func TestAMalformedClaimIsNeverSent(t *testing.T) {
@@ -279,7 +320,7 @@ func TestAMalformedClaimIsNeverSent(t *testing.T) {
 }
 
 func TestAHostSaysWhenAnOldRelayGivesItsRoomAway(t *testing.T) {
-	h, _ := hubWith(t, 0)
+	h := newParty(hostID, testRoom)
 	h.last().say(`{"type":"closing","reason":"replaced"}`)
 	h.pass(yieldFor)
 	claim, err := h.Status()
@@ -313,7 +354,7 @@ func TestAHostReplacesATryThatWasTakenAndNeverAnswered(t *testing.T) {
 }
 
 func TestWakingFromSleepIsNoSilence(t *testing.T) {
-	h, _ := hubWith(t, 0)
+	h := newParty(hostID, testRoom)
 	h.pass(pingAfter)
 	h.Beat(time.Hour, 1)
 	h.Accept()
@@ -324,29 +365,25 @@ func TestWakingFromSleepIsNoSilence(t *testing.T) {
 
 // FuzzFrames hands a host and a guest whatever a relay may send.
 func FuzzFrames(f *testing.F) {
-	nonce := make([]byte, nonceSize)
-	f.Add([]byte(`{"type":"arrived","id":2}`), []byte(wire.Buffer(fromGuest(2, nonce)).Text(guestTag)))
-	f.Add([]byte(`{"type":"joined","ticks":-4,"listing":"AAAA"}`),
-		[]byte(wire.Buffer(nil).Bytes(proveHost(keyOf(hostID), testCode, nonce, testRoom, nonce))))
+	second := wire.Buffer(nil).U32(2)
+	f.Add([]byte(`{"type":"arrived","id":2}`), []byte(slices.Clone(second).Text(sealedMark).Text(sealedMark).Text("proof")))
+	f.Add([]byte(`{"type":"arrived","id":2}`), []byte(slices.Clone(second).Bytes(make([]byte, nonceSize)).Text("\x01DKCM")))
+	f.Add([]byte(`{"type":"joined","ticks":-4,"listing":"AAAA"}`), []byte(wire.Buffer(nil).Text(sealedMark+sealedMark+sealedMark)))
 	f.Add([]byte(`{"type":"hosting","code":"\u001b[2J"}`), []byte{1, 0, 0, 0, 0xff, 0xff, 0xff})
 	f.Add([]byte(`{"type":"closing","reason":"\u001b[2J"}`), []byte{})
 	f.Fuzz(func(t *testing.T, text, data []byte) {
 		assert.NotContains(t, (&Error{Reason: parseControl(text).Reason, cause: transport.ErrNoAnswer}).Error(), "\x1b")
-		h, conns := hubWith(t, 1)
-		g := newLoose(guestID)
-		guest := g.dial(transport.Fingerprint{})
-		clear(guest.nonce[:])
-		for _, p := range []*loosePipe{h.last(), g.last()} {
+		h, g := newParty(hostID, testRoom), newLoose(guestID)
+		guest, member := h.join(t)
+		newcomer := g.Dial(testCode, transport.Fingerprint{})
+		for _, p := range []*loosePipe{h.last(), h.guests[0].last(), g.last()} {
 			p.say("%s", text)
 			p.give(data)
 		}
-		h.Accept()
-		for _, conn := range append(conns, guest) {
-			total := 0
-			for msg, _ := conn.Poll(); msg != nil; msg, _ = conn.Poll() {
-				total += len(msg)
-				require.LessOrEqual(t, total, len(data))
-			}
+		assert.Nil(t, h.Accept())
+		for _, conn := range []transport.Conn{guest, member, newcomer} {
+			msgs, _ := pollAll(conn)
+			assert.Empty(t, msgs, "a relay can make no message up")
 		}
 		if claim, _ := h.Status(); claim.Code != "" {
 			assert.Equal(t, claim.Code, CodeIn(claim.Code.Address()))

@@ -1,10 +1,11 @@
 package relay
 
 import (
-	"crypto/sha256"
 	"slices"
 	"time"
 
+	"darkcosmos/internal/codec/wire"
+	"darkcosmos/internal/websock/secure"
 	"darkcosmos/session"
 	"darkcosmos/transport"
 )
@@ -14,59 +15,88 @@ const maxUnread, maxUnsentBulk = 1 << 20, 20 << 20
 
 // member is a host's transport.Conn to one guest.
 type member struct {
-	hub     *hub
-	id      uint32
-	remote  transport.Remote
-	since   time.Duration
-	nonce   []byte // ours, once its own is answered
-	greeted bool   // it has proved its key, or gone on without
+	hub    *hub
+	id     uint32
+	remote transport.Remote
+	since  time.Duration
+	// step takes the guest's next record. sealed is set once that has proved its key.
+	step   func(record []byte) error
+	sealed *secure.Link
 
-	unread    []byte
+	unsent    wire.Buffer
 	bulk      [][]byte
 	bulkBytes int
 	err       error
 }
 
 func (m *member) take(data []byte) {
-	if len(m.unread)+len(data) > maxUnread {
-		m.Abort()
-		return
-	}
-	m.unread = append(m.unread, data...)
-	if m.nonce == nil {
-		m.challenge()
-	}
-	if !m.greeted && len(m.unread) > 0 {
-		m.greet()
-	}
-}
-
-// challenge answers the guest's nonce with the host's proof, and asks for the guest's.
-func (m *member) challenge() {
-	h := m.hub
-	theirs, _ := m.Poll()
-	if len(theirs) != nonceSize {
-		m.Abort()
-		return
-	}
-	ours := h.client.nonce()
-	m.nonce = ours[:]
-	h.queue(m.id, proveHost(h.client.key, h.claim.Code, theirs, h.room, m.nonce))
-}
-
-// greet leaves a message that is no proof for the router: it is the hello of release 1.0.0, which is owed a refusal.
-func (m *member) greet() {
-	h := m.hub
-	if msg, rest := unpack(m.unread); isGuestProof(msg) {
-		fingerprint, ok := readGuestProof(msg, h.claim.Code, m.nonce, sha256.Sum256(publicKey(h.client.key)))
-		if !ok {
-			m.Abort()
-			return
+	for len(data) > 0 && m.err == nil {
+		var record []byte
+		record, data = unpack(data)
+		if record == nil || m.step(record) != nil {
+			m.end(transport.ErrClosed)
+			m.hub.queue(m.id, nil)
 		}
-		m.unread, m.remote.Fingerprint, m.remote.Address = rest, fingerprint, h.claim.Code.Address()
 	}
-	m.greeted = true
-	h.accepted = append(h.accepted, m)
+}
+
+func (m *member) takeMark(mark []byte) error {
+	switch {
+	case string(mark) == sealedMark:
+		m.step = m.takeOpening
+	case len(mark) == nonceSize:
+		m.hub.queue(m.id, oldAnswer(m.hub.claim.Code, mark))
+		m.step = m.takeOldHello
+	default:
+		return secure.ErrHandshake
+	}
+	return nil
+}
+
+func (m *member) takeOldHello(hello []byte) error {
+	m.hub.queue(m.id, oldRefusal(hello))
+	return secure.ErrHandshake
+}
+
+func (m *member) takeOpening(opening []byte) error {
+	h := m.hub
+	said := greeting{h.room, h.client.voucher}
+	answering, answer, err := h.client.device.Answer(string(h.claim.Code), opening, said.bytes())
+	if err != nil {
+		return err
+	}
+	h.queue(m.id, append([]byte(sealedMark), answer...))
+	m.step = func(proof []byte) error { return m.takeProof(answering, proof) }
+	return nil
+}
+
+func (m *member) takeProof(answering *secure.Answering, proof []byte) error {
+	sealed, err := answering.Finish(proof)
+	if err != nil {
+		return err
+	}
+	m.sealed, m.step = sealed, m.takeRecord
+	m.remote.Fingerprint, m.remote.Address = sealed.Peer, m.hub.claim.Code.Address()
+	m.hub.accepted = append(m.hub.accepted, m)
+	return nil
+}
+
+func (m *member) takeRecord(record []byte) error {
+	if m.sealed.In.Len()+len(record) > maxUnread {
+		m.sealed.In.Discard()
+		return transport.ErrBacklog
+	}
+	return m.sealed.In.Open(record)
+}
+
+// seal hands the hub what was sent since the last time.
+func (m *member) seal() {
+	if len(m.unsent) > 0 {
+		for _, record := range m.sealed.Out.Seal(m.unsent) {
+			m.hub.queue(m.id, record)
+		}
+		m.unsent = m.unsent[:0]
+	}
 }
 
 // end leaves what has come to be polled.
@@ -81,7 +111,7 @@ func (m *member) Send(lane session.Lane, msg []byte) {
 	switch {
 	case m.err != nil, lane == session.Repeat:
 	case lane != session.Bulk:
-		m.hub.queue(m.id, msg)
+		m.unsent = m.unsent.Bytes(msg)
 	case m.bulkBytes > maxUnsentBulk:
 		m.Abort()
 		m.err = transport.ErrBacklog
@@ -92,13 +122,12 @@ func (m *member) Send(lane session.Lane, msg []byte) {
 
 func (m *member) Flush() { m.hub.flush() }
 
-func (m *member) Poll() (msg []byte, err error) {
-	if len(m.unread) == 0 {
-		return nil, m.err
-	}
-	msg, m.unread = unpack(m.unread)
-	if msg == nil {
+func (m *member) Poll() ([]byte, error) {
+	msg, err := m.sealed.In.Next()
+	if err != nil {
 		m.Abort()
+	}
+	if msg == nil {
 		return nil, m.err
 	}
 	return msg, nil
@@ -106,8 +135,11 @@ func (m *member) Poll() (msg []byte, err error) {
 
 // Close has the relay close the guest's socket, after all that went before.
 func (m *member) Close() {
-	m.unread = nil
+	if m.sealed != nil {
+		m.sealed.In.Discard()
+	}
 	if m.err == nil {
+		m.seal()
 		m.hub.queue(m.id, nil)
 		m.end(transport.ErrClosed)
 	}

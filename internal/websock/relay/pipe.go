@@ -3,11 +3,13 @@ package relay
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net/url"
 	"strconv"
 	"sync"
 	"time"
 
+	"darkcosmos/internal/websock/socket"
 	"darkcosmos/transport"
 )
 
@@ -42,7 +44,7 @@ type Request struct {
 const maxQueued = 512
 
 // The close codes of a host that ends its room, and of one that leaves it to a successor.
-const goodbye, away = 1000, 4003
+const goodbye, away = socket.Goodbye, 4003
 
 var errInterrupted = errors.New("the connection was lost")
 
@@ -76,12 +78,16 @@ func (n *internet) open(path string, query url.Values, protocols []string) *sock
 	p := &socketPipe{wake: n.wake, in: make(chan Frame, maxQueued), out: make(chan Frame, maxQueued)}
 	p.ctx, p.cancel = context.WithCancelCause(context.Background())
 	n.running.Go(func() {
-		ws, err := dial(p.ctx, n.server.String()+"/mp/"+path+"?"+query.Encode(), protocols)
+		ws, err := socket.Dial(p.ctx, n.server.String()+"/mp/"+path+"?"+query.Encode(), protocols)
+		if _, declined := errors.AsType[socket.StatusError](err); declined {
+			err = fmt.Errorf("%w, not as a relay", err)
+		}
 		if err != nil {
 			p.fail(err)
 			return
 		}
-		defer ws.abort()
+		defer ws.Abort()
+		ws.Limit(maxFrame + 4) // with the sender's id
 		n.running.Go(func() { p.write(ws) })
 		p.read(ws)
 	})
@@ -102,9 +108,9 @@ func (p *socketPipe) fail(why error) {
 	p.wake()
 }
 
-func (p *socketPipe) read(ws *socket) {
+func (p *socketPipe) read(ws *socket.Socket) {
 	for {
-		f, err := ws.read(p.ctx)
+		f, err := ws.Read(p.ctx)
 		if err != nil {
 			p.fail(errInterrupted)
 			return
@@ -118,14 +124,14 @@ func (p *socketPipe) read(ws *socket) {
 	}
 }
 
-func (p *socketPipe) write(ws *socket) {
+func (p *socketPipe) write(ws *socket.Socket) {
 	for {
 		select {
 		case f := <-p.out:
 			if f.Data == nil {
-				ws.close(p.closeCode)
+				ws.Close(p.closeCode)
 				p.Abort()
-			} else if ws.write(p.ctx, f) != nil {
+			} else if ws.Write(p.ctx, f) != nil {
 				return // the reader reports it, after any last words
 			}
 		case <-p.ctx.Done():

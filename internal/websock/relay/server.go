@@ -5,8 +5,6 @@
 package relay
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
 	"net"
 	"net/netip"
@@ -93,24 +91,4 @@ func (s Server) url(scheme string) string {
 		scheme += "s"
 	}
 	return scheme + "://" + s.host
-}
-
-// Link is the page that joins a room from a browser.
-func (s Server) Link(code Code) string { return s.url("http") + "/#" + string(code) }
-
-// ErrNoLink is ParseLink's answer to text that does not have a link's shape.
-var ErrNoLink = errors.New("That is not a room's link.")
-
-// ParseLink reads what Link returned.
-func ParseLink(typed string) (Server, Code, error) {
-	page, fragment, found := strings.Cut(unwrap(typed), "/#")
-	if !found || page == "" {
-		return Server{}, "", ErrNoLink
-	}
-	server, err := ParseServer(page)
-	code, codeErr := ParseCode(fragment)
-	if !server.IsSet() && (err == nil || codeErr != nil) {
-		return Server{}, "", ErrNoLink
-	}
-	return server, code, cmp.Or(err, codeErr)
 }

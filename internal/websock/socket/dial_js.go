@@ -1,4 +1,4 @@
-package relay
+package socket
 
 import (
 	"context"
@@ -7,9 +7,9 @@ import (
 	"syscall/js"
 )
 
-// socket is the browser's WebSocket. The library's wrapper drops the frames that came just before
+// Socket is the browser's WebSocket. The library's wrapper drops the frames that came just before
 // a close, which are the ones that say why.
-type socket struct {
+type Socket struct {
 	ws      js.Value
 	handler js.Func
 	opened  chan struct{}
@@ -20,7 +20,11 @@ type socket struct {
 // aborted is any close code but that of a goodbye.
 const aborted = 4999
 
-func dial(ctx context.Context, url string, protocols []string) (_ *socket, err error) {
+// maxQueued is the frames that may wait for Read: some seconds of them.
+const maxQueued = 512
+
+// Dial returns an open socket.
+func Dial(ctx context.Context, url string, protocols []string) (_ *Socket, err error) {
 	// The constructor throws at an address that the page may not use.
 	defer func() {
 		if thrown, ok := recover().(js.Error); ok {
@@ -31,7 +35,8 @@ func dial(ctx context.Context, url string, protocols []string) (_ *socket, err e
 	for _, p := range protocols {
 		offered.Call("push", p)
 	}
-	s := &socket{ws: js.Global().Get("WebSocket").New(url, offered), opened: make(chan struct{}), frames: make(chan Frame, maxQueued)}
+	s := &Socket{opened: make(chan struct{}), frames: make(chan Frame, maxQueued)}
+	s.ws = js.Global().Get("WebSocket").New(url, offered)
 	s.ws.Set("binaryType", "arraybuffer")
 	s.handler = js.FuncOf(func(_ js.Value, args []js.Value) any {
 		s.handle(args[0])
@@ -45,21 +50,21 @@ func dial(ctx context.Context, url string, protocols []string) (_ *socket, err e
 		}
 		return s, nil
 	case <-ctx.Done():
-		s.abort()
+		s.Abort()
 		return nil, ctx.Err()
 	}
 }
 
-func (s *socket) listen(handler js.Value) {
+func (s *Socket) listen(handler js.Value) {
 	for _, name := range []string{"onopen", "onmessage", "onclose"} {
 		s.ws.Set(name, handler)
 	}
 }
 
 // handle runs on the page's event loop, and must not block.
-func (s *socket) handle(event js.Value) {
+func (s *Socket) handle(event js.Value) {
 	if event.Get("type").String() == "close" || len(s.frames) == cap(s.frames) {
-		s.abort()
+		s.Abort()
 	} else if data := event.Get("data"); data.Type() == js.TypeString {
 		s.frames <- Frame{Text: true, Data: []byte(data.String())}
 	} else if !data.IsUndefined() {
@@ -74,7 +79,11 @@ func (s *socket) handle(event js.Value) {
 	}
 }
 
-func (s *socket) read(ctx context.Context) (Frame, error) {
+// Limit does nothing: a browser has a frame in memory before a page hears of it.
+func (s *Socket) Limit(int) {}
+
+// Read returns the next frame.
+func (s *Socket) Read(ctx context.Context) (Frame, error) {
 	select {
 	case f, ok := <-s.frames:
 		if !ok {
@@ -86,7 +95,8 @@ func (s *socket) read(ctx context.Context) (Frame, error) {
 	}
 }
 
-func (s *socket) write(_ context.Context, f Frame) error {
+// Write sends a frame.
+func (s *Socket) Write(_ context.Context, f Frame) error {
 	const open = 1
 	switch {
 	case s.ws.Get("readyState").Int() != open:
@@ -101,10 +111,11 @@ func (s *socket) write(_ context.Context, f Frame) error {
 	return nil
 }
 
-// close leaves it to the browser to deliver what was written.
-func (s *socket) close(code int) { s.ws.Call("close", code) }
+// Close leaves it to the browser to deliver what was written.
+func (s *Socket) Close(code int) { s.ws.Call("close", code) }
 
-func (s *socket) abort() {
+// Abort frees the socket.
+func (s *Socket) Abort() {
 	if !s.ended {
 		s.ended = true
 		s.listen(js.Null())
