@@ -19,7 +19,7 @@ import (
 
 const exitFailed, exitUsage = 1, 2
 
-// inBrowser has no LAN: the page's own relay is the only way to others.
+// inBrowser has no LAN: the host or relay that served the page is the only way to others.
 const inBrowser = runtime.GOOS == "js"
 
 // launch is what the command line asks for.
@@ -80,7 +80,7 @@ func Run(args []string) int {
 		fmt.Println("darkcosmos version", options.Version())
 		return 0
 	}
-	stage, err := openStage()
+	stage, err := openStage(&l)
 	if err != nil {
 		printer.Failure(os.Stderr, err)
 		return exitFailed

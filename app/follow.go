@@ -58,6 +58,7 @@ func (s *shell) follow() {
 	r, view := s.room, &s.room.view
 	r.node.Read(view)
 	s.wallet.follow(view)
+	r.followLink()
 	if view.Result != nil && view.Run.ID != r.summed && !r.left {
 		r.summed, s.results = view.Run.ID, newResults(view)
 	}
@@ -94,6 +95,7 @@ func (s *shell) depart() {
 		s.seat.Lose()
 	default:
 		s.seat.Leave()
+		showLink("")
 	}
 	if err != nil {
 		s.printer.Failure(os.Stderr, err)

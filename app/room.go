@@ -26,6 +26,9 @@ type room struct {
 	// left is set once the player has chosen to go, and quit if the window is to close then.
 	left, quit bool
 
+	// linked is the host that the address bar leads to.
+	linked netplay.Target
+
 	chatField *kit.Field
 	// freshChat is the latest lines, which a run shows for a while. The view has them all.
 	freshChat []freshLine
@@ -63,6 +66,14 @@ func (r *room) hear(event station.Event, inRun bool) {
 		tell("Connected again.")
 	case netplay.HostChanged:
 		tell("The run goes on under a new host.")
+	}
+}
+
+// followLink gives a browser the way back to the room. A page that hosts has none, since the room goes with it.
+func (r *room) followLink() {
+	if view := &r.view; view.Roster.ID != 0 && view.Host != r.linked {
+		r.linked = view.Host
+		showLink(when(!view.Hosting, r.node.Link()))
 	}
 }
 

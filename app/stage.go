@@ -7,4 +7,7 @@ import (
 	"darkcosmos/app/internal/kit"
 )
 
-func openStage() (*kit.Stage, error) { return desktop.Open() }
+func openStage(*launch) (*kit.Stage, error) { return desktop.Open() }
+
+// showLink has nothing to do in a window, which has no address bar.
+func showLink(string) {}

@@ -11,7 +11,7 @@ relay-build: relay/dist/worker.js web
 # Builds only what is missing, so it needs no network once built. On SIGTERM workerd would wait
 # for every room to end, so it is killed instead. Its storage survives that.
 relay: relay/dist/worker.js
-	@test -f relay/dist/web/_redirects || $(MAKE) web
+	@test -f relay/dist/web/index.html || $(MAKE) web
 	@mkdir -p $(RELAY_STATE)
 	@echo "The relay is at ws://127.0.0.1:$(RELAY_PORT), and the browser app at http://127.0.0.1:$(RELAY_PORT)" >&2
 	@cd relay; "$$(node -p 'require("workerd").default')" serve workerd.capnp --experimental \
@@ -39,18 +39,19 @@ page-lint: relay/node_modules/.package-lock.json
 	relay/node_modules/.bin/tsc -p internal/page/src
 	relay/node_modules/.bin/oxlint --deny-warnings internal/page/src
 
-# The relay's copy of the page. Cloudflare serves a file as it is, so the page is sent to the packed app, and unpacks it.
-web: relay/dist/web/_redirects
+# The relay's copy of the page.
+web: relay/dist/web/index.html
 internal/page/built/site/index.html: page ;
-relay/dist/web/_redirects: internal/page/built/site/index.html relay/web/_headers
+relay/dist/web/index.html: internal/page/built/site/index.html relay/web/_headers
 	mkdir -p relay/dist/web
 	rm -f relay/dist/web/*
 	cp internal/page/built/site/* relay/web/_headers relay/dist/web/
-	@cd relay/dist/web; app=$$(echo app-*.wasm.gz); echo "/$${app%.gz} /$$app 301" >_redirects; \
-		size=$$(($$(wc -c <$$app))); echo "$$app has $$size of at most $(MAX_ASSET) bytes"; test $$size -le $(MAX_ASSET)
+	@size=$$(($$(cat relay/dist/web/app-*.wasm.gz | wc -c))); \
+		echo "The app has $$size of at most $(MAX_ASSET) bytes"; test $$size -le $(MAX_ASSET)
 
-relay/dist/worker.js: relay/node_modules/.package-lock.json $(wildcard relay/src/*.ts)
+relay/dist/worker.js: relay/node_modules/.package-lock.json $(wildcard relay/src/*.ts) relay/web/_headers
 	mkdir -p relay/dist/web
+	cd relay && node -p 'JSON.stringify({ headers: fs.readFileSync("web/_headers", "utf8") })' >dist/assets.json
 	cd relay && npm run --silent build
 
 relay/node_modules/.package-lock.json: relay/package-lock.json

@@ -4,7 +4,7 @@ using Workerd = import "/workerd/workerd.capnp";
 const config :Workerd.Config = (
   sockets = [(name = "http", address = "127.0.0.1:8787", http = (), service = "site")],
   services = [
-    (name = "site", assets = (path = "dist/web", userWorker = "relay")),
+    (name = "site", assets = (path = "dist/web", config = embed "dist/assets.json", userWorker = "relay")),
     (name = "relay", worker = .relay),
     (name = "state", disk = (writable = true)),
     # The relay connects to nothing.

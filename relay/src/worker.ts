@@ -12,6 +12,10 @@ export { Room } from "./room.ts";
 export default {
   async fetch(request, env): Promise<Response> {
     const url = new URL(request.url);
+    // Files are served as they are, and the browser app is kept only as gzip. The page unpacks it.
+    if (/^\/app-\w+\.wasm$/.test(url.pathname)) {
+      return new Response(null, { status: 301, headers: { Location: `${url.pathname}.gz` } });
+    }
     const route = /^\/mp\/(?:nearby|room\/([^/]+))$/.exec(url.pathname);
     if (!route) return new Response("This Dark Cosmos relay has no such page.\n", { status: 404 });
     if (request.headers.get("Upgrade")?.toLowerCase() !== "websocket") {

@@ -100,14 +100,17 @@ func (c *chromium) listen(messages *bufio.Reader, console io.Writer) {
 		if err != nil || json.Unmarshal(raw[:len(raw)-1], &m) != nil {
 			return
 		}
-		var logged struct{ Args []struct{ Value any } }
+		var logged struct {
+			Args  []struct{ Value any }
+			Entry struct{ Level, Text string }
+		}
 		switch {
 		case m.ID != 0:
 			c.answers <- m
 		case m.Method == "Runtime.exceptionThrown":
-			_, _ = fmt.Fprintf(console, "exception: %s\n", m.Params)
-		case m.Method == "Log.entryAdded":
-			_, _ = fmt.Fprintf(console, "log: %s\n", m.Params)
+			_, _ = fmt.Fprintf(console, "exception: %.600s\n", m.Params)
+		case m.Method == "Log.entryAdded" && json.Unmarshal(m.Params, &logged) == nil && logged.Entry.Level == "error":
+			_, _ = fmt.Fprintln(console, logged.Entry.Text)
 		case m.Method == "Runtime.consoleAPICalled" && json.Unmarshal(m.Params, &logged) == nil && len(logged.Args) > 0:
 			_, _ = fmt.Fprintln(console, logged.Args[0].Value)
 		}

@@ -68,7 +68,7 @@ func (p *page) reload() {
 
 // before runs a script ahead of each page from now on.
 func (p *page) before(script string) {
-	p.call(nil, "Page.addScriptToEvaluateOnNewDocument", object{"source": script})
+	p.call(nil, "Page.addScriptToEvaluateOnNewDocument", object{"source": "if (location.host) {" + script + "}"})
 }
 
 func (p *page) eval(format string, args ...any) any {

@@ -78,19 +78,31 @@ func keep(t *testing.T, node *station.Station, err error) *room {
 	return &room{Station: node, t: t}
 }
 
+// newRoom is joined through a relay, or without one by its own page.
 func newRoom(t *testing.T, relay string, h station.HostOptions) *room {
 	node, err := station.Host(options(t, "Den", relay), h)
 	r := keep(t, node, err)
-	r.await("a link", func() bool { return r.view.Relay.Link != "" })
-	r.link = r.view.Relay.Link
+	r.await("a link", func() bool {
+		r.link = r.view.Relay.Link
+		if relay == "" {
+			r.link = r.view.Page.Link
+		}
+		return r.link != ""
+	})
 	return r
 }
 
-// newRun is a room in flight, where nothing happens unasked.
-func newRun(t *testing.T) *room {
-	r := newRoom(t, newRelay(t), station.HostOptions{})
+// newRun is a room in flight, where nothing happens unasked, and a page that has joined it.
+func newRun(t *testing.T, d device, scripts ...string) (*room, *page) {
+	r, p := newRoom(t, "", station.HostOptions{}), newPage(t, d)
 	r.start()
-	return r
+	for _, script := range scripts {
+		p.before(script)
+	}
+	p.arrive(r.link, "Ada")
+	p.at("run")
+	r.await("the ship", func() bool { return r.ship().Present })
+	return r, p
 }
 
 func (r *room) start() {
@@ -100,6 +112,7 @@ func (r *room) start() {
 	r.patch("wave.first_per_minute", 0)
 	r.patch("wave.more_per_minute", 0)
 	r.patch("wave.rush", 0)
+	r.patch("run.choice_seconds", 60)
 	r.patch("level.first_experience", 10_000)
 	r.patch("dash.recharge_ticks", 30)
 	r.patch("decoy.recharge_ticks", 30)
@@ -108,7 +121,13 @@ func (r *room) start() {
 
 func (r *room) patch(key string, value int32) {
 	r.t.Helper()
-	require.NoError(r.t, r.Request(game.Patch(key, value)))
+	r.request(game.Patch(key, value))
+}
+
+// request waits its turn, since only a few may be under way.
+func (r *room) request(c session.Command) {
+	r.t.Helper()
+	r.await("a request to be taken", func() bool { return r.Request(c) == nil })
 }
 
 func (r *room) await(what string, holds func() bool) {
@@ -183,11 +202,14 @@ func (r *room) levelUp() {
 	r.patch("pilot.magnet_range", 1000)
 	r.patch("level.first_experience", 1)
 	r.patch("wave.first_per_minute", 300)
-	r.await("a level-up", func() bool { return r.ship().Choosing })
+	var offer game.Offer
+	r.await("a level-up", func() (open bool) {
+		offer, open = r.view.Sim.Offer(0)
+		return open
+	})
 	r.patch("wave.first_per_minute", 0)
 	r.patch("level.first_experience", 10_000)
-	offer, _ := r.view.Sim.Offer(0)
-	require.NoError(r.t, r.Request(game.Pick(0, offer.Roll, 0)))
+	r.request(game.Pick(0, offer.Roll, 0))
 }
 
 func (r *room) awaitChat(text string) {

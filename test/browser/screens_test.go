@@ -139,7 +139,7 @@ func TestAGuestsScreensFit(t *testing.T) {
 	if !isolated(t, "chromium") {
 		return
 	}
-	r, p := newRoom(t, newRelay(t), station.HostOptions{}), newPage(t, phone)
+	r, p := newRoom(t, "", station.HostOptions{}), newPage(t, phone)
 	p.arrive(r.link, "Zoë with a very long name")
 	p.at("lobby")
 	require.NoError(t, r.Say("日本語 한국어 مرحبا हिन्दी"))

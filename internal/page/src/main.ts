@@ -55,8 +55,7 @@ async function start(): Promise<void> {
   Object.assign(globalThis, { fs: files, darkcosmos: bridge });
   process.cwd = () => "/";
   const go = new Go();
-  go.argv = ["darkcosmos", "--json", "--data-dir", "/data", "--discovery", "none", "--relay", location.origin];
-  if (location.hash.length > 1) go.argv.push(`${location.origin}/#${new URLSearchParams(`code=${location.hash.slice(1, 100)}`).get("code")}`);
+  go.argv = ["darkcosmos", "--json", "--data-dir", "/data", "--discovery", "none"];
   const downloading = download(go.importObject);
   if (!openWorld()) return say(LACKING);
   const instance = await downloading;

@@ -58,7 +58,7 @@ export function watchPointer(): void {
     addEventListener(type, (event) => event.pointerId === stick?.pointer && dropStick());
   }
   // Safari zooms and magnifies on a second tap whatever the style sheet says.
-  canvas.addEventListener("touchstart", (event) => event.preventDefault(), { passive: false });
+  canvas.addEventListener("touchstart", (event) => event.cancelable && event.preventDefault(), { passive: false });
   // Only mouse events tell of a second button while the first is down.
   canvas.addEventListener("mousedown", (event) => {
     if (event.button !== 0) event.preventDefault();
