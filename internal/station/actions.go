@@ -83,6 +83,21 @@ func (s *Station) Save(path string) (string, error) {
 	return path, nil
 }
 
+// Flush banks the gold and saves the run as a beat would later, and waits for the disk. It is for
+// a program that may be ended without a word.
+func (s *Station) Flush() {
+	err := s.do(func() error {
+		s.core.Bank()
+		if s.core.saving {
+			s.core.autosave(false)
+		}
+		return nil
+	})
+	if err == nil {
+		s.disk.writes.Sync(nil)
+	}
+}
+
 // LostGold waits for Done, and says why gold never reached the profile. It is nil if all did.
 func (s *Station) LostGold() error {
 	<-s.done

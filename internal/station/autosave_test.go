@@ -104,6 +104,16 @@ func TestTwoCopiesKeepTheirOwnNamedSaves(t *testing.T) {
 	assert.ElementsMatch(t, []uint8{0, 1}, seats)
 }
 
+func TestFlushSavesARunThatGoesOn(t *testing.T) {
+	dir := t.TempDir()
+	host := liveHost(t, dir, HostOptions{StartWith: 1})
+	host.await("the run", func(v *View) bool { return v.Phase == netplay.Flying })
+	host.Flush()
+	saved, found := saves.Latest(dir)
+	require.True(t, found)
+	assert.True(t, saved.Automatic)
+}
+
 func TestAFullQueueLosesNoGold(t *testing.T) {
 	dir, stuck := t.TempDir(), make(chan struct{})
 	d := newDisk(Options{DataDir: dir})

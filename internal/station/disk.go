@@ -52,6 +52,8 @@ type disk struct {
 
 	mu      sync.Mutex
 	noticed map[string]bool
+	// goldFault says why a write of gold is among the failed, or is empty.
+	goldFault string
 }
 
 // failedWrite is something that is not on disk yet.
@@ -92,6 +94,7 @@ func (d *disk) close() {
 // persist makes a write that must not be lost. If it fails the player is told, and it is tried
 // again until it works or a newer one has the same key.
 func (d *disk) persist(key, what string, write func() error) {
+	defer d.noteGoldFault()
 	_, failedBefore := d.failed[key]
 	err := write()
 	if _, stored := errors.AsType[*datafile.SetAsideError](err); err == nil || stored {
@@ -123,12 +126,27 @@ func (d *disk) retryFailed() {
 	}
 }
 
-// lostGold says, after close, why gold never reached the profile.
-func (d *disk) lostGold() error {
+func (d *disk) noteGoldFault() {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.goldFault = ""
 	for _, failed := range d.failed {
 		if failed.what == theGold {
-			return fmt.Errorf("Gold from this run could not be saved, and is lost: %s", datafile.Advise(failed.err))
+			d.goldFault = datafile.Advise(failed.err)
 		}
+	}
+}
+
+func (d *disk) unsavedGold() string {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return d.goldFault
+}
+
+// lostGold says, after close, why gold never reached the profile.
+func (d *disk) lostGold() error {
+	if why := d.unsavedGold(); why != "" {
+		return fmt.Errorf("Gold from this run could not be saved, and is lost: %s", why)
 	}
 	return nil
 }

@@ -72,6 +72,7 @@ func (s *Station) publish() {
 	defer s.mu.Unlock()
 	s.core.Fill(&s.view)
 	s.view.Addresses, s.view.Relay = s.sockets.addresses, s.roomCode
+	s.view.RelayName, s.view.UnsavedGold = s.options.Relay.Name(), s.disk.unsavedGold()
 }
 
 // announce shows a room to others for as long as this device hosts it.

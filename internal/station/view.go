@@ -23,6 +23,10 @@ type View struct {
 	Addresses []discovery.OwnAddress
 	// Relay is set for a host that has one.
 	Relay RoomCode
+	// RelayName is that of the relay in use, which may be a link's and not the device's own.
+	RelayName string
+	// UnsavedGold says why gold has not reached the profile, for as long as that is tried again.
+	UnsavedGold string
 
 	// Sim stays after a run has ended.
 	Sim game.Sim

@@ -82,6 +82,9 @@ func (s Server) IsLoopback() bool {
 	return err == nil && ip.IsLoopback()
 }
 
+// Name is what messages call the relay.
+func (s Server) Name() string { return s.host }
+
 // String is the cleaned address, or empty for no relay. It parses to the same Server.
 func (s Server) String() string { return s.url("ws") }
 
