@@ -3,8 +3,10 @@
 package app
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"io"
 	"log/slog"
 	"os"
 	"runtime"
@@ -13,6 +15,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"darkcosmos/app/internal/desktop"
+	"darkcosmos/internal/command/console"
 	"darkcosmos/internal/command/options"
 	"darkcosmos/internal/command/report"
 	"darkcosmos/internal/station"
@@ -36,9 +39,12 @@ type launch struct {
 	problem error
 }
 
-func parse(args []string) (l launch, err error) {
+func parse(args []string, stdout, stderr io.Writer) (l launch, err error) {
+	l.flags.Stderr = stderr
 	set := pflag.NewFlagSet("darkcosmos", pflag.ContinueOnError)
-	set.Usage = func() { fmt.Print("Usage: darkcosmos [flags] [darkcosmos://ADDRESS]\n\n", set.FlagUsages()) }
+	set.Usage = func() {
+		_, _ = fmt.Fprint(stdout, "Usage: darkcosmos [flags] [darkcosmos://ADDRESS]\n\n", set.FlagUsages())
+	}
 	l.flags.Register(set)
 	set.BoolVar(&l.host, "host", false, "host a room at once")
 	set.IntVar(&l.port, "port", 0, "UDP port to host on (default: 7777, or another if that is taken)")
@@ -66,29 +72,34 @@ func parse(args []string) (l launch, err error) {
 }
 
 // Run opens the window with those command-line arguments, and returns the exit code once it has closed.
+// A signal to end, a hang-up or a closed output closes it too, with the run saved and handed over.
 func Run(args []string) int {
-	log := slog.New(slog.NewTextHandler(os.Stderr, nil))
+	terminal := console.Open()
+	defer terminal.Close()
+	log := slog.New(slog.NewTextHandler(terminal.Stderr, nil))
 	// A wrong flag can stop the parser before it has come to --json.
-	printer := &report.Printer{Out: os.Stdout, JSON: slices.Contains(args, "--json"), Log: log}
-	l, err := parse(args)
+	printer := &report.Printer{Out: terminal.Stdout, JSON: slices.Contains(args, "--json"), Log: log}
+	l, err := parse(args, terminal.Stdout, terminal.Stderr)
 	switch {
 	case errors.Is(err, pflag.ErrHelp):
 		return 0
 	case err != nil:
-		printer.Failure(os.Stderr, err)
+		printer.Failure(terminal.Stderr, err)
 		return exitUsage
 	case l.version:
-		fmt.Println("darkcosmos version", options.Version())
+		_, _ = fmt.Fprintln(terminal.Stdout, "darkcosmos version", options.Version())
 		return 0
 	}
 	stage, err := desktop.Open()
 	if err != nil {
-		printer.Failure(os.Stderr, err)
+		printer.Failure(terminal.Stderr, err)
 		return exitFailed
 	}
 	printer.JSON = l.flags.JSON
+	terminal.Play()
 	s := newShell(stage, l, printer)
+	context.AfterFunc(terminal.Context, func() { s.tasks.post(stage.Platform.Quit) })
 	stage.Platform.Run()
 	s.shutDown()
-	return 0
+	return either(s.goldLost.Load(), exitFailed, 0)
 }

@@ -2,7 +2,6 @@ package app
 
 import (
 	"errors"
-	"os"
 
 	"darkcosmos/app/internal/kit"
 	"darkcosmos/internal/station"
@@ -42,11 +41,12 @@ func (s *shell) enter(failure string, j *joinRequest, open func(station.Options)
 	var err error
 	r.node, err = open(o)
 	if err != nil {
-		s.printer.Failure(os.Stderr, err)
+		s.printer.Failure(s.stderr, err)
 		s.nav.fail(failure, err.Error())
 		return
 	}
 	s.room = r
+	s.tab.node.Store(r.node)
 	s.hosts.stop()
 	s.follow()
 }
@@ -60,7 +60,7 @@ func (s *shell) follow() {
 		r.summed, s.results = view.Run.ID, newResults(view)
 	}
 	switch {
-	case view.Phase == netplay.Gone && r.portFree():
+	case view.Phase == netplay.Gone && r.closed():
 		s.depart()
 	case r.left:
 		s.nav.show(leaving)
@@ -76,7 +76,11 @@ func (s *shell) follow() {
 	case view.Phase == netplay.Flying:
 		s.results = nil
 		s.nav.show(flying)
-		r.followRun(s.prefs, s.stage.Page().Playing)
+		r.followRun(s.prefs, s.stage.Page())
+	}
+	if s.room == r && !r.left {
+		r.followLink(func(lost cause) { s.printer.Print("link_lost", "", "cause", lost) })
+		r.followAsks(s.nav.top() != nil || s.nav.base == atResults || r.run.choice != "")
 	}
 }
 
@@ -84,7 +88,8 @@ func (s *shell) follow() {
 func (s *shell) depart() {
 	r, err := s.room, s.room.view.Err
 	s.room = nil
-	s.tasks.Go(func() { <-r.node.Done() })
+	s.tab.node.Store(nil)
+	s.tasks.Go(func() { s.settleGold(r.node) })
 	departure, admitted := errors.AsType[*netplay.Departure](err)
 	switch {
 	case r.view.Roster.ID == 0 || !r.seated():
@@ -94,7 +99,7 @@ func (s *shell) depart() {
 		s.seat.Leave()
 	}
 	if err != nil {
-		s.printer.Failure(os.Stderr, err)
+		s.printer.Failure(s.stderr, err)
 	}
 	s.wallet.onServer = false
 	s.wallet.load()
@@ -106,7 +111,7 @@ func (s *shell) depart() {
 	s.results = nil
 	s.goHome()
 	switch {
-	case r.quit:
+	case r.quit && r.node.LostGold() == nil:
 		s.stage.Platform.Quit()
 	case r.next != nil:
 		s.join(*r.next)
@@ -116,4 +121,15 @@ func (s *shell) depart() {
 	default:
 		s.joiner.refused(*r.joined, err, r.warning)
 	}
+}
+
+// settleGold waits for a node's last write, and says if gold was lost. It runs as a task.
+func (s *shell) settleGold(node *station.Station) {
+	err := node.LostGold()
+	if err == nil {
+		return
+	}
+	s.goldLost.Store(true)
+	s.printer.Failure(s.stderr, err)
+	s.tasks.post(func() { s.notices.urgent(err) })
 }

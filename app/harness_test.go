@@ -83,7 +83,7 @@ func start(t *testing.T, dataDir string, args ...string) *player {
 }
 
 func launched(t testing.TB, dataDir string, args ...string) *player {
-	l, err := parse(append([]string{"--interface", loopback.Interfaces[0], "--discovery", "none", "--port", fmt.Sprint(freePort(t)), "--data-dir", dataDir}, args...))
+	l, err := parse(append([]string{"--interface", loopback.Interfaces[0], "--discovery", "none", "--port", fmt.Sprint(freePort(t)), "--data-dir", dataDir}, args...), io.Discard, io.Discard)
 	require.NoError(t, err)
 	l.options.Log = quiet
 	app := test.NewApp()

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"darkcosmos/app/internal/kit"
+	"darkcosmos/internal/datadir/saves"
 	"darkcosmos/internal/game"
 	"darkcosmos/internal/station"
 	"darkcosmos/netplay"
@@ -21,6 +22,13 @@ type homeScreen struct {
 	host                     func(station.HostOptions)
 	quit                     func()
 	address                  *kit.Field
+	// latest is the run to continue, or nil.
+	latest *saves.Run
+}
+
+func (h *homeScreen) findLatest() {
+	entry, _ := saves.Latest(h.options.DataDir)
+	h.latest = entry.Run
 }
 
 func (h *homeScreen) page() kit.Page {
@@ -29,7 +37,7 @@ func (h *homeScreen) page() kit.Page {
 		kit.Body("Games nearby").In(kit.Muted), h.hostRows(), kit.Space(0), h.addressEntry(),
 		kit.If(!inBrowser, kit.Button("Can't see the game?", doctor)),
 	)
-	page := kit.Page{ID: "home", Width: 880, Anchor: kit.Top / 2, Focus: "Host a game"}
+	page := kit.Page{ID: "home", Width: 880, Anchor: kit.Top / 2, Focus: either(h.latest != nil, "Continue", "Host a game")}
 	page.Body = kit.Column(h.notices.banner(), logo(), kit.Split(680, kit.Fixed(280, h.menu()), join))
 	for _, row := range h.hosts.rows {
 		if row.Reachable && h.hosts.keepsSeat(row.Host) {
@@ -44,16 +52,28 @@ func (h *homeScreen) page() kit.Page {
 }
 
 func (h *homeScreen) menu() kit.Element {
-	saves := savesScreen{nav: h.nav, notices: h.notices, dataDir: h.options.DataDir, host: h.host}
+	saved := savesScreen{nav: h.nav, notices: h.notices, dataDir: h.options.DataDir, host: h.host, deleted: h.findLatest}
 	return kit.Column(
 		kit.Body("Flying as "+h.options.Name).In(kit.Muted).Clipped(1),
-		kit.Primary("Host a game", func() { h.host(station.HostOptions{}) }),
+		h.hostButtons(),
 		kit.Grid(130,
-			h.nav.link("Shop", h.shop), kit.Button("Saved runs", saves.open),
+			h.nav.link("Shop", h.shop), kit.Button("Saved runs", saved.open),
 			kit.Button("Replays", func() { openReplays(h.nav, h.options.DataDir) }), h.nav.link("Controls", h.controls),
 			h.nav.link("Settings", h.settings), kit.If(!inBrowser, kit.Button("Quit", h.quit)),
 		),
 	)
+}
+
+func (h *homeScreen) hostButtons() kit.Element {
+	hostNew := func() { h.host(station.HostOptions{}) }
+	run := h.latest
+	if run == nil {
+		return kit.Primary("Host a game", hostNew)
+	}
+	resume := kit.Primary("Continue", func() { h.host(station.HostOptions{Resume: run}) })
+	facts := kit.Note(dotted(savedAt(run), crewOf(run))).Sized(13).In(kit.Ink).Centred().Clipped(1)
+	resume.Child = kit.Lines(resume.Child, facts)
+	return kit.Column(resume, kit.Button("Host a game", hostNew))
 }
 
 // logo is the game's name above a ship for each seat.

@@ -39,12 +39,14 @@ func (j *joiner) joinTyped(typed string, guest netplay.GuestOptions) {
 		return
 	}
 	aimed.Rejoin = j.hosts.lostSeat != 0 && !aimed.Spectate
+	aimed.Offers = true
 	j.enter(joinRequest{JoinOptions: aimed, address: aimed.Where()})
 }
 
 func (j *joiner) joinListed(h discovery.Host, spectate bool) {
 	r := joinRequest{name: h.Name, address: h.Where()}
 	r.GuestOptions = netplay.GuestOptions{Room: h.ID, Spectate: spectate, Rejoin: h.ID == j.hosts.lostSeat && !spectate}
+	r.Offers = true
 	r.AimHost(h)
 	if warning := j.hosts.changed(h); warning != "" {
 		j.nav.ask("certificate", "Is this the same host?", warning, cancel, choice{"Join anyway", func() { j.enter(r) }})
@@ -91,8 +93,13 @@ func (j *joiner) refused(r joinRequest, err error, warning string) {
 		}
 		r.Rejoin = false
 		again()
+	case rejection.Reason == lobby.ShipsWait:
+		j.offerShips(r, rejection.Ships)
+	case rejection.Reason == lobby.Declined:
+		j.nav.ask("refused", "The host keeps that ship", "You can still fly a new one, if a seat is free.",
+			j.asNewPilot(r), cancel)
 	case rejection.Reason == lobby.Full && !r.Spectate:
-		r.Spectate = true
+		r.Spectate, r.Claim = true, ""
 		j.nav.ask("refused", "The room is full", rejection.Message, choice{"Watch instead", again}, cancel)
 	default:
 		j.nav.ask("refused", "Can't join", rejection.Message, understood)

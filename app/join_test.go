@@ -4,6 +4,7 @@ package app
 
 import (
 	"fmt"
+	"io"
 	"net"
 	"os"
 	"path/filepath"
@@ -133,8 +134,10 @@ func TestALostSeatIsOnePressAway(t *testing.T) {
 	}, patience, 10*time.Millisecond)
 	assert.Zero(t, settings.OpenSeat(dir).Lost("Ada"), "another copy leaves a seat that is in use alone")
 
-	first.seat.Lose() // as the system does for a program that dies
-	p := start(t, dir, "--name", "Ada")
+	// A copy of the folder has none of the locks, which the system frees when a program dies.
+	crashed := t.TempDir()
+	require.NoError(t, os.CopyFS(crashed, os.DirFS(dir)))
+	p := start(t, crashed, "--name", "Ada")
 	p.see("Rejoin")
 	p.key(fyne.KeyReturn)
 	p.await("run")
@@ -167,7 +170,7 @@ func TestWrongUsageIsRefused(t *testing.T) {
 	for args, want := range map[string]string{
 		"--host --join a": "only one", "--join a darkcosmos://b": "only one", "a b": "only one", "--port 70000": "65535", "--nope": "nope",
 	} {
-		_, err := parse(strings.Fields(args))
+		_, err := parse(strings.Fields(args), io.Discard, io.Discard)
 		assert.ErrorContains(t, err, want, args)
 	}
 }

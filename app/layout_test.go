@@ -52,6 +52,9 @@ func (p *player) inspect(name string) {
 	p.t.Helper()
 	p.notices.passing = nil
 	p.stage.Update()
+	if p.room != nil {
+		p.room.guard = guard{}
+	}
 	for _, w := range windows {
 		where := fmt.Sprintf("%s-%.0f-%s", name, w.size.Width, map[bool]string{true: "tv", false: "desk"}[w.tv])
 		p.prefs.setTV(w.tv)
@@ -263,8 +266,13 @@ func TestRunAndItsScreensFitEveryWindow(t *testing.T) {
 	p.stage.Press(kit.Key(p.prefs.Keys.Chat))
 	p.inspect("say")
 	p.nav.back()
-	view.Searching, view.CanTakeOver = true, true
+	view.Searching, view.CanTakeOver, view.Lost = true, true, netplay.LostHost
 	p.inspect("reconnecting")
+	view.Lost, view.RelayName = netplay.LostRelay, "relay.a-rather-long-name.workers.example"
+	p.inspect("no-relay")
+	view.Lost, view.CanTakeOver, view.Merging = netplay.NothingLost, false, true
+	p.inspect("merging")
+	view.Merging = false
 	view.Searching, view.Hosting, view.Quiet, p.room.run.hints = false, true, 0, false
 	view.Sim.CopyFrom(scripted(t, longestNames, func(s *game.Sim) bool {
 		_, offered := s.Offer(0)

@@ -6,6 +6,7 @@ import (
 	"darkcosmos/app/internal/kit"
 	"darkcosmos/internal/game"
 	"darkcosmos/internal/station"
+	"darkcosmos/lobby"
 )
 
 // lobbyScreen is also the hosting screen: a host's lobby stands under its address.
@@ -34,7 +35,8 @@ func (l lobbyScreen) page() kit.Page {
 		chatScreen{l.nav, l.room, l.input}.latest(),
 	)
 	return kit.Page{ID: "lobby", Focus: "go", Back: l.room.askToLeave, Anchor: kit.Top / 2, Body: kit.Column(
-		l.room.notices.banner(), heading, kit.Split(760, kit.Fixed(220, l.menu()), crew, kit.Fixed(160, side)),
+		l.room.notices.banner(), unsavedGold(view), kit.If(!view.Hosting, ownFault(view)), heading, l.room.askPanel(""),
+		kit.Split(760, kit.Fixed(220, l.menu()), crew, kit.Fixed(160, side)),
 	)}
 }
 
@@ -61,7 +63,7 @@ func (l lobbyScreen) goButton() (_, status kit.Element) {
 	r, view, roster := l.room, &l.room.view, &l.room.view.Roster
 	setReady := func(ready bool) { r.try(r.node.Wish(ready, l.shop.wallet.Setup())) }
 	pilots, ready := roster.Count()
-	note := fmt.Sprintf("%d of %d ready", ready, pilots)
+	note := readiness(roster)
 	label, press := "Start", func() { r.try(r.node.Start()) }
 	waiting := !view.Hosting && roster.Seats[view.Seat].Ready
 	switch {
@@ -90,6 +92,19 @@ func (l lobbyScreen) goButton() (_, status kit.Element) {
 	return button, kit.Note(note).Centred()
 }
 
+// readiness counts the ready marks, which a pilot keeps while its link is down.
+func readiness(roster *lobby.Roster) string {
+	var pilots, ready, reconnecting int
+	for _, m := range roster.Seats {
+		if m.Taken && !m.Saved {
+			pilots++
+			ready += either(m.Ready, 1, 0)
+			reconnecting += either(m.Away, 1, 0)
+		}
+	}
+	return dotted(fmt.Sprintf("%d of %d ready", ready, pilots), when(reconnecting > 0, fmt.Sprint(reconnecting, " reconnecting")))
+}
+
 func hullOf(view *station.View, seat uint8) game.Hull {
 	setup, _ := game.DecodeSetup(view.Roster.Seats[seat].Setup) // the host has checked it
 	return setup.Hull
@@ -104,8 +119,10 @@ func seatCard(view *station.View, seat uint8) kit.Element {
 	switch {
 	case m.Host:
 		state, shade = "Host", kit.Good
+	case m.Saved:
+		state = "Saved ship"
 	case m.Away:
-		state, shade = "Away", kit.Gold
+		state, shade = dotted(when(m.Ready, "Ready"), "reconnecting"), kit.Gold
 	case m.Ready:
 		state, shade = "Ready", kit.Good
 	}

@@ -30,6 +30,9 @@ func (n *notices) problem(err error) {
 	}
 }
 
+// urgent is a problem that goes before the others.
+func (n *notices) urgent(err error) { n.problems = slices.Insert(n.problems, 0, err.Error()) }
+
 func (n *notices) banner() kit.Element {
 	if len(n.problems) == 0 {
 		return nil

@@ -27,19 +27,17 @@ func (p pauseScreen) page() kit.Page {
 		kit.If(host, nav.link("Change the run", tuningScreen{nav, r})),
 		kit.If(host, nav.link("Room options", roomOptionsScreen{nav, r, p.input.stage.Platform.Copy})),
 		kit.If(host && game.Cheats, nav.link("Cheats", cheatsScreen{nav, r})),
-		kit.If(r.seated() && !signedIn(&r.view), kit.Button("Save the run", r.save)),
-		kit.If(host, kit.Button("End the run", p.askToEnd)),
+		kit.If(r.canSave(), kit.Button("Save the run", r.save)),
+		kit.If(host, kit.Button("End the run", r.askToEnd)),
 		kit.Button("Leave", r.askToLeave),
+		kit.If(r.canSave(), kit.Button("Save and quit", r.saveAndQuit)),
 	)
 	title := either(r.seated(), "Paused", "Watching")
-	page := dialog("pause", title, pausedBy(&r.view), kit.Primary("Resume", r.resume), buttons)
+	page := dialog("pause", title, pausedBy(&r.view),
+		unsavedGold(&r.view), r.askPanel(""), kit.Primary("Resume", r.resume), buttons,
+	).FocusedOn("Resume")
 	page.Back, page.Key, page.Notices = r.resume, r.lateDash, linkWarning(&r.view)
 	return page
-}
-
-func (p pauseScreen) askToEnd() {
-	end := choice{"End the run", func() { p.room.try(p.room.node.Stop()) }}
-	p.nav.ask("end-run", "End the run?", "Everyone keeps their gold, and goes back to the lobby.", cancel, end)
 }
 
 func pausedBy(view *station.View) string {

@@ -29,14 +29,24 @@ func (p playScreen) page() kit.Page {
 		)}
 	}
 	menu := kit.Row(kit.Space(0), kit.Fixed(90, kit.Button("Menu", r.pause)), kit.Space(0))
-	waiting := kit.Strong(p.waiting()).Centred().Clipped(3)
+	waiting := kit.Strong(p.waiting()).Centred().Clipped(5)
 	// The HUD has the corners, so all this stays in the middle and clear of its lowest row.
 	const hudRow = 56
 	return kit.Page{
 		ID: "run", Playing: true, Width: 440, Anchor: kit.Bottom, Back: r.pause, Key: p.key,
-		Body:    kit.Column(r.freshLines(), hints, watching, kit.If(p.input.mouseInUse(), menu), kit.Space(hudRow)),
+		Body: kit.Column(
+			r.freshLines(), r.askPanel(p.howToAnswer()), hints, watching,
+			kit.If(p.input.mouseInUse(), menu), kit.Space(hudRow),
+		),
 		Notices: kit.Column(linkWarning(&r.view), kit.If(waiting.Words != "", kit.Panel{Child: waiting})),
 	}
+}
+
+func (p playScreen) howToAnswer() string {
+	if p.input.couch() || p.prefs.isBound(agreeKey) {
+		return "You can also answer in the pause menu."
+	}
+	return p.prefs.keyLabel(agreeKey) + " agrees. You can also answer in the pause menu."
 }
 
 // waiting says why the game stands still, if it does.
@@ -54,7 +64,10 @@ func (p playScreen) waiting() string {
 			names = append(names, shortName(view.Sim.Pilot(seat).Name))
 		}
 	}
-	return when(len(names) > 0, "Choosing an upgrade: "+strings.Join(names, ", "))
+	if len(names) > 0 {
+		return "Choosing an upgrade: " + strings.Join(names, ", ")
+	}
+	return awaitedText(view)
 }
 
 func (p playScreen) key(key kit.Key) bool {
@@ -69,6 +82,8 @@ func (p playScreen) key(key kit.Key) bool {
 		r.notices.tell(either(p.prefs.Muted, "Sound is off.", "Sound is on."))
 	case name == keys.Overlay:
 		p.prefs.setOverlay(!p.prefs.Overlay)
+	case name == agreeKey && !p.prefs.isBound(name) && len(r.view.Asks) > 0:
+		r.answer(r.view.Asks[0], true)
 	case !r.seated() && (key == kit.KeyLeft || name == keys.Left):
 		r.watchNext(-1)
 	case !r.seated() && (key == kit.KeyRight || name == keys.Right):

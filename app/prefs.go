@@ -3,6 +3,7 @@ package app
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"darkcosmos/app/internal/kit"
 	"darkcosmos/internal/datadir/datafile"
@@ -80,6 +81,10 @@ func (p *prefs) markControlsSeen() {
 	if !p.ControlsSeen {
 		p.change(func(s *settings.Settings) { s.ControlsSeen = true })
 	}
+}
+
+func (p *prefs) isBound(key string) bool {
+	return slices.ContainsFunc(p.Keys.Bindings(), func(b settings.Binding) bool { return *b.Key == key })
 }
 
 func (p *prefs) keyLabel(key string) string { return p.platform.KeyLabel(kit.Key(key)) }

@@ -45,6 +45,7 @@ type resultsScreen struct {
 	*results
 	clock  *clock
 	wallet *wallet
+	room   *room // nil once it is gone
 	close  func()
 }
 
@@ -63,6 +64,10 @@ func (r resultsScreen) page() kit.Page {
 	level, _, _ := r.sim.Level()
 	inRoom := r.departure == ""
 	gold := kit.Body("You now have " + r.wallet.goldText() + " to spend in the shop.").In(kit.Gold).Centred()
+	var unsaved kit.Element
+	if r.room != nil {
+		unsaved = unsavedGold(&r.room.view)
+	}
 	link := fmt.Sprintf("Round trip %s · input delay %s · %d of %d frames stalled",
 		millis(r.Ping), millis(r.Stats.InputDelay()), r.Stats.Stalls, r.Stats.Frames)
 	body := kit.Column(
@@ -70,7 +75,7 @@ func (r resultsScreen) page() kit.Page {
 		kit.Body(dotted(clockTime(r.sim.Clock()), fmt.Sprint("Wave ", r.sim.Wave()), fmt.Sprint("Level ", level))).Centred(),
 		kit.If(!inRoom, kit.Body(r.departure).In(kit.Gold).Centred()),
 		kit.Grid(250, crew...),
-		kit.If(r.seat != session.NoSeat && (inRoom || !r.signedIn), gold),
+		kit.If(r.seat != session.NoSeat && (inRoom || !r.signedIn), gold), unsaved,
 		kit.If(!r.hosting, kit.Note(link).Centred()),
 		kit.Primary(either(inRoom, "Back to the lobby", "Home"), r.close).As("go"),
 	)

@@ -2,11 +2,10 @@ package app
 
 import (
 	"fmt"
-	"time"
 
 	"darkcosmos/app/internal/kit"
 	"darkcosmos/internal/station"
-	"darkcosmos/netplay"
+	"darkcosmos/lobby"
 	"darkcosmos/session"
 )
 
@@ -32,44 +31,26 @@ type room struct {
 	run       run
 	// summed is the run whose results have been shown.
 	summed uint64
+	// lost and asks are as at the last frame.
+	lost cause
+	asks []lobby.Ask
+	// newHost is nil unless there is one to tell of.
+	newHost *hostChange
+	guard   guard
 }
 
 func (r *room) seated() bool                   { return r.view.Seat != session.NoSeat }
 func (r *room) try(err error) bool             { return r.notices.try(err) }
 func (r *room) request(c session.Command) bool { return r.try(r.node.Request(c)) }
 
-// hear tells the player of an event, if it is worth that.
-func (r *room) hear(event station.Event, inRun bool) {
-	tell := r.notices.tell
-	switch e := event.(type) {
-	case netplay.Notice:
-		if r.view.Roster.ID == 0 {
-			r.warning = e.Text
-		}
-		tell(e.Text)
-	case netplay.Chat:
-		r.hearChat(e)
-	case netplay.PilotJoined:
-		if inRun && r.since(r.run.began) > time.Second {
-			tell(shortName(e.Name) + " has joined.")
-		}
-	case netplay.PilotLeft:
-		if inRun {
-			tell(shortName(e.Name) + " has left.")
-		}
-	case station.Desync:
-		tell("A device fell out of sync, and takes the host's state." + when(e.Report != "", " The report is "+e.Report))
-	case netplay.Reconnected:
-		tell("Connected again.")
-	case netplay.HostChanged:
-		tell("The run goes on under a new host.")
-	}
-}
-
-// portFree holds a host back until its socket has closed, so that hosting again gets the same port.
-func (r *room) portFree() bool { return !r.view.Hosting || ready(r.node.Done()) }
+// closed holds a host back until its socket has closed, so that hosting again gets the same port, and
+// a window that is to close until it knows whether the gold was saved.
+func (r *room) closed() bool { return !r.view.Hosting && !r.quit || ready(r.node.Done()) }
 
 func (r *room) connectingScreen() screen {
+	if asking := r.view.Asking; asking != nil {
+		return r.askingScreen(*asking)
+	}
 	return waitScreen{"connecting", "Connecting…", dotted(r.joined.name, r.joined.address), r.busy(), r.leave}
 }
 
@@ -79,46 +60,4 @@ func (r *room) loadingScreen() screen {
 		w.text, w.share = fmt.Sprintf("Fetching the run · %.0f%%", 100*r.view.Progress), float32(r.view.Progress)
 	}
 	return w
-}
-
-func (r *room) save() {
-	r.tasks.Go(func() {
-		_, err := r.node.Save("")
-		r.tasks.post(func() {
-			if r.try(err) {
-				r.notices.tell("Saved. Find it under Saved runs.")
-			}
-		})
-	})
-}
-
-func (r *room) leave()      { r.sayGoodbye(false, false) }
-func (r *room) askToLeave() { r.confirmLeaving(false) }
-
-// sayGoodbye leaves. With handOver a host's run goes on without it, and with quit the window closes.
-func (r *room) sayGoodbye(handOver, quit bool) {
-	r.left, r.quit = true, quit
-	r.node.Leave(handOver)
-	r.nav.show(leaving)
-}
-
-// confirmLeaving leaves the room, after a question if that would cost anyone something.
-func (r *room) confirmLeaving(quit bool) {
-	view := &r.view
-	pilots, _ := view.Roster.Count()
-	others := view.Roster.Spectators + pilots - 1
-	people := either(others == 1, "1 other person is", fmt.Sprintf("%d other people are", others))
-	leave := func() { r.sayGoodbye(false, quit) }
-	switch {
-	case view.Hosting && view.Roster.Running && len(view.Roster.Successors()) > 0:
-		r.nav.ask("leave", "Leave the run?", people+" in it. One of them can take over as host.", stay,
-			choice{"Leave, and let them fly on", func() { r.sayGoodbye(true, quit) }}, choice{"Close the room", leave})
-	case view.Hosting && others > 0:
-		r.nav.ask("leave", "Close the room?", people+" in it, and will be sent home.", stay, choice{"Close the room", leave})
-	case view.Roster.Running && r.seated() && !quit:
-		cost := "You keep your gold, but this ship is gone" + when(!signedIn(view), " unless you save first") + "."
-		r.nav.ask("leave", "Leave the run?", cost, stay, choice{"Leave", leave})
-	default:
-		leave()
-	}
 }

@@ -17,7 +17,6 @@ type run struct {
 	watched uint8
 	// menu is true while this player has the pause menu open, and paused while the rows say so.
 	menu, paused bool
-	searching    bool
 	// hints shows the controls to a pilot who got here without the card.
 	hints bool
 	// choice is the level-up or portal that waits for this pilot.
@@ -33,8 +32,8 @@ const (
 	choiceGrace = 400 * time.Millisecond
 )
 
-// followRun keeps the screens in step with the run. playing says that the game has had the controls until now.
-func (r *room) followRun(prefs *prefs, playing bool) {
+// followRun keeps the screens in step with the run. page is what has been shown until now.
+func (r *room) followRun(prefs *prefs, page kit.Page) {
 	view, state := &r.view, &r.run
 	if state.id != view.Run.ID {
 		*state = run{id: view.Run.ID, began: r.now, hints: !prefs.ControlsSeen && r.seated()}
@@ -49,11 +48,8 @@ func (r *room) followRun(prefs *prefs, playing bool) {
 		state.menu = false
 		r.nav.closeAll()
 	}
-	if view.Searching && !state.searching {
-		r.nav.closeAll()
-	}
-	state.paused, state.searching = paused, view.Searching
-	if playing && (view.Searching || paused && r.seated()) {
+	state.paused = paused
+	if page.Focus == waitID || page.Playing && paused && r.seated() {
 		state.interrupted = r.now
 	}
 

@@ -2,6 +2,7 @@ package app
 
 import (
 	"cmp"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -17,6 +18,7 @@ type savesScreen struct {
 	notices *notices
 	dataDir string
 	host    func(station.HostOptions)
+	deleted func()
 	list    fileList
 }
 
@@ -32,28 +34,38 @@ func (s savesScreen) open() {
 }
 
 func (s savesScreen) page() kit.Page {
-	rows := s.list.element("Nothing is saved yet. Pause a run and choose Save the run.")
-	return s.nav.sheet("saves", "Saved runs", listWidth, rows).FocusedOn(s.list.first)
+	rows := s.list.element("Nothing is saved yet. A run is saved as you fly it, until it ends.")
+	rule := fmt.Sprintf("The newest %d automatic saves are kept. Those that you make yourself stay until you delete them.",
+		saves.MaxAutomatic)
+	return s.nav.sheet("saves", "Saved runs", listWidth, rows, kit.Note(rule)).FocusedOn(s.list.first)
 }
 
 func (s savesScreen) row(e saves.Entry) kit.Element {
 	if e.Err != nil {
 		return badFile(e.Path, e.Err)
 	}
+	facts := dotted(date(e.Run.Saved), savedAt(e.Run))
+	return kit.Control{ID: e.Path, Press: func() { s.host(station.HostOptions{Resume: e.Run}) }, Child: kit.Lines(
+		kit.Strong(facts), kit.Note(dotted(when(e.Automatic, "Automatic"), crewOf(e.Run))).Clipped(2),
+	)}
+}
+
+func savedAt(run *saves.Run) string { return "at " + clockTime(run.Tick) }
+
+func crewOf(run *saves.Run) string {
 	var crew []string
-	for _, m := range e.Run.Roster.Seats {
+	for _, m := range run.Roster.Seats {
 		if m.Taken {
 			crew = append(crew, shortName(m.Name))
 		}
 	}
-	return kit.Control{ID: e.Path, Press: func() { s.host(station.HostOptions{Resume: e.Run}) }, Child: kit.Lines(
-		kit.Strong(dotted(date(e.Run.Saved), "at "+clockTime(e.Run.Tick))), kit.Note(strings.Join(crew, ", ")).Clipped(2),
-	)}
+	return strings.Join(crew, ", ")
 }
 
 func (s savesScreen) askToDelete(path string) {
 	s.nav.ask("delete", "Delete this saved run?", "It can't be brought back.", cancel, choice{"Delete", func() {
 		s.notices.try(os.Remove(path))
+		s.deleted()
 		s.nav.back()
 		s.open()
 	}})

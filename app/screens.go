@@ -18,7 +18,7 @@ func (s *shell) page() kit.Page {
 	}
 	if s.nav.base == flying && !page.Playing {
 		// While the run goes on behind a panel, the pilot must still see it.
-		page.Dim = s.room.run.menu || s.room.view.Last.Pause != 0 || s.room.view.Searching
+		page.Dim = page.Dim || s.room.run.menu || s.room.view.Last.Pause != 0 || causeOf(&s.room.view) != linked
 	}
 	page.Notices = kit.Column(page.Notices, s.notices.toasts())
 	return page
@@ -30,12 +30,12 @@ func (s *shell) baseScreen() screen {
 	case base == atHome:
 		return s.home
 	case base == atResults:
-		return resultsScreen{s.results, &s.clock, s.wallet, s.closeResults}
+		return resultsScreen{s.results, &s.clock, s.wallet, r, s.closeResults}
 	case base == leaving:
 		return waitScreen{id: "leaving", title: "Leaving…"}
 	case base == connecting:
 		return r.connectingScreen()
-	case r.view.Searching:
+	case causeOf(&r.view) != linked:
 		return lostLinkScreen{r}
 	case base == inLobby:
 		return lobbyScreen{s.nav, r, s.input, s.shopScreen(), s.controlsScreen()}
@@ -55,6 +55,8 @@ func (s *shell) runScreen() screen {
 		return levelUpScreen{r, offer, s.input.couch()}
 	case r.view.Hosting && r.view.Sim.Portal().Stage == game.PortalChoosing:
 		return portalScreen{r}
+	case r.seated() && len(awaited(&r.view)) > 0 && r.view.Sim.Pilot(r.view.Seat).Downed:
+		return downScreen{r}
 	}
 	return playScreen{s.nav, r, s.input, s.prefs}
 }
@@ -85,6 +87,7 @@ func (s *shell) goHome() {
 	s.nav.show(atHome)
 	s.notices.problem(s.hosts.load(s.seat))
 	s.hosts.start()
+	s.home.findLatest()
 }
 
 func (s *shell) closeResults() {

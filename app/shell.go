@@ -1,7 +1,8 @@
 package app
 
 import (
-	"os"
+	"io"
+	"sync/atomic"
 	"time"
 
 	"darkcosmos/app/internal/kit"
@@ -18,6 +19,7 @@ type shell struct {
 	clock
 	stage   *kit.Stage
 	printer *report.Printer
+	stderr  io.Writer
 	sound   *sound.Player
 	scene   *scene
 	tasks   *tasks
@@ -31,6 +33,9 @@ type shell struct {
 	seat    settings.Seat
 	port    int
 	awake   bool
+	tab     tab
+	// goldLost is set once the disk has refused some for good.
+	goldLost atomic.Bool
 
 	home    *homeScreen
 	room    *room    // nil outside a room
@@ -45,11 +50,11 @@ func (c *clock) since(t time.Time) time.Duration { return c.now.Sub(t) }
 func newShell(stage *kit.Stage, l launch, printer *report.Printer) *shell {
 	s := &shell{
 		clock: clock{time.Now()}, stage: stage, printer: printer, sound: sound.Open(), scene: newScene(stage.Platform),
-		tasks: &tasks{}, seat: settings.OpenSeat(l.options.DataDir), port: l.port,
+		tasks: &tasks{}, seat: settings.OpenSeat(l.options.DataDir), port: l.port, stderr: l.flags.Stderr,
 	}
 	s.notices = &notices{clock: &s.clock}
 	if l.problem != nil {
-		printer.Failure(os.Stderr, l.problem)
+		printer.Failure(s.stderr, l.problem)
 		s.notices.problems = []string{l.problem.Error() + " The built-in settings are in use."}
 	}
 	s.prefs = loadPrefs(l, stage.Platform, s.sound, s.notices)
@@ -60,14 +65,15 @@ func newShell(stage *kit.Stage, l launch, printer *report.Printer) *shell {
 	s.joiner = &joiner{nav: s.nav, notices: s.notices, hosts: s.hosts, seat: s.seat, printer: printer, enter: s.join}
 	s.home = s.newHome()
 	stage.Hooks = kit.Hooks{
-		Frame: s.frame, Describe: s.page, Closing: s.askToQuit,
-		Turned:  func(id string) { printer.Print("screen", "", "name", id) },
+		Frame: s.frame, Describe: s.page, Turned: s.turned, Closing: s.askToQuit,
 		Pressed: func() { s.sound.Play(sound.Click) },
 		Blurred: s.steer, // a hidden window may get no further frame
 	}
 
 	s.goHome()
-	switch {
+	switch reloaded := s.tab.watch(); {
+	case reloaded != 0:
+		s.resume(reloaded)
 	case l.host:
 		s.host(station.HostOptions{})
 	case l.join != "":
@@ -99,6 +105,13 @@ func (s *shell) frame(now time.Time) {
 	s.input.pressPad(s.stage.Page().Playing && s.room != nil && s.room.seated())
 	s.steer()
 	s.showScene()
+}
+
+func (s *shell) turned(id string) {
+	s.printer.Print("screen", "", "name", id)
+	if s.room != nil {
+		s.room.armGuard(s.stage)
+	}
 }
 
 // replay returns the one that plays, or nil.
@@ -139,11 +152,12 @@ func (s *shell) showScene() {
 
 // askToQuit is what closing the window does. Closing it again while it asks means yes.
 func (s *shell) askToQuit() {
-	if s.room == nil || s.room.left || s.stage.Page().ID == "leave" {
+	asking := s.stage.Page().ID == "leave" || s.stage.Page().ID == "unsaved"
+	if s.room == nil || s.room.left || asking {
 		s.stage.Platform.Quit()
 		return
 	}
-	s.room.confirmLeaving(true)
+	s.room.confirmLeaving(leave{quit: true})
 }
 
 // shutDown says goodbye, and waits until every file is written.
@@ -152,7 +166,7 @@ func (s *shell) shutDown() {
 	s.hosts.stop()
 	if r := s.room; r != nil {
 		r.node.Leave(true)
-		<-r.node.Done()
+		s.settleGold(r.node)
 		s.seat.Leave()
 	}
 	s.tasks.Wait()

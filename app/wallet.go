@@ -18,6 +18,8 @@ type wallet struct {
 	onServer bool
 	// account is the latest that a server has sent.
 	account *lobby.Account
+	// behind is true while the disk refuses gold that has been earned.
+	behind bool
 }
 
 func openWallet(dataDir string, notices *notices) *wallet {
@@ -37,9 +39,13 @@ func (w *wallet) load() {
 // signedIn reports whether a server keeps the pilot's gold, purchases and run.
 func signedIn(view *station.View) bool { return view.Account != nil && view.Account.ID != 0 }
 
-// follow puts the server's profile in the place of the device's.
+// follow takes in gold that was saved late, and puts a server's profile in the place of the device's.
 func (w *wallet) follow(view *station.View) {
 	w.onServer = signedIn(view)
+	if w.behind && view.UnsavedGold == "" {
+		w.load()
+	}
+	w.behind = view.UnsavedGold != ""
 	if !w.onServer || view.Account == w.account {
 		return
 	}

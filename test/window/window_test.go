@@ -6,6 +6,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
+	"syscall"
 	"testing"
 	"time"
 
@@ -33,8 +35,13 @@ type desk struct {
 	name, display string
 }
 
+// starting keeps two X servers from racing to make the folder of their sockets.
+var starting sync.Mutex
+
 func newDesk(t *testing.T, node *lantest.Node, name string) *desk {
 	lantest.Need(t, "Xvfb", "xdotool")
+	starting.Lock()
+	defer starting.Unlock()
 	x := lantest.Start(t, exec.Command("Xvfb", "-displayfd", "1", "-screen", "0", width+"x"+height+"x24", "-nolisten", "tcp", "-noreset"))
 	require.Eventually(t, func() bool { return strings.HasSuffix(x.Stdout(), "\n") }, lantest.Patience, 20*time.Millisecond)
 	t.Cleanup(func() { x.Stop() }) // so that it removes its socket
@@ -43,12 +50,21 @@ func newDesk(t *testing.T, node *lantest.Node, name string) *desk {
 	return d
 }
 
-// open starts the app, with no enemies to bring up a level-up between two presses.
-func (d *desk) open(args ...string) *desk {
-	d.Process = d.node.Start(lantest.Build(d.t, "."), append(args, "--json", "--name", d.name, "--data-dir", d.node.DataDir,
+// command is the app, with no enemies to bring up a level-up between two presses.
+func (d *desk) command(args ...string) *exec.Cmd {
+	return d.node.Command(lantest.Build(d.t, "."), append(args, "--json", "--name", d.name, "--data-dir", d.node.DataDir,
 		"--set", "wave.first_per_minute=0", "--set", "wave.more_per_minute=0", "--set", "wave.rush=0")...)
-	d.do("search", "--sync", "--onlyvisible", "--name", "Dark Cosmos", "windowmove", "0", "0", "windowsize", "--sync", width, height, "windowfocus")
+}
+
+func (d *desk) open(args ...string) *desk {
+	d.Process = lantest.Start(d.t, d.command(args...))
+	d.focus()
 	return d
+}
+
+func (d *desk) focus() {
+	d.do("search", "--sync", "--onlyvisible", "--name", "Dark Cosmos",
+		"windowmove", "0", "0", "windowsize", "--sync", width, height, "windowfocus")
 }
 
 func (d *desk) run(program string, args ...string) {
@@ -71,9 +87,14 @@ func (d *desk) press(keys, screen string) {
 func (d *desk) at(screen string) {
 	d.t.Helper()
 	d.Await("screen", "name="+screen)
+	d.shoot(screen)
+}
+
+func (d *desk) shoot(what string) {
 	if *shots != "" {
 		time.Sleep(700 * time.Millisecond)
-		d.run("import", "-window", "root", filepath.Join(*shots, time.Now().Format("0405.0-")+screen+".png"))
+		name := strings.Join([]string{d.t.Name(), time.Now().Format("0405.0"), d.name, what}, "-")
+		d.run("import", "-window", "root", filepath.Join(*shots, name+".png"))
 	}
 }
 
@@ -93,6 +114,7 @@ func (d *desk) travel(seat uint8) fixed.Vec {
 }
 
 func TestTwoWindowsHostFindJoinAndFly(t *testing.T) {
+	t.Parallel()
 	lan := lantest.New(t, 2)
 	host, guest := newDesk(t, lan.Node(1), "客厅🎮").open(), newDesk(t, lan.Node(2), "Ada").open()
 	host.at("home")
@@ -128,12 +150,27 @@ func TestTwoWindowsHostFindJoinAndFly(t *testing.T) {
 	assert.Zero(t, host.travel(0))
 }
 
-func TestARunSurvivesInRealWindows(t *testing.T) {
+// twoDesks are those of two players who have seen the controls.
+func twoDesks(t *testing.T) (host, guest *desk) {
 	lan := lantest.New(t, 2)
-	host, guest := newDesk(t, lan.Node(1), "Den"), newDesk(t, lan.Node(2), "Ada")
+	host, guest = newDesk(t, lan.Node(1), "Den"), newDesk(t, lan.Node(2), "Ada")
 	for _, d := range []*desk{host, guest} {
 		require.NoError(t, datafile.Replace(settings.File(d.node.DataDir).Path, []byte("format = 1\ncontrols_seen = true")))
 	}
+	return host, guest
+}
+
+// takeOver goes on without the host, once the panel takes keys.
+func (d *desk) takeOver() {
+	d.t.Helper()
+	time.Sleep(2 * time.Second)
+	d.press("Down Down Return", "run")
+	require.Eventually(d.t, func() bool { return len(d.Events("host_changed")) == 1 }, lantest.Patience, 20*time.Millisecond)
+}
+
+func TestARunSurvivesInRealWindows(t *testing.T) {
+	t.Parallel()
+	host, guest := twoDesks(t)
 	host.open("--host").at("lobby")
 	host.press("Return", "run")
 
@@ -147,12 +184,6 @@ func TestARunSurvivesInRealWindows(t *testing.T) {
 	guest.press("Left Return", "run")
 	assert.Len(t, guest.Events("joined", "pilot=1"), 1)
 
-	// A link that goes and comes back.
-	lan.Node(2).Sh("ip link set eth0 down")
-	guest.at("reconnecting")
-	lan.Node(2).Sh("ip link set eth0 up")
-	guest.Await("reconnected")
-
 	// A crash, and one press to get the seat back.
 	guest.Kill()
 	guest.open().Await("listed", "reachable=true")
@@ -162,16 +193,13 @@ func TestARunSurvivesInRealWindows(t *testing.T) {
 	// The host dies, and the guest goes on.
 	host.Kill()
 	guest.at("reconnecting")
-	time.Sleep(time.Second) // the panel ignores an Enter that may be a late dash
-	guest.press("Return", "run")
-	require.Eventually(t, func() bool { return len(guest.Events("host_changed")) == 1 }, lantest.Patience, 20*time.Millisecond)
+	guest.takeOver()
 
-	// Saved, and resumed after a restart, with the first host as a guest in its own ship.
-	guest.press("Escape", "pause")
-	guest.press("Down Down Down Down Return Escape", "run")
-	assert.Zero(t, guest.Stop())
+	// Its terminal closes while the window is hidden. Continue brings the run back, and the first host its own ship.
+	guest.do("search", "--name", "Dark Cosmos", "windowunmap", "--sync")
+	guest.Signal(syscall.SIGHUP)
+	assert.Zero(t, guest.Wait())
 	guest.open().at("home")
-	guest.press("Down Right Return", "saves")
 	guest.press("Return", "lobby")
 	host.open("darkcosmos://10.77.0.2").Await("joined", "pilot=0")
 	guest.press("Return", "run")

@@ -2,6 +2,7 @@ package render
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -189,7 +190,10 @@ func (r *Renderer) drawBanner() {
 	switch untilBoss := tun.Run.BossSecond - clock/session.TickRate; {
 	case r.sim.Status().End != session.Running:
 	case own.Downed:
-		text, col = "You are down. A friend can revive you.", alarm.mix(white, 0.4)
+		text, col = "You are down.", alarm.mix(white, 0.4)
+		if slices.ContainsFunc(r.pilots[:], func(p game.Pilot) bool { return p.Present && !p.Parked && !p.Downed }) {
+			text += " A friend can revive you."
+		}
 	case r.sim.Portal().Stage == game.PortalOpen:
 		text, col = fmt.Sprintf("Fly into the portal · %d", r.sim.Portal().SecondsLeft), wormhole
 	case untilBoss > 0 && untilBoss <= 5:
