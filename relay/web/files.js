@@ -27,13 +27,13 @@ function create(path, bytes) {
 }
 
 /** The app replaces each kept file by a rename, so that is when one is stored. */
-function store(path) {
+function store(path, node) {
   if (!KEPT.test(path)) return;
-  const node = nodes.get(path);
   try {
     if (node) localStorage.setItem(PREFIX + path, Array.from(node.bytes.subarray(0, node.size), (b) => String.fromCharCode(b)).join(""));
     else localStorage.removeItem(PREFIX + path);
-  } catch {
+  } catch (error) {
+    if (error.name === "QuotaExceededError") fail("ENOSPC");
     files.onUnkept();
   }
 }
@@ -114,9 +114,9 @@ const calls = {
     return length;
   },
   rename(from, to) {
+    store(to, find(from));
     nodes.set(to, find(from));
     calls.unlink(from);
-    store(to);
   },
   unlink(path) {
     if (!find(path).bytes) fail("EISDIR");
@@ -127,7 +127,7 @@ const calls = {
 
 /**
  * onLine hears each line of standard output, and lastError is the latest of standard error.
- * onUnkept hears that storage is full or switched off, so that a file lasts only for this visit.
+ * onUnkept hears that storage is switched off, so that a file lasts only for this visit. A full one fails the write.
  */
 export const files = { constants, writeSync: print, onLine() {}, onUnkept() {}, lastError: "" };
 

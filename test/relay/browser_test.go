@@ -91,25 +91,74 @@ func TestABrowserFliesWithNativePilots(t *testing.T) {
 	page.awaitScreen("run")
 	assert.Len(t, host.Events("pilot_joined"), 1)
 
-	// A page can host as well.
-	page.call(nil, "Page.navigate", object{"url": "http://" + relay.address})
-	page.awaitScreen("home")
-	page.enter()
-	m.cli("join", "--code", page.Await("room").Text("code"), "--relay", relay.url(), "--set", builtIn).Await("joined", "name=Guest")
-	page.screenshot("hosting")
-
 	// With its storage full, the page plays on and says what it cannot keep.
-	const warning = `document.querySelector("[role=alert]:not([hidden])")?.textContent`
-	assert.Empty(t, page.evaluate(warning))
+	assert.NotContains(t, page.Stdout(), "storage is full")
 	page.evaluate(`for (let n = 1 << 23; n > 0; n >>= 1) try { localStorage.filler = (localStorage.filler ?? "") + "x".repeat(n) } catch {}; ""`)
 	host, _ = m.host(relay.url(), "--set", builtIn)
 	page.call(nil, "Page.navigate", object{"url": host.Events("room")[0].Text("link")})
-	host.AwaitWithin(browserPatience, "pilot_joined") // the link reloads the page, and a script fails meanwhile
-	require.Eventually(t, func() bool {
-		return strings.Contains(page.evaluate(warning), "storage is full")
-	}, browserPatience, 100*time.Millisecond)
 	page.awaitScreen("lobby")
+	page.AwaitText("is not saved yet: this browser's storage is full")
 	page.screenshot("storage-full")
+
+	relay.Kill()
+	page.Await("link_lost", "cause=relay")
+	page.screenshot("no-relay")
+}
+
+// leave runs a script that unloads the page. If asked is true, it must be asked about, and is agreed to.
+func (c *chromium) leave(script string, asked bool) {
+	c.t.Helper()
+	c.evaluate("setTimeout(() => { " + script + " }); ''")
+	if asked {
+		c.Await("dialog")
+		c.call(nil, "Page.handleJavaScriptDialog", object{"accept": true})
+	}
+}
+
+func TestABrowsersRunOutlivesItsPage(t *testing.T) {
+	build(t, "web")
+	m := machine{t, lantest.New(t, 0).Add()}
+	relay := m.relay()
+	page := m.chromium(t)
+	page.call(nil, "Emulation.setDeviceMetricsOverride", object{"width": 640, "height": 400, "deviceScaleFactor": 1, "mobile": false})
+	page.call(nil, "Page.navigate", object{"url": "http://" + relay.address})
+	for _, screen := range []string{"home", "lobby", "controls"} {
+		page.awaitScreen(screen)
+		page.enter()
+	}
+	seed := page.Await("started").Text("seed")
+	page.Await("checkpoint")
+
+	// Alone, a reload asks nothing, and Continue has the run as it was at that moment.
+	page.leave("location.reload()", false)
+	page.awaitScreen("home")
+	page.screenshot("continue")
+	page.enter()
+	page.awaitScreen("lobby")
+	page.enter()
+	assert.NotEqual(t, "0", page.Await("started", "seed="+seed).Text("tick"))
+	require.Eventually(t, func() bool { return len(page.Events("room")) == 2 }, browserPatience, 20*time.Millisecond)
+	code := page.Events("room")[1].Text("code")
+
+	// With a guest it asks first, and the run goes on under its code.
+	join := []string{"join", "--code", code, "--relay", relay.url(), "--set", builtIn, "--on-host-loss"}
+	guest := m.cli(append(join, "retry")...)
+	guest.Await("checkpoint")
+	page.leave("location.reload()", true)
+	page.AwaitWithin(browserPatience, "room", "code="+code)
+	guest.Await("reconnected|host_changed")
+	guest.Await("checkpoint")
+	page.screenshot("resumed")
+
+	// A page that is left for good is succeeded.
+	heir := m.cli(append(join, "take-over")...)
+	heir.Await("checkpoint")
+	page.enter() // a page asks only once it has been used
+	page.leave(`location = "about:blank"`, true)
+	heir.Await("room", "code="+code)
+	guest.Await("host_changed")
+	assert.Len(t, page.Events("dialog"), 2)
+	assert.NotRegexp(t, "exception|level=ERROR", page.Stdout())
 }
 
 const phoneScale = 1.5

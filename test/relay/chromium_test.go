@@ -99,6 +99,8 @@ func (c *chromium) listen(messages *bufio.Reader, console io.Writer) {
 		switch {
 		case m.ID != 0:
 			c.answers <- m
+		case m.Method == "Page.javascriptDialogOpening":
+			_, _ = fmt.Fprintln(console, `{"event":"dialog"}`)
 		case m.Method == "Runtime.exceptionThrown":
 			_, _ = fmt.Fprintf(console, "exception: %s\n", m.Params)
 		case m.Method == "Runtime.consoleAPICalled" && json.Unmarshal(m.Params, &logged) == nil && len(logged.Args) > 0:

@@ -30,6 +30,10 @@ func Replace(path string, data []byte) error {
 		// The name of the unfinished file means nothing to a player.
 		return &fs.PathError{Op: "write", Path: path, Err: failed.Err}
 	}
+	// A browser stores a file when it is renamed, so that is where it finds its storage full.
+	if failed, ok := errors.AsType[*os.LinkError](err); ok {
+		return &fs.PathError{Op: "write", Path: path, Err: failed.Err}
+	}
 	return err
 }
 
@@ -74,6 +78,8 @@ func Advise(err error) string {
 	failed, ok := errors.AsType[*fs.PathError](err)
 	switch {
 	case !ok:
+	case runtime.GOOS == "js" && errors.Is(err, syscall.ENOSPC):
+		return "this browser's storage is full. Delete a saved run to make room."
 	case errors.Is(err, syscall.ENOSPC), errors.Is(err, syscall.EDQUOT),
 		runtime.GOOS == "windows" && errors.Is(err, windowsDiskFull):
 		return fmt.Sprintf("the disk that holds %s is full. Free some space.", filepath.Dir(failed.Path))
