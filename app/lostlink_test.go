@@ -122,7 +122,7 @@ func TestAGuardedPanelTakesNoPressMeantForTheShip(t *testing.T) {
 	require.Equal(t, waitID, p.focus(), "steering moves no focus at first")
 
 	p.key(fyne.KeyReturn)
-	for _, key := range []fyne.KeyName{fyne.KeyDown, fyne.KeyRight, "", "", ""} {
+	for _, key := range []fyne.KeyName{fyne.KeyDown, fyne.KeyRight, fyne.KeyRight, fyne.KeyRight} {
 		p.now = p.now.Add(guardRest * 2 / 3)
 		p.key(fyne.KeyReturn)
 		p.now = p.now.Add(guardRest / 2)

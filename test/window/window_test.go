@@ -58,6 +58,7 @@ func (d *desk) command(args ...string) *exec.Cmd {
 
 func (d *desk) open(args ...string) *desk {
 	d.Process = lantest.Start(d.t, d.command(args...))
+	d.AwaitText(`"screen"`) // the window has taken its own size by then
 	d.focus()
 	return d
 }
