@@ -58,7 +58,7 @@ func (s *shell) follow() {
 	r, view := s.room, &s.room.view
 	r.node.Read(view)
 	s.wallet.follow(view)
-	r.followLink()
+	r.keepWayBack()
 	if view.Result != nil && view.Run.ID != r.summed && !r.left {
 		r.summed, s.results = view.Run.ID, newResults(view)
 	}

@@ -69,14 +69,15 @@ func (h *homeScreen) menu() kit.Element {
 
 func (h *homeScreen) hostButtons() kit.Element {
 	hostNew := func() { h.host(station.HostOptions{}) }
-	run := h.latest
+	// Nobody can reach a page that a host has served.
+	run, label := h.latest, either(h.options.Home.IsSet(), "Fly alone", "Host a game")
 	if run == nil {
-		return kit.Primary("Host a game", hostNew)
+		return kit.Primary(label, hostNew).As("Host a game")
 	}
 	resume := kit.Primary("Continue", func() { h.host(station.HostOptions{Resume: run}) })
 	facts := kit.Note(dotted(savedAt(run), crewOf(run))).Sized(13).In(kit.Ink).Centred().Clipped(1)
 	resume.Child = kit.Lines(resume.Child, facts)
-	return kit.Column(resume, kit.Button("Host a game", hostNew))
+	return kit.Column(resume, kit.Button(label, hostNew).As("Host a game"))
 }
 
 // logo is the game's name above a ship for each seat.
@@ -101,7 +102,7 @@ func blank(typed string) bool { return strings.TrimSpace(typed) == "" }
 
 // joinWords names what the field takes.
 func (h *homeScreen) joinWords() string {
-	return either(inBrowser, "code", when(h.options.Relay.IsSet(), "code or ")+"address")
+	return either(inBrowser && h.options.Relay.IsSet(), "code", when(h.options.Relay.IsSet(), "code or ")+"address")
 }
 
 const exampleAddresses = "192.168.1.20, or a name such as den.local"
@@ -110,6 +111,8 @@ const exampleAddresses = "192.168.1.20, or a name such as den.local"
 func (h *homeScreen) preview(typed string) kit.Element {
 	relayed := h.options.Relay.IsSet()
 	switch {
+	case blank(typed) && h.options.Home.IsSet():
+		return kit.Note("This page joins games at " + h.options.Home.Address)
 	case blank(typed) && inBrowser:
 		return kit.Note("A room code has five letters and digits, such as K7QXM")
 	case blank(typed):

@@ -25,7 +25,9 @@ func (l lobbyScreen) page() kit.Page {
 		when(roster.Flags&uint32(game.Hard) != 0, "Hard mode"))
 	heading := kit.Lines(kit.Title(roster.Name).Sized(32).Clipped(2), kit.Note(dotted(view.Host.Address, millis(view.Ping), facts)))
 	var side kit.Element = kit.Space(0)
-	if view.Hosting {
+	if view.Hosting && l.alone() {
+		heading = kit.Lines(kit.Title("Flying alone"), kit.Note(aloneNote))
+	} else if view.Hosting {
 		heading, side = hostHeading(view, facts), hostInvitation(view, l.input.stage.Platform.Copy, l.room.notices)
 	} else if arenas := view.Content.Arenas; int(roster.Arena) < len(arenas) {
 		side = kit.Column(arenaPicture(&arenas[roster.Arena], 160), kit.Note(arenas[roster.Arena].Name).Centred())
@@ -39,6 +41,11 @@ func (l lobbyScreen) page() kit.Page {
 		kit.Split(760, kit.Fixed(220, l.menu()), crew, kit.Fixed(160, side)),
 	)}
 }
+
+const aloneNote = "Nobody can join a game in this page. To host for others, use the app or a relay's page."
+
+// alone reports whether this is a page that a host has served, which nobody can reach.
+func (l lobbyScreen) alone() bool { return l.input.prefs.options.Home.IsSet() }
 
 func (l lobbyScreen) menu() kit.Element {
 	view, leave := &l.room.view, kit.Button("Leave", l.room.askToLeave)
@@ -74,7 +81,7 @@ func (l lobbyScreen) goButton() (_, status kit.Element) {
 	case view.Roster.Resuming:
 		label, note = "Resume", "Each pilot gets its own ship back, also by joining later."
 	case pilots == 1:
-		label, note = "Start alone", "Friends can also join mid-run."
+		label, note = "Start alone", when(!l.alone(), "Friends can also join mid-run.")
 	case ready < pilots:
 		label = "Start anyway"
 	}

@@ -44,7 +44,7 @@ func (p playScreen) page() kit.Page {
 }
 
 func (p playScreen) howToAnswer() string {
-	if p.input.couch() || p.prefs.isBound(agreeKey) {
+	if p.input.couch() || p.input.thumbs() || p.prefs.isBound(agreeKey) {
 		return "You can also answer in the pause menu."
 	}
 	return p.prefs.keyLabel(agreeKey) + " agrees. You can also answer in the pause menu."

@@ -71,7 +71,13 @@ func openReplay(nav *navigator, path string) {
 	checking, r := &checkingScreen{stop: nav.back}, &replayScreen{nav: nav, input: nav.input}
 	ctx := nav.open(checking)
 	nav.tasks.Go(func() {
+		rested := time.Now()
 		err := r.load(path, func(share float32) error {
+			// A browser has one thread, and draws only while every goroutine waits.
+			if inBrowser && time.Since(rested) > 50*time.Millisecond {
+				time.Sleep(5 * time.Millisecond)
+				rested = time.Now()
+			}
 			checking.percent.Store(int32(100 * share))
 			return ctx.Err()
 		})

@@ -6,6 +6,7 @@ import (
 	"darkcosmos/app/internal/kit"
 	"darkcosmos/internal/station"
 	"darkcosmos/lobby"
+	"darkcosmos/netplay"
 	"darkcosmos/session"
 )
 
@@ -46,8 +47,8 @@ func (r *room) seated() bool                   { return r.view.Seat != session.N
 func (r *room) try(err error) bool             { return r.notices.try(err) }
 func (r *room) request(c session.Command) bool { return r.try(r.node.Request(c)) }
 
-// followLink gives a browser the way back to the room. A page that hosts has none, since the room goes with it.
-func (r *room) followLink() {
+// keepWayBack gives a browser the way back to the room. A page that hosts has none, since the room goes with it.
+func (r *room) keepWayBack() {
 	if view := &r.view; view.Roster.ID != 0 && view.Host != r.linked {
 		r.linked = view.Host
 		showLink(when(!view.Hosting, r.node.Link()))

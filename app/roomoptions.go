@@ -26,7 +26,9 @@ func (o roomOptionsScreen) page() kit.Page {
 			})
 		}
 	}
-	if roster.Running {
+	if roster.Running && o.nav.input.prefs.options.Home.IsSet() {
+		parts = append(parts, kit.Note(aloneNote))
+	} else if roster.Running {
 		parts = append(parts, hostHeading(view, ""), hostInvitation(view, o.clipboard, r.notices))
 	} else if !view.Roster.Resuming {
 		choose := func(flags game.Flags) { r.try(r.node.ChooseFlags(flags)) }

@@ -16,6 +16,7 @@ type settingsScreen struct {
 func (s settingsScreen) page() kit.Page {
 	p := s.prefs
 	folder := when(!inBrowser, "Settings, replays and logs are in "+p.options.DataDir)
+	internet := kit.Setting("Internet play", either(!p.options.Relay.IsSet(), "Off", "On"), s.nav.opener(relayScreen(s)))
 	return s.nav.sheet("settings", "Settings", dialogWidth,
 		kit.Setting("Name", p.options.Name, s.promptForName),
 		kit.Switch("TV mode", p.tv, func(on bool) {
@@ -27,7 +28,7 @@ func (s settingsScreen) page() kit.Page {
 			p.change(func(s *settings.Settings) { s.NoVibration = !on })
 		})),
 		kit.Switch("Network overlay", p.Overlay, p.setOverlay),
-		kit.Setting("Internet play", either(!p.options.Relay.IsSet(), "Off", "On"), s.nav.opener(relayScreen(s))),
+		kit.If(!p.options.Home.IsSet(), internet),
 		s.nav.link("Keys", keysScreen{s.nav, p}),
 		kit.Lines(kit.Note("Dark Cosmos "+options.Version()), kit.Note(folder)),
 	).FocusedOn("Name")

@@ -2,17 +2,15 @@ package app
 
 import (
 	"strconv"
-	"strings"
 	"syscall/js"
 )
 
-// noteKey names the note that a page leaves for its own reload: a run, and the link that the page was opened with.
+// noteKey names the note that a page leaves for its own reload: the run that it hosts.
 const noteKey = "darkcosmos.hosting"
 
 // watch listens to the page, and returns the run that it hosted for others if it has just been reloaded.
 func (t *tab) watch() (reloadedRun uint64) {
 	page := js.Global()
-	link := " " + page.Get("location").Get("hash").String()
 	listen(page, "beforeunload", func(event js.Value) {
 		if t.hostsOthers() != nil {
 			event.Call("preventDefault")
@@ -24,12 +22,12 @@ func (t *tab) watch() (reloadedRun uint64) {
 			t.hide()
 		}
 	})
-	listen(page, "pagehide", func(js.Value) { swapNote(strconv.FormatUint(t.unload(), 16) + link) })
+	listen(page, "pagehide", func(js.Value) { swapNote(strconv.FormatUint(t.unload(), 16)) })
 
-	// Following another room's link reloads the page too.
-	run, sameLink := strings.CutSuffix(swapNote(""), link)
+	// Following a room's link reloads the page too. A page that hosts has none in its address.
+	run, noLink := swapNote(""), page.Get("location").Get("hash").String() == ""
 	visit := page.Get("performance").Call("getEntriesByType", "navigation").Index(0)
-	if sameLink && visit.Truthy() && visit.Get("type").String() == "reload" {
+	if noLink && visit.Truthy() && visit.Get("type").String() == "reload" {
 		reloadedRun, _ = strconv.ParseUint(run, 16, 64)
 	}
 	return reloadedRun

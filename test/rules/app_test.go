@@ -20,6 +20,16 @@ func TestOnlyDesktopImportsAToolkit(t *testing.T) {
 	}
 }
 
+func TestTheBrowserAppLinksNoToolkitAndNoFont(t *testing.T) {
+	t.Setenv("GOOS", "js")
+	t.Setenv("GOARCH", "wasm")
+	linked := list(t, "-deps", ".")
+	assert.Contains(t, linked, "darkcosmos/app/internal/web")
+	for _, pkg := range linked {
+		assert.NotRegexp(t, toolkits+`|x/image/font|ebitengine`, pkg)
+	}
+}
+
 func TestKitLinksNoToolkit(t *testing.T) {
 	for _, pkg := range list(t, "-deps", "./app/internal/kit") {
 		assert.NotRegexp(t, toolkits, pkg)
