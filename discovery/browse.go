@@ -4,6 +4,7 @@ import (
 	"context"
 	"net"
 	"net/netip"
+	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -17,6 +18,9 @@ const rememberInterval = 10 * time.Second
 
 // beaconsFirst lets hosts answer a search before Bonjour is asked, whose answers every host must read.
 const beaconsFirst = 80 * time.Millisecond
+
+// inBrowser has no UDP, so Config.Relay is the only source. The linker then drops what a guest would have to download.
+const inBrowser = runtime.GOOS == "js"
 
 // Browser keeps a live list of the rooms nearby.
 type Browser struct {
@@ -54,6 +58,10 @@ func Browse(cfg Config) (*Browser, error) {
 		}
 	})
 	for _, s := range []**sender{&b.known, &b.strangers} {
+		if inBrowser {
+			*s = &sender{}
+			continue
+		}
 		conn, err := netif.Listen(cfg.Interfaces, 0)
 		if err != nil {
 			b.Close()
@@ -62,14 +70,16 @@ func Browse(cfg Config) (*Browser, error) {
 		*s = b.newSender(conn)
 	}
 	beacons, _ := cfg.sources()
-	if beacons {
+	if beacons && !inBrowser {
 		b.hearBeacons()
 	}
 	if cfg.Relay != nil {
 		b.running.Go(b.followRelay)
 	}
 	b.running.Go(b.run)
-	b.running.Go(b.search)
+	if !inBrowser {
+		b.running.Go(b.search)
+	}
 	return b, nil
 }
 
@@ -86,7 +96,7 @@ func (b *Browser) Remember(address string) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	switch {
-	case b.remembered[addr] || b.ctx.Err() != nil:
+	case inBrowser || b.remembered[addr] || b.ctx.Err() != nil:
 		return
 	case err != nil || len(b.remembered) == maxRemembered:
 		b.cfg.log().Warn("a remembered host is left out", "address", address, "error", err)

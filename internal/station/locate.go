@@ -108,10 +108,10 @@ func roomNamed(rooms []discovery.Host, name string) (uint64, error) {
 
 // findRooms returns the rooms of the host that the options mean. There is at least one.
 func (s *Station) findRooms(ctx context.Context, j *JoinOptions) ([]discovery.Host, error) {
-	if s.options.Home.IsSet() {
+	switch {
+	case s.options.Home.IsSet():
 		return s.askHome(ctx)
-	}
-	if j.invite.Code == "" || s.core.Relay == nil {
+	case j.invite.Code == "" || s.core.Relay == nil:
 		return s.queryAddress(ctx, j)
 	}
 	if rooms := s.tryLAN(ctx, j.Candidates); rooms != nil {
@@ -139,6 +139,9 @@ func (s *Station) findRooms(ctx context.Context, j *JoinOptions) ([]discovery.Ho
 }
 
 func (s *Station) queryAddress(ctx context.Context, j *JoinOptions) (rooms []discovery.Host, err error) {
+	if inBrowser {
+		return nil, errors.New("This page reaches rooms only by their codes.")
+	}
 	if len(j.Candidates) == 0 {
 		j.Candidates, err = discovery.Resolve(ctx, s.options.Discovery, j.Address)
 	}
