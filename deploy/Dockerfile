@@ -15,6 +15,6 @@ USER 65532:65532
 # This makes /data/darkcosmos the data folder of every command, also under docker exec.
 ENV XDG_CONFIG_HOME=/data PATH=/usr/local/bin
 VOLUME /data
-EXPOSE 7777/udp
+EXPOSE 7777/udp 7777/tcp
 ENTRYPOINT ["darkcosmos-cli"]
 CMD ["serve"]

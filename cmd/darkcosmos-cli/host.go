@@ -23,7 +23,7 @@ func (c *cli) hostCommand() *cobra.Command {
 	)
 	cmd := &cobra.Command{Use: "host", Short: "Host a room and fly one run", Args: cobra.NoArgs}
 	set := cmd.Flags()
-	set.IntVar(&h.Port, "port", 0, "UDP port (default: 7777, or another if that is taken)")
+	set.IntVar(&h.Port, "port", 0, "UDP and TCP port (default: 7777, or another if that is taken)")
 	set.Uint64Var(&seed, "seed", 0, "the run's seed (default: random)")
 	set.IntVar(&h.StartWith, "pilots", 2, "start when this many are ready, the host included")
 	set.Uint32Var(&h.Ticks, "ticks", 0, "end the run at this tick")

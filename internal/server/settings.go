@@ -132,7 +132,7 @@ func (s *Settings) Register(set *pflag.FlagSet) {
 	s.Database.Register(set)
 	s.SignIn.Register(set)
 	s.DefaultSpawn.Register(set)
-	set.IntVar(&s.Port, "port", 0, usage("port", "UDP port (default: 7777, or another if that is taken)"))
+	set.IntVar(&s.Port, "port", 0, usage("port", "UDP and TCP port (default: 7777, or another if that is taken)"))
 	set.IntVar(&s.MaxClients, "max-clients", 100, usage("max-clients", "most pilots and spectators at once"))
 	set.StringVar(&s.Host, "host", "", usage("host", "the `address` to advertise (default: this machine's own)"))
 	set.StringVar(&s.RecordInputs, "record-inputs", "", usage("record-inputs", "write a replay of each run to this `folder`"))

@@ -36,6 +36,8 @@ func TestDoctor(t *testing.T) {
 			hosting: true, args: first, want: "beacons! multicast!"},
 		{name: "firewall", setup: func(l *lantest.LAN) { l.Node(1).Drop("udp dport 7777") }, hosting: true,
 			want: "port! versions?", says: "host's firewall", exit: 1},
+		{name: "firewall for TCP", setup: func(l *lantest.LAN) { l.Node(1).Drop("tcp dport 7777") }, hosting: true,
+			want: "browser!", says: "TCP port 7777, in the host's firewall"},
 		{name: "wrong port", hosting: true, args: "10.77.0.1:7790", want: "port! versions?", says: "Use " + first, exit: 1},
 		{name: "wrong address", hosting: true, args: "10.77.0", want: "address! subnet? port? versions?", says: "four numbers", exit: 1},
 		{name: "other subnet", args: "192.168.9.9", want: "subnet! beacons? multicast? port! versions?", exit: 1},

@@ -50,6 +50,9 @@ func (f *facts) judge(mismatch func(discovery.Room) string) Report {
 	add("beacons", "Beacons are heard", f.beacons())
 	add("multicast", "Multicast (Bonjour) is heard", f.bonjour())
 	add("port", "The game port answers", f.port())
+	if f.page != nil {
+		add("browser", "The TCP port for browsers answers", f.page.verdict())
+	}
 	add("versions", "Versions and settings match", f.versions(mismatch))
 	return r
 }

@@ -18,7 +18,7 @@ func (r Result) String() string { return [...]string{"unknown", "true", "false"}
 
 // Check is one statement, and whether it holds.
 type Check struct {
-	// ID is one of network, permission, vpn, address, subnet, beacons, multicast, port and versions.
+	// ID is one of network, permission, vpn, address, subnet, beacons, multicast, port, browser and versions.
 	ID     string
 	Title  string
 	Result Result

@@ -48,6 +48,7 @@ type facts struct {
 	addressErr error
 	answered   []discovery.Host
 	queryErr   error
+	page       *pageAnswer // nil unless a host was asked for it
 
 	// route is this device's address that packets to routeTo would leave from.
 	routeTo, route netip.Addr
@@ -75,6 +76,7 @@ func observe(ctx context.Context, cfg discovery.Config, address string) *facts {
 	f.hosts = slices.DeleteFunc(slices.Clone(browser.Hosts()), func(h discovery.Host) bool { return !h.Addr.IsValid() })
 	f.cut = ctx.Err() != nil
 	f.findRoute()
+	f.askForPage(ctx)
 	return f
 }
 

@@ -85,20 +85,27 @@ func (c *confined) WriteTo(b []byte, addr net.Addr) (int, error) {
 	to := Unmap(udp.AddrPort())
 	oob, ok := leaveBy(c.current(), to.Addr())
 	if !ok {
-		return 0, fmt.Errorf("%s cannot be reached by %s: %w", to.Addr(), strings.Join(c.names, " or "), syscall.ENETUNREACH)
+		return 0, unreachable(to.Addr(), c.names)
 	}
 	n, _, err := c.udp.WriteMsgUDPAddrPort(b, oob, to)
 	return n, err
 }
 
-// leaveBy returns the control message that sends a packet by the link on to's subnet, or else
-// to a router by the best link of its family.
-func leaveBy(links []Link, to netip.Addr) (oob []byte, ok bool) {
-	i := Find(links, to)
-	direct := i >= 0
-	if !direct && to.IsGlobalUnicast() {
-		i = slices.IndexFunc(links, func(l Link) bool { return l.Shareable() && l.Addr().Is4() == to.Is4() })
+func unreachable(to netip.Addr, interfaces []string) error {
+	return fmt.Errorf("%s cannot be reached by %s: %w", to, strings.Join(interfaces, " or "), syscall.ENETUNREACH)
+}
+
+// linkTo returns the index of the link on to's subnet, or else of the best of its family for a router, or -1.
+func linkTo(links []Link, to netip.Addr) int {
+	if i := Find(links, to); i >= 0 || !to.IsGlobalUnicast() {
+		return i
 	}
+	return slices.IndexFunc(links, func(l Link) bool { return l.Shareable() && l.Addr().Is4() == to.Is4() })
+}
+
+// leaveBy returns the control message that sends a packet by its link.
+func leaveBy(links []Link, to netip.Addr) (oob []byte, ok bool) {
+	i := linkTo(links, to)
 	if i < 0 {
 		return nil, false
 	}
@@ -107,5 +114,5 @@ func leaveBy(links []Link, to netip.Addr) (oob []byte, ok bool) {
 	} else {
 		oob = (&ipv6.ControlMessage{IfIndex: links[i].Index}).Marshal()
 	}
-	return oob, direct || len(oob) > 0
+	return oob, links[i].Contains(to) || len(oob) > 0
 }

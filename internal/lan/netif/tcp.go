@@ -124,3 +124,18 @@ func (l *confinedListener) Close() error {
 	l.running.Wait()
 	return nil
 }
+
+// DialTCP connects by one of the named interfaces, or by any with no names.
+func DialTCP(ctx context.Context, interfaces []string, to netip.AddrPort) (net.Conn, error) {
+	var dialer net.Dialer
+	if len(interfaces) > 0 {
+		links, _ := Links(interfaces) // with no list nothing passes
+		i := linkTo(links, to.Addr())
+		if i < 0 {
+			return nil, unreachable(to.Addr(), interfaces)
+		}
+		dialer.LocalAddr = net.TCPAddrFromAddrPort(netip.AddrPortFrom(links[i].Addr(), 0))
+		dialer.Control = control(func(fd uintptr) error { pin(fd, links[i]); return nil })
+	}
+	return dialer.DialContext(ctx, "tcp", to.String())
+}

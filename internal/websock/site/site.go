@@ -110,6 +110,7 @@ func (s *Site) Close() {
 
 func (s *Site) handle(w http.ResponseWriter, r *http.Request) {
 	header := w.Header()
+	header.Set("Server", "darkcosmos") // the doctor looks for it
 	header.Set("X-Content-Type-Options", "nosniff")
 	header.Set("Content-Security-Policy", basePolicy)
 	header.Set("Cross-Origin-Resource-Policy", "same-origin")
