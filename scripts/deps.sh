@@ -9,7 +9,7 @@ set -euo pipefail
 
 build=(gcc clang libc6-dev pkg-config libgl1-mesa-dev libgl1-mesa-dri libxcursor-dev libxrandr-dev libxinerama-dev
 	libxi-dev libxxf86vm-dev libwayland-dev libxkbcommon-dev libasound2-dev)
-test=(iproute2 nftables procps dbus avahi-daemon avahi-utils xvfb xauth xdotool imagemagick zbar-tools qemu-user chromium postgresql
+test=(curl iproute2 nftables procps dbus avahi-daemon avahi-utils xvfb xauth xdotool imagemagick zbar-tools qemu-user chromium postgresql
 	desktop-file-utils)
 package=(gcc-mingw-w64-x86-64 imagemagick zip perl)
 bench=(libenet-dev python3-zeroconf)
