@@ -41,7 +41,7 @@ func parse(args []string) (l launch, err error) {
 	set.Usage = func() { fmt.Print("Usage: darkcosmos [flags] [darkcosmos://ADDRESS]\n\n", set.FlagUsages()) }
 	l.flags.Register(set)
 	set.BoolVar(&l.host, "host", false, "host a room at once")
-	set.IntVar(&l.port, "port", 0, "UDP port to host on (default: 7777, or another if that is taken)")
+	set.IntVar(&l.port, "port", 0, "UDP and TCP port to host on (default: 7777, or another if that is taken)")
 	set.StringVar(&l.join, "join", "", "join the host at this `address`, marked as ready")
 	set.BoolVar(&l.tv, "tv", false, "full screen, with large type and an on-screen keyboard")
 	set.BoolVar(&l.version, "version", false, "print the version")

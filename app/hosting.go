@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"image"
 	"net/url"
 
@@ -28,8 +29,9 @@ func hostHeading(view *station.View, facts string) kit.Element {
 	captioned := func(caption string, large kit.Element) kit.Element {
 		return kit.Lines(kit.Note(caption).Centred(), large)
 	}
+	orBrowse := when(view.Page.URL != "", " in the app or a browser")
 	if view.Relay == (station.RoomCode{}) && !inBrowser {
-		how := when(len(view.Addresses) > 0, "Others pick this game from their list, or type this address")
+		how := when(len(view.Addresses) > 0, "Others pick this game from their list, or type this address"+orBrowse)
 		return captioned(dotted(how, facts), addressBanner(view.Addresses))
 	}
 	code := kit.Banner{Words: view.Relay.Code, Color: kit.Gold, Largest: 96}
@@ -38,19 +40,19 @@ func hostHeading(view *station.View, facts string) kit.Element {
 	}
 	ways := captioned("From anywhere, type this room code", code)
 	if !inBrowser {
-		nearby := captioned("On this network, pick this game or type this address", addressBanner(view.Addresses))
+		nearby := captioned("On this network, pick this game or type this address"+orBrowse, addressBanner(view.Addresses))
 		ways = kit.Split(780, nearby, kit.Fixed(340, ways))
 	}
 	return kit.Lines(ways, kit.Note(view.Relay.Problem).In(kit.Gold).Centred(), kit.Note(facts).Centred())
 }
 
-// hostInvitation is the other ways to pass a room on. Its QR code holds the browser app's link
-// while there is one, since that needs nothing installed.
-func hostInvitation(view *station.View, clipboard func(string), notices *notices) kit.Element {
+// hostInvitation is the other ways to pass a room on.
+func hostInvitation(r *room, clipboard func(string)) kit.Element {
+	view := &r.view
 	copier := func(label, text string) kit.Element {
 		return kit.If(text != "", kit.Button(label, func() {
 			clipboard(text)
-			notices.tell("Copied " + text)
+			r.notices.tell("Copied " + text)
 		}))
 	}
 	var best string
@@ -62,17 +64,23 @@ func hostInvitation(view *station.View, clipboard func(string), notices *notices
 			others = append(others, kit.Note(when(i == 1, "Also at ")+own.Addr.String()+" ("+own.Interface+")").Sized(13))
 		}
 	}
-	link, caption := view.Relay.Link, "Scan to play in a browser"
-	if link == "" {
-		if best == "" {
-			return kit.Space(0)
-		}
+	link, caption := view.Page.Link, "Scan to play in a browser"
+	both := link != "" && view.Relay.Link != ""
+	switch {
+	case view.Relay.Link != "" && (link == "" || r.inviteAfar):
+		link, caption = view.Relay.Link, "Scan to play from anywhere"
+	case link == "" && best == "":
+		return kit.Space(0)
+	case link == "":
 		link, caption = (&url.URL{Scheme: "darkcosmos", Host: best}).String(), "Scan to join in the app"
 	}
+	swap := kit.Button(either(r.inviteAfar, "QR for this network", "QR for anywhere"), func() { r.inviteAfar = !r.inviteAfar })
 	return kit.Column(
 		kit.Picture{Name: link, Size: 160, Draw: func(pixels int) *image.RGBA { return drawQR(link, pixels) }},
 		kit.Note(caption).Sized(13).Centred(),
-		copier("Copy link", view.Relay.Link), copier("Copy address", best), kit.Lines(others...),
+		kit.If(both, swap.As("other QR")),
+		copier("Copy link", cmp.Or(view.Relay.Link, view.Page.Link)), copier("Copy address", best),
+		kit.If(view.Page.Problem != "", kit.Note(view.Page.Problem).Sized(13).In(kit.Gold)), kit.Lines(others...),
 	)
 }
 

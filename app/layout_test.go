@@ -203,9 +203,10 @@ func TestLobbyAndItsScreensFitEveryWindow(t *testing.T) {
 		{Addr: netip.MustParseAddrPort("[fd12:3456:789a:bcde:1234:5678:9abc:def0]:7777"), Interface: "wlp0s20f3"},
 	}
 	p.inspect("lobby")
+	view.Page = station.Page{URL: "http://192.168.178.123:7777/", Link: "http://192.168.178.123:7777/#" + strings.Repeat("f", 32)}
 	view.Relay = station.RoomCode{Code: "K7QXM", Link: "https://relay.example/#K7QXM"}
 	p.inspect("room-code")
-	view.Addresses, view.Relay = nil, station.RoomCode{}
+	view.Addresses, view.Page, view.Relay = nil, station.Page{}, station.RoomCode{}
 	p.inspect("no-network")
 	view.Hosting, view.Seat, view.Host.Address = false, 2, "192.168.178.123:7777"
 	p.inspect("guest")

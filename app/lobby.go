@@ -25,7 +25,7 @@ func (l lobbyScreen) page() kit.Page {
 	heading := kit.Lines(kit.Title(roster.Name).Sized(32).Clipped(2), kit.Note(dotted(view.Host.Address, millis(view.Ping), facts)))
 	var side kit.Element = kit.Space(0)
 	if view.Hosting {
-		heading, side = hostHeading(view, facts), hostInvitation(view, l.input.stage.Platform.Copy, l.room.notices)
+		heading, side = hostHeading(view, facts), hostInvitation(l.room, l.input.stage.Platform.Copy)
 	} else if arenas := view.Content.Arenas; int(roster.Arena) < len(arenas) {
 		side = kit.Column(arenaPicture(&arenas[roster.Arena], 160), kit.Note(arenas[roster.Arena].Name).Centred())
 	}

@@ -23,15 +23,37 @@ import (
 func TestTheHostingScreenPassesItsAddressOn(t *testing.T) {
 	p := start(t, t.TempDir(), "--host")
 	p.see(p.address())
-	p.choose("Copy")
+	p.choose("Copy address")
 	assert.Equal(t, p.address(), p.app.Clipboard().Content())
+	if page := p.room.view.Page; page.Problem == "" {
+		assert.Regexp(t, "^http://"+p.address()+"/#[0-9a-f]{32}$", p.scan())
+	} else {
+		p.see("lacks the browser page")
+		assert.Equal(t, "darkcosmos://"+p.address(), p.scan())
+	}
+}
 
-	lantest.Need(t, "zbarimg")
-	shot := filepath.Join(t.TempDir(), "hosting.png")
-	savePicture(t, shot, p.window.Canvas().Capture())
+// scan reads the QR code on the screen.
+func (p *player) scan() string {
+	lantest.Need(p.t, "zbarimg")
+	shot := filepath.Join(p.t.TempDir(), "hosting.png")
+	savePicture(p.t, shot, p.window.Canvas().Capture())
 	scanned, err := exec.Command("zbarimg", "--quiet", "--raw", shot).Output()
-	require.NoError(t, err)
-	assert.Equal(t, "darkcosmos://"+p.address(), strings.TrimSpace(string(scanned)))
+	require.NoError(p.t, err)
+	return strings.TrimSpace(string(scanned))
+}
+
+func TestTheSwitchForBrowsersIsKeptApartFromTheReleasedSettings(t *testing.T) {
+	dir := t.TempDir()
+	p := start(t, dir)
+	p.choose("Settings")
+	p.choose("Guests in a browser")
+	assert.NoFileExists(t, settings.File(dir).Path)
+
+	p = start(t, dir, "--host")
+	p.see(p.address())
+	assert.Equal(t, station.Page{}, p.room.view.Page)
+	assert.Equal(t, "darkcosmos://"+p.address(), p.scan())
 }
 
 func TestTheHostRunsItsLobby(t *testing.T) {

@@ -33,6 +33,11 @@ func loadPrefs(l launch, platform kit.Platform, sound *sound.Player, notices *no
 		p.options.Name = p.Name
 	}
 	p.options.Listed = p.options.Listed || p.RelayList
+	hosting, err := settings.HostingFile(l.options.DataDir).Load()
+	if err != nil {
+		notices.problem(err)
+	}
+	p.options.NoBrowser = p.options.NoBrowser || !hosting.Browser
 	if !p.options.Relay.IsSet() {
 		if err := p.useRelay(p.Relay); err != nil {
 			notices.problem(fmt.Errorf("The relay in the settings is not in use. %w", err))
@@ -50,13 +55,26 @@ func (p *prefs) change(edit func(*settings.Settings)) {
 		edit(s)
 		return nil
 	})
+	p.tellIfUnsaved(err)
+	edit(&p.Settings)
+	p.sound.SetMuted(p.Muted)
+}
+
+func (p *prefs) setBrowser(on bool) {
+	_, err := settings.HostingFile(p.options.DataDir).Update(func(h *settings.Hosting) error {
+		h.Browser = on
+		return nil
+	})
+	p.tellIfUnsaved(err)
+	p.options.NoBrowser = !on
+}
+
+func (p *prefs) tellIfUnsaved(err error) {
 	if _, ok := errors.AsType[*datafile.SetAsideError](err); ok {
 		p.notices.problem(err)
 	} else if err != nil {
 		p.notices.tell("The settings were not saved: " + err.Error())
 	}
-	edit(&p.Settings)
-	p.sound.SetMuted(p.Muted)
 }
 
 // useRelay takes a relay's address as it was typed. With an error nothing is changed.

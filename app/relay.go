@@ -24,7 +24,7 @@ func (r relayScreen) page() kit.Page {
 			}),
 			kit.Note("The relay then shows your game and its local addresses to all who share your internet connection. "+
 				"This helps where Wi-Fi keeps devices apart."),
-			kit.Note("A relay's owner can read all that passes through it, chat included."),
+			kit.Note("A relay's owner sees who connects and when, and what you list. Names, chat and play are encrypted."),
 		)),
 		kit.If(r.inRoom, kit.Note("Changes apply from the next room.").In(kit.Gold)),
 	)

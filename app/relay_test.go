@@ -58,6 +58,12 @@ func TestTheRelayIsSetKeptAndShown(t *testing.T) {
 	p = start(t, dir, "--host")
 	p.see("K7QXM")
 	p.see(p.address())
+	if nearby := p.room.view.Page.Link; nearby != "" {
+		assert.Equal(t, nearby, p.scan())
+		p.choose("other QR")
+		p.see("from anywhere")
+	}
+	assert.Equal(t, p.room.view.Relay.Link, p.scan())
 	p.choose("Copy link")
 	assert.Regexp(t, "^"+relay.URL+`/#K7QXM\.[0-9a-f]{32}\.`, p.app.Clipboard().Content())
 }

@@ -25,6 +25,8 @@ type room struct {
 	warning string
 	// left is set once the player has chosen to go, and quit if the window is to close then.
 	left, quit bool
+	// inviteAfar has the QR code lead through the relay, and not to this host's own page.
+	inviteAfar bool
 
 	chatField *kit.Field
 	// freshChat is the latest lines, which a run shows for a while. The view has them all.
@@ -89,6 +91,14 @@ func (r *room) save() {
 				r.notices.tell("Saved. Find it under Saved runs.")
 			}
 		})
+	})
+}
+
+// setPassword takes longer than a frame.
+func (r *room) setPassword(password string) {
+	r.tasks.Go(func() {
+		err := r.node.SetPassword(password)
+		r.tasks.post(func() { r.try(err) })
 	})
 }
 

@@ -27,7 +27,7 @@ func (o roomOptionsScreen) page() kit.Page {
 		}
 	}
 	if roster.Running {
-		parts = append(parts, hostHeading(view, ""), hostInvitation(view, o.clipboard, r.notices))
+		parts = append(parts, hostHeading(view, ""), hostInvitation(r, o.clipboard))
 	} else if !view.Roster.Resuming {
 		choose := func(flags game.Flags) { r.try(r.node.ChooseFlags(flags)) }
 		parts = append(parts, kit.Note("The next run"), flagSwitches(game.Flags(roster.Flags), choose))
@@ -38,7 +38,7 @@ func (o roomOptionsScreen) page() kit.Page {
 func (o roomOptionsScreen) promptForPassword() {
 	o.nav.prompt(prompt{
 		id: "password", title: "Room password", text: "Newcomers must give it. Leave it empty for none.",
-		action: "Set", done: o.room.node.SetPassword,
+		action: "Set", next: o.room.setPassword,
 	})
 }
 

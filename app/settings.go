@@ -25,10 +25,18 @@ func (s settingsScreen) page() kit.Page {
 		}),
 		kit.Switch("Sound", !p.Muted, p.setSound),
 		kit.Switch("Network overlay", p.Overlay, p.setOverlay),
+		kit.If(!inBrowser, kit.Switch("Guests in a browser", !p.options.NoBrowser, s.setBrowser)),
 		kit.Setting("Internet play", either(!p.options.Relay.IsSet(), "Off", "On"), s.nav.opener(relayScreen(s))),
 		s.nav.link("Keys", keysScreen{s.nav, p}),
 		kit.Lines(kit.Note("Dark Cosmos "+options.Version()), kit.Note(folder)),
 	).FocusedOn("Name")
+}
+
+func (s settingsScreen) setBrowser(on bool) {
+	s.prefs.setBrowser(on)
+	if s.inRoom {
+		s.prefs.notices.tell("That applies from the next room.")
+	}
 }
 
 func (s settingsScreen) promptForName() {
