@@ -22,7 +22,7 @@ import (
 // listenTime holds two beacons of every host, and shows one that does not answer.
 const listenTime = 2200 * time.Millisecond
 
-// Run takes 2 to 5 s, or until ctx ends. The address may be empty. Mismatch says why this device
+// Run takes 2 to 6 s, or until ctx ends. The address may be empty. Mismatch says why this device
 // cannot play in a room, or "" if it can.
 func Run(ctx context.Context, cfg discovery.Config, address string, mismatch func(discovery.Room) string) Report {
 	return observe(ctx, cfg, address).judge(mismatch)
