@@ -28,7 +28,7 @@ func (l lobbyScreen) page() kit.Page {
 	if view.Hosting && l.alone() {
 		heading = kit.Lines(kit.Title("Flying alone"), kit.Note(aloneNote))
 	} else if view.Hosting {
-		heading, side = hostHeading(view, facts), hostInvitation(view, l.input.stage.Platform.Copy, l.room.notices)
+		heading, side = hostHeading(view, facts), hostInvitation(l.room, l.input.stage.Platform.Copy)
 	} else if arenas := view.Content.Arenas; int(roster.Arena) < len(arenas) {
 		side = kit.Column(arenaPicture(&arenas[roster.Arena], 160), kit.Note(arenas[roster.Arena].Name).Centred())
 	}

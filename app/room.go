@@ -25,6 +25,8 @@ type room struct {
 	warning string
 	// left is set once the player has chosen to go, and quit if the window is to close then.
 	left, quit bool
+	// inviteAfar has the QR code lead through the relay, and not to this host's own page.
+	inviteAfar bool
 
 	// linked is the host that the address bar leads to.
 	linked netplay.Target
@@ -72,4 +74,12 @@ func (r *room) loadingScreen() screen {
 		w.text, w.share = fmt.Sprintf("Fetching the run · %.0f%%", 100*r.view.Progress), float32(r.view.Progress)
 	}
 	return w
+}
+
+// setPassword takes longer than a frame.
+func (r *room) setPassword(password string) {
+	r.tasks.Go(func() {
+		err := r.node.SetPassword(password)
+		r.tasks.post(func() { r.try(err) })
+	})
 }

@@ -29,7 +29,7 @@ func (o roomOptionsScreen) page() kit.Page {
 	if roster.Running && o.nav.input.prefs.options.Home.IsSet() {
 		parts = append(parts, kit.Note(aloneNote))
 	} else if roster.Running {
-		parts = append(parts, hostHeading(view, ""), hostInvitation(view, o.clipboard, r.notices))
+		parts = append(parts, hostHeading(view, ""), hostInvitation(r, o.clipboard))
 	} else if !view.Roster.Resuming {
 		choose := func(flags game.Flags) { r.try(r.node.ChooseFlags(flags)) }
 		parts = append(parts, kit.Note("The next run"), flagSwitches(game.Flags(roster.Flags), choose))
@@ -40,7 +40,7 @@ func (o roomOptionsScreen) page() kit.Page {
 func (o roomOptionsScreen) promptForPassword() {
 	o.nav.prompt(prompt{
 		id: "password", title: "Room password", text: "Newcomers must give it. Leave it empty for none.",
-		action: "Set", done: o.room.node.SetPassword,
+		action: "Set", next: o.room.setPassword,
 	})
 }
 

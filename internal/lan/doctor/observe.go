@@ -22,7 +22,7 @@ import (
 // listenTime holds two beacons of every host, and shows one that does not answer.
 const listenTime = 2200 * time.Millisecond
 
-// Run takes 2 to 5 s, or until ctx ends. The address may be empty. Mismatch says why this device
+// Run takes 2 to 6 s, or until ctx ends. The address may be empty. Mismatch says why this device
 // cannot play in a room, or "" if it can.
 func Run(ctx context.Context, cfg discovery.Config, address string, mismatch func(discovery.Room) string) Report {
 	return observe(ctx, cfg, address).judge(mismatch)
@@ -48,6 +48,7 @@ type facts struct {
 	addressErr error
 	answered   []discovery.Host
 	queryErr   error
+	page       *pageAnswer // nil unless a host was asked for it
 
 	// route is this device's address that packets to routeTo would leave from.
 	routeTo, route netip.Addr
@@ -75,6 +76,7 @@ func observe(ctx context.Context, cfg discovery.Config, address string) *facts {
 	f.hosts = slices.DeleteFunc(slices.Clone(browser.Hosts()), func(h discovery.Host) bool { return !h.Addr.IsValid() })
 	f.cut = ctx.Err() != nil
 	f.findRoute()
+	f.askForPage(ctx)
 	return f
 }
 
