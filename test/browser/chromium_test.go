@@ -68,14 +68,7 @@ func newChromium(t testing.TB, command func(string, ...string) *exec.Cmd) *chrom
 	cmd := command("chromium", args...)
 	cmd.ExtraFiles, cmd.SysProcAttr = []*os.File{theirCommands, theirMessages}, &syscall.SysProcAttr{Setpgid: true}
 	require.NoError(t, cmd.Start())
-	t.Cleanup(func() {
-		// Its helpers must be gone too before their folder is removed.
-		_, _ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL), cmd.Wait()
-		for i := 0; i < 100 && syscall.Kill(-cmd.Process.Pid, 0) == nil; i++ {
-			time.Sleep(10 * time.Millisecond)
-		}
-	})
-
+	t.Cleanup(func() { killGroup(cmd.Process.Pid, func() { _ = cmd.Wait() }) })
 	echo := exec.Command("cat")
 	echo.Stdin = console
 	c := &chromium{Process: lantest.Start(t, echo), t: t, commands: commands, answers: make(chan devtoolsMessage, 16)}
@@ -172,12 +165,17 @@ func (c *chromium) run(script string) (any, error) {
 	return answer.Result.Value, err
 }
 
-// screenshot returns a PNG. With SCREENSHOTS naming a folder, it is also kept there.
+// screenshot returns a PNG.
 func (c *chromium) screenshot(name string) []byte {
 	var shot struct{ Data []byte }
 	c.call(&shot, "Page.captureScreenshot", nil)
+	return keepScreenshot(c.t, name, shot.Data)
+}
+
+// keepScreenshot puts a PNG in the folder that SCREENSHOTS names, if it does.
+func keepScreenshot(t testing.TB, name string, png []byte) []byte {
 	if dir := os.Getenv("SCREENSHOTS"); dir != "" {
-		require.NoError(c.t, os.WriteFile(filepath.Join(dir, name+".png"), shot.Data, 0o600))
+		require.NoError(t, os.WriteFile(filepath.Join(dir, name+".png"), png, 0o600))
 	}
-	return shot.Data
+	return png
 }

@@ -38,6 +38,7 @@ func isolated(t *testing.T, programs ...string) bool {
 	if os.Getenv("LANTEST_ISOLATED") == "" {
 		lantest.Need(t, append(programs, "make", "node", "npm")...)
 		require.NoError(t, built())
+		lantest.CLI(t) // here, where it has time
 	}
 	return lantest.Isolated(t)
 }

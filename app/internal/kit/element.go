@@ -54,7 +54,7 @@ type Vertical struct {
 }
 
 // Live is an element whose new texts a screen reader says.
-func Live(e Element) Element { return If(e != nil, Vertical{Items: []Element{e}, Live: true}) }
+func Live(e Element) Element { return Vertical{Items: []Element{e}, Centred: true, Live: true} }
 
 // Column puts items below each other.
 func Column(items ...Element) Element { return Vertical{Items: present(items), Gap: Gap} }

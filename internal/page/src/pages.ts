@@ -32,11 +32,16 @@ export function showPage(nodes: string): void {
   byId("cover").hidden = true;
 }
 
-/** Go knows of it already, so watchPages does not tell. */
 function markFocus(element: HTMLElement | undefined): void {
   focused?.classList.remove("focused");
   focused = element;
   focused?.classList.add("focused");
+}
+
+function tookFocus(element: HTMLElement): void {
+  if (element === focused) return;
+  markFocus(element);
+  tell(On.Focus, element.dataset.id ?? "");
 }
 
 export function focus(id: string): void {
@@ -50,6 +55,7 @@ export function focus(id: string): void {
 export function focusField(): HTMLInputElement | null {
   const field = focused instanceof HTMLInputElement && focused.isConnected ? focused : page.querySelector("input");
   field?.focus({ preventScroll: true });
+  if (field) tookFocus(field);
   return field;
 }
 
@@ -86,8 +92,6 @@ export function watchPages(): void {
   });
   page.addEventListener("focusin", ({ target }) => {
     // A button that is being clicked gets Go's focus when it is pressed. Sooner, the page might scroll under it.
-    if (!(target instanceof HTMLElement) || target === focused || !target.matches(".field, .control:focus-visible")) return;
-    markFocus(target);
-    tell(On.Focus, target.dataset.id ?? "");
+    if (target instanceof HTMLElement && target.matches(".field, .control:focus-visible")) tookFocus(target);
   });
 }
