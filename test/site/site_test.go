@@ -32,7 +32,8 @@ func listen(node *lantest.Node, args ...string) (*lantest.Process, lantest.Event
 }
 
 func guest(t testing.TB, node *lantest.Node, args ...string) *lantest.Process {
-	return node.Start(lantest.Build(t, "./test/site/guest"), slices.Concat(args, immortal, []string{"--data-dir", t.TempDir()})...)
+	asAPage := []string{"--data-dir", t.TempDir(), "--discovery", "none"}
+	return node.Start(lantest.Build(t, "./test/site/guest"), slices.Concat(args, immortal, asAPage)...)
 }
 
 // serves reports whether a host answers a request from the node.
