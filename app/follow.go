@@ -2,7 +2,6 @@ package app
 
 import (
 	"errors"
-	"os"
 
 	"darkcosmos/app/internal/kit"
 	"darkcosmos/internal/station"
@@ -12,18 +11,20 @@ import (
 
 func (s *shell) host(h station.HostOptions) {
 	h.Port, h.OnHostLoss = s.port, netplay.TakeOverIfConfirmed
-	s.enter("Can't host", nil, func(o station.Options) (*station.Station, error) { return station.Host(o, h) })
+	open := func(o station.Options) (*station.Station, error) { return station.Host(o, h) }
+	s.onceNamed("Host", func() { s.enter("Can't host", nil, open) })
 }
 
 func (s *shell) join(j joinRequest) {
 	j.OnHostLoss = netplay.TakeOverIfConfirmed
-	s.enter("Can't join", &j, func(o station.Options) (*station.Station, error) { return station.Join(o, j.JoinOptions) })
+	open := func(o station.Options) (*station.Station, error) { return station.Join(o, j.JoinOptions) }
+	s.onceNamed("Join", func() { s.enter("Can't join", &j, open) })
 }
 
 // enter opens a node and follows it from now on, or says why not under a title.
 func (s *shell) enter(failure string, j *joinRequest, open func(station.Options) (*station.Station, error)) {
 	r := &room{clock: &s.clock, nav: s.nav, notices: s.notices, tasks: s.tasks, joined: j}
-	r.chatField = &kit.Field{ID: "chat", Placeholder: "Say something", Submit: r.sayTyped}
+	r.chatField = &kit.Field{ID: "chat", Label: "Chat", Placeholder: "Say something", Prose: true, Submit: r.sayTyped}
 	o := s.prefs.options
 	o.OnEvent = func(event station.Event) {
 		s.printer.Event(event)
@@ -42,11 +43,12 @@ func (s *shell) enter(failure string, j *joinRequest, open func(station.Options)
 	var err error
 	r.node, err = open(o)
 	if err != nil {
-		s.printer.Failure(os.Stderr, err)
+		s.printer.Failure(s.stderr, err)
 		s.nav.fail(failure, err.Error())
 		return
 	}
 	s.room = r
+	s.tab.node.Store(r.node)
 	s.hosts.stop()
 	s.follow()
 }
@@ -56,11 +58,12 @@ func (s *shell) follow() {
 	r, view := s.room, &s.room.view
 	r.node.Read(view)
 	s.wallet.follow(view)
+	r.keepWayBack()
 	if view.Result != nil && view.Run.ID != r.summed && !r.left {
 		r.summed, s.results = view.Run.ID, newResults(view)
 	}
 	switch {
-	case view.Phase == netplay.Gone && r.portFree():
+	case view.Phase == netplay.Gone && r.closed():
 		s.depart()
 	case r.left:
 		s.nav.show(leaving)
@@ -76,7 +79,11 @@ func (s *shell) follow() {
 	case view.Phase == netplay.Flying:
 		s.results = nil
 		s.nav.show(flying)
-		r.followRun(s.prefs, s.stage.Page().Playing)
+		r.followRun(s.prefs, s.stage.Page())
+	}
+	if s.room == r && !r.left {
+		r.followLink(func(lost cause) { s.printer.Print("link_lost", "", "cause", lost) })
+		r.followAsks(s.nav.top() != nil || s.nav.base == atResults || r.run.choice != "")
 	}
 }
 
@@ -84,7 +91,8 @@ func (s *shell) follow() {
 func (s *shell) depart() {
 	r, err := s.room, s.room.view.Err
 	s.room = nil
-	s.tasks.Go(func() { <-r.node.Done() })
+	s.tab.node.Store(nil)
+	s.tasks.Go(func() { s.settleGold(r.node) })
 	departure, admitted := errors.AsType[*netplay.Departure](err)
 	switch {
 	case r.view.Roster.ID == 0 || !r.seated():
@@ -92,9 +100,10 @@ func (s *shell) depart() {
 		s.seat.Lose()
 	default:
 		s.seat.Leave()
+		showLink("")
 	}
 	if err != nil {
-		s.printer.Failure(os.Stderr, err)
+		s.printer.Failure(s.stderr, err)
 	}
 	s.wallet.onServer = false
 	s.wallet.load()
@@ -106,7 +115,7 @@ func (s *shell) depart() {
 	s.results = nil
 	s.goHome()
 	switch {
-	case r.quit:
+	case r.quit && r.node.LostGold() == nil:
 		s.stage.Platform.Quit()
 	case r.next != nil:
 		s.join(*r.next)
@@ -116,4 +125,15 @@ func (s *shell) depart() {
 	default:
 		s.joiner.refused(*r.joined, err, r.warning)
 	}
+}
+
+// settleGold waits for a node's last write, and says if gold was lost. It runs as a task.
+func (s *shell) settleGold(node *station.Station) {
+	err := node.LostGold()
+	if err == nil {
+		return
+	}
+	s.goldLost.Store(true)
+	s.printer.Failure(s.stderr, err)
+	s.tasks.post(func() { s.notices.urgent(err) })
 }

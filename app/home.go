@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"darkcosmos/app/internal/kit"
+	"darkcosmos/internal/datadir/saves"
 	"darkcosmos/internal/game"
 	"darkcosmos/internal/station"
 	"darkcosmos/netplay"
@@ -21,6 +22,13 @@ type homeScreen struct {
 	host                     func(station.HostOptions)
 	quit                     func()
 	address                  *kit.Field
+	// latest is the run to continue, or nil.
+	latest *saves.Run
+}
+
+func (h *homeScreen) findLatest() {
+	entry, _ := saves.Latest(h.options.DataDir)
+	h.latest = entry.Run
 }
 
 func (h *homeScreen) page() kit.Page {
@@ -29,8 +37,11 @@ func (h *homeScreen) page() kit.Page {
 		kit.Body("Games nearby").In(kit.Muted), h.hostRows(), kit.Space(0), h.addressEntry(),
 		kit.If(!inBrowser, kit.Button("Can't see the game?", doctor)),
 	)
-	page := kit.Page{ID: "home", Width: 880, Anchor: kit.Top / 2, Focus: "Host a game"}
+	page := kit.Page{ID: "home", Width: 880, Anchor: kit.Top / 2, Focus: either(h.latest != nil, "Continue", "Host a game")}
 	page.Body = kit.Column(h.notices.banner(), logo(), kit.Split(680, kit.Fixed(280, h.menu()), join))
+	if !blank(h.address.Text) {
+		page.Focus = "address"
+	}
 	for _, row := range h.hosts.rows {
 		if row.Reachable && h.hosts.keepsSeat(row.Host) {
 			page.Focus = hostID(row.Host)
@@ -44,16 +55,29 @@ func (h *homeScreen) page() kit.Page {
 }
 
 func (h *homeScreen) menu() kit.Element {
-	saves := savesScreen{nav: h.nav, notices: h.notices, dataDir: h.options.DataDir, host: h.host}
+	saved := savesScreen{nav: h.nav, notices: h.notices, dataDir: h.options.DataDir, host: h.host, deleted: h.findLatest}
 	return kit.Column(
 		kit.Body("Flying as "+h.options.Name).In(kit.Muted).Clipped(1),
-		kit.Primary("Host a game", func() { h.host(station.HostOptions{}) }),
+		h.hostButtons(),
 		kit.Grid(130,
-			h.nav.link("Shop", h.shop), kit.Button("Saved runs", saves.open),
+			h.nav.link("Shop", h.shop), kit.Button("Saved runs", saved.open),
 			kit.Button("Replays", func() { openReplays(h.nav, h.options.DataDir) }), h.nav.link("Controls", h.controls),
 			h.nav.link("Settings", h.settings), kit.If(!inBrowser, kit.Button("Quit", h.quit)),
 		),
 	)
+}
+
+func (h *homeScreen) hostButtons() kit.Element {
+	hostNew := func() { h.host(station.HostOptions{}) }
+	// Nobody can reach a page that a host has served.
+	run, label := h.latest, either(h.options.Home.IsSet(), "Fly alone", "Host a game")
+	if run == nil {
+		return kit.Primary(label, hostNew).As("Host a game")
+	}
+	resume := kit.Primary("Continue", func() { h.host(station.HostOptions{Resume: run}) })
+	facts := kit.Note(dotted(savedAt(run), crewOf(run))).Sized(13).In(kit.Ink).Centred().Clipped(1)
+	resume.Child = kit.Lines(resume.Child, facts)
+	return kit.Column(resume, kit.Button(label, hostNew).As("Host a game"))
 }
 
 // logo is the game's name above a ship for each seat.
@@ -78,7 +102,7 @@ func blank(typed string) bool { return strings.TrimSpace(typed) == "" }
 
 // joinWords names what the field takes.
 func (h *homeScreen) joinWords() string {
-	return either(inBrowser, "code", when(h.options.Relay.IsSet(), "code or ")+"address")
+	return either(inBrowser && h.options.Relay.IsSet(), "code", when(h.options.Relay.IsSet(), "code or ")+"address")
 }
 
 const exampleAddresses = "192.168.1.20, or a name such as den.local"
@@ -87,6 +111,8 @@ const exampleAddresses = "192.168.1.20, or a name such as den.local"
 func (h *homeScreen) preview(typed string) kit.Element {
 	relayed := h.options.Relay.IsSet()
 	switch {
+	case blank(typed) && h.options.Home.IsSet():
+		return kit.Note("This page joins games at " + h.options.Home.Address)
 	case blank(typed) && inBrowser:
 		return kit.Note("A room code has five letters and digits, such as K7QXM")
 	case blank(typed):

@@ -76,7 +76,7 @@ func hostInvitation(r *room, clipboard func(string)) kit.Element {
 	}
 	swap := kit.Button(either(r.inviteAfar, "QR for this network", "QR for anywhere"), func() { r.inviteAfar = !r.inviteAfar })
 	return kit.Column(
-		kit.Picture{Name: link, Size: 160, Draw: func(pixels int) *image.RGBA { return drawQR(link, pixels) }},
+		kit.Picture{Name: link, Label: "QR code", Size: 160, Draw: func(pixels int) *image.RGBA { return drawQR(link, pixels) }},
 		kit.Note(caption).Sized(13).Centred(),
 		kit.If(both, swap.As("other QR")),
 		copier("Copy link", cmp.Or(view.Relay.Link, view.Page.Link)), copier("Copy address", best),

@@ -19,6 +19,8 @@ type joinRequest struct {
 	station.JoinOptions
 	// name is the room's if it is known, and address the cleaned one.
 	name, address string
+	// typed is what the player typed or opened, if anything.
+	typed string
 }
 
 // joiner makes the requests, and asks the player what a refusal calls for.
@@ -29,22 +31,27 @@ type joiner struct {
 	seat    settings.Seat
 	printer *report.Printer
 	enter   func(joinRequest)
+	// retype puts what failed to join in the home screen's field, where Enter tries it again.
+	retype func(typed string)
 }
 
 func (j *joiner) joinTyped(typed string, guest netplay.GuestOptions) {
 	aimed := station.JoinOptions{GuestOptions: guest}
 	if err := aimed.Aim(j.hosts.options, typed); err != nil {
 		j.printer.Print("error", "", "message", err.Error())
+		j.retype(typed)
 		j.nav.fail("Can't join", err.Error())
 		return
 	}
 	aimed.Rejoin = j.hosts.lostSeat != 0 && !aimed.Spectate
-	j.enter(joinRequest{JoinOptions: aimed, address: aimed.Where()})
+	aimed.Offers = true
+	j.enter(joinRequest{JoinOptions: aimed, address: aimed.Where(), typed: typed})
 }
 
 func (j *joiner) joinListed(h discovery.Host, spectate bool) {
 	r := joinRequest{name: h.Name, address: h.Where()}
 	r.GuestOptions = netplay.GuestOptions{Room: h.ID, Spectate: spectate, Rejoin: h.ID == j.hosts.lostSeat && !spectate}
+	r.Offers = true
 	r.AimHost(h)
 	if warning := j.hosts.changed(h); warning != "" {
 		j.nav.ask("certificate", "Is this the same host?", warning, cancel, choice{"Join anyway", func() { j.enter(r) }})
@@ -55,6 +62,7 @@ func (j *joiner) joinListed(h discovery.Host, spectate bool) {
 
 // refused says why a join failed, and offers the way past that.
 func (j *joiner) refused(r joinRequest, err error, warning string) {
+	j.retype(r.typed)
 	again := func() { j.enter(r) }
 	rejection, ok := errors.AsType[*netplay.Rejection](err)
 	if !ok {
@@ -91,11 +99,16 @@ func (j *joiner) refused(r joinRequest, err error, warning string) {
 		}
 		r.Rejoin = false
 		again()
+	case rejection.Reason == lobby.ShipsWait:
+		j.offerShips(r, rejection.Ships)
+	case rejection.Reason == lobby.Declined:
+		j.nav.ask("refused", "The host keeps that ship", "You can still fly a new one, if a seat is free.",
+			j.asNewPilot(r), cancel)
 	case rejection.Reason == lobby.Full && !r.Spectate:
-		r.Spectate = true
+		r.Spectate, r.Claim = true, ""
 		j.nav.ask("refused", "The room is full", rejection.Message, choice{"Watch instead", again}, cancel)
 	default:
-		j.nav.ask("refused", "Can't join", rejection.Message, understood)
+		j.nav.ask("refused", "Can't join", rejection.Message, choice{"Try again", again}, cancel)
 	}
 }
 

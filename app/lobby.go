@@ -6,6 +6,7 @@ import (
 	"darkcosmos/app/internal/kit"
 	"darkcosmos/internal/game"
 	"darkcosmos/internal/station"
+	"darkcosmos/lobby"
 )
 
 // lobbyScreen is also the hosting screen: a host's lobby stands under its address.
@@ -24,7 +25,9 @@ func (l lobbyScreen) page() kit.Page {
 		when(roster.Flags&uint32(game.Hard) != 0, "Hard mode"))
 	heading := kit.Lines(kit.Title(roster.Name).Sized(32).Clipped(2), kit.Note(dotted(view.Host.Address, millis(view.Ping), facts)))
 	var side kit.Element = kit.Space(0)
-	if view.Hosting {
+	if view.Hosting && l.alone() {
+		heading = kit.Lines(kit.Title("Flying alone"), kit.Note(aloneNote))
+	} else if view.Hosting {
 		heading, side = hostHeading(view, facts), hostInvitation(l.room, l.input.stage.Platform.Copy)
 	} else if arenas := view.Content.Arenas; int(roster.Arena) < len(arenas) {
 		side = kit.Column(arenaPicture(&arenas[roster.Arena], 160), kit.Note(arenas[roster.Arena].Name).Centred())
@@ -34,9 +37,15 @@ func (l lobbyScreen) page() kit.Page {
 		chatScreen{l.nav, l.room, l.input}.latest(),
 	)
 	return kit.Page{ID: "lobby", Focus: "go", Back: l.room.askToLeave, Anchor: kit.Top / 2, Body: kit.Column(
-		l.room.notices.banner(), heading, kit.Split(760, kit.Fixed(220, l.menu()), crew, kit.Fixed(160, side)),
+		l.room.notices.banner(), unsavedGold(view), kit.If(!view.Hosting, ownFault(view)), heading, l.room.askPanel(""),
+		kit.Split(760, kit.Fixed(220, l.menu()), crew, kit.Fixed(160, side)),
 	)}
 }
+
+const aloneNote = "Nobody can join a game in this page. To host for others, use the app or a relay's page."
+
+// alone reports whether this is a page that a host has served, which nobody can reach.
+func (l lobbyScreen) alone() bool { return l.input.prefs.options.Home.IsSet() }
 
 func (l lobbyScreen) menu() kit.Element {
 	view, leave := &l.room.view, kit.Button("Leave", l.room.askToLeave)
@@ -61,7 +70,7 @@ func (l lobbyScreen) goButton() (_, status kit.Element) {
 	r, view, roster := l.room, &l.room.view, &l.room.view.Roster
 	setReady := func(ready bool) { r.try(r.node.Wish(ready, l.shop.wallet.Setup())) }
 	pilots, ready := roster.Count()
-	note := fmt.Sprintf("%d of %d ready", ready, pilots)
+	note := readiness(roster)
 	label, press := "Start", func() { r.try(r.node.Start()) }
 	waiting := !view.Hosting && roster.Seats[view.Seat].Ready
 	switch {
@@ -72,7 +81,7 @@ func (l lobbyScreen) goButton() (_, status kit.Element) {
 	case view.Roster.Resuming:
 		label, note = "Resume", "Each pilot gets its own ship back, also by joining later."
 	case pilots == 1:
-		label, note = "Start alone", "Friends can also join mid-run."
+		label, note = "Start alone", when(!l.alone(), "Friends can also join mid-run.")
 	case ready < pilots:
 		label = "Start anyway"
 	}
@@ -90,6 +99,19 @@ func (l lobbyScreen) goButton() (_, status kit.Element) {
 	return button, kit.Note(note).Centred()
 }
 
+// readiness counts the ready marks, which a pilot keeps while its link is down.
+func readiness(roster *lobby.Roster) string {
+	var pilots, ready, reconnecting int
+	for _, m := range roster.Seats {
+		if m.Taken && !m.Saved {
+			pilots++
+			ready += either(m.Ready, 1, 0)
+			reconnecting += either(m.Away, 1, 0)
+		}
+	}
+	return dotted(fmt.Sprintf("%d of %d ready", ready, pilots), when(reconnecting > 0, fmt.Sprint(reconnecting, " reconnecting")))
+}
+
 func hullOf(view *station.View, seat uint8) game.Hull {
 	setup, _ := game.DecodeSetup(view.Roster.Seats[seat].Setup) // the host has checked it
 	return setup.Hull
@@ -104,8 +126,10 @@ func seatCard(view *station.View, seat uint8) kit.Element {
 	switch {
 	case m.Host:
 		state, shade = "Host", kit.Good
+	case m.Saved:
+		state = "Saved ship"
 	case m.Away:
-		state, shade = "Away", kit.Gold
+		state, shade = dotted(when(m.Ready, "Ready"), "reconnecting"), kit.Gold
 	case m.Ready:
 		state, shade = "Ready", kit.Good
 	}

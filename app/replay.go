@@ -71,7 +71,13 @@ func openReplay(nav *navigator, path string) {
 	checking, r := &checkingScreen{stop: nav.back}, &replayScreen{nav: nav, input: nav.input}
 	ctx := nav.open(checking)
 	nav.tasks.Go(func() {
+		rested := time.Now()
 		err := r.load(path, func(share float32) error {
+			// A browser has one thread, and draws only while every goroutine waits.
+			if inBrowser && time.Since(rested) > 50*time.Millisecond {
+				time.Sleep(5 * time.Millisecond)
+				rested = time.Now()
+			}
 			checking.percent.Store(int32(100 * share))
 			return ctx.Err()
 		})
@@ -137,7 +143,7 @@ func (r *replayScreen) page() kit.Page {
 		return page
 	}
 	timeline := kit.Control{
-		ID: "seek", Press: r.togglePause, Child: progress(r.share(r.tick())),
+		ID: "seek", Label: "Position", Press: r.togglePause, Child: progress(r.share(r.tick())),
 		Adjust: func(step int) { r.seek(int64(r.tick()) + int64(step)*seekStep) },
 		Point:  func(share float32) { r.seek(int64(r.FirstTick) + int64(share*float32(r.LastTick-r.FirstTick))) },
 	}

@@ -2,7 +2,6 @@ package app
 
 import (
 	"darkcosmos/app/internal/kit"
-	"darkcosmos/internal/codec/plaintext"
 	"darkcosmos/internal/command/options"
 	"darkcosmos/internal/datadir/settings"
 )
@@ -17,6 +16,7 @@ type settingsScreen struct {
 func (s settingsScreen) page() kit.Page {
 	p := s.prefs
 	folder := when(!inBrowser, "Settings, replays and logs are in "+p.options.DataDir)
+	internet := kit.Setting("Internet play", either(!p.options.Relay.IsSet(), "Off", "On"), s.nav.opener(relayScreen(s)))
 	return s.nav.sheet("settings", "Settings", dialogWidth,
 		kit.Setting("Name", p.options.Name, s.promptForName),
 		kit.Switch("TV mode", p.tv, func(on bool) {
@@ -24,9 +24,12 @@ func (s settingsScreen) page() kit.Page {
 			p.setTV(on)
 		}),
 		kit.Switch("Sound", !p.Muted, p.setSound),
+		kit.If(canVibrate(p.platform), kit.Switch("Vibration", !p.NoVibration, func(on bool) {
+			p.change(func(s *settings.Settings) { s.NoVibration = !on })
+		})),
 		kit.Switch("Network overlay", p.Overlay, p.setOverlay),
 		kit.If(!inBrowser, kit.Switch("Guests in a browser", !p.options.NoBrowser, s.setBrowser)),
-		kit.Setting("Internet play", either(!p.options.Relay.IsSet(), "Off", "On"), s.nav.opener(relayScreen(s))),
+		kit.If(!p.options.Home.IsSet(), internet),
 		s.nav.link("Keys", keysScreen{s.nav, p}),
 		kit.Lines(kit.Note("Dark Cosmos "+options.Version()), kit.Note(folder)),
 	).FocusedOn("Name")
@@ -42,14 +45,6 @@ func (s settingsScreen) setBrowser(on bool) {
 func (s settingsScreen) promptForName() {
 	s.nav.prompt(prompt{
 		id: "name", title: "Your name", text: when(s.inRoom, "It applies from the next room."),
-		action: "Save", initial: s.prefs.options.Name,
-		done: func(typed string) error {
-			name, err := options.CheckName(typed)
-			if err == nil {
-				s.prefs.options.Name = name
-				s.prefs.change(func(s *settings.Settings) { s.Name = plaintext.Clean(typed) })
-			}
-			return err
-		},
+		action: "Save", initial: s.prefs.options.Name, done: s.prefs.setName,
 	})
 }

@@ -74,6 +74,7 @@ func (s *Station) publish() {
 	defer s.mu.Unlock()
 	s.core.Fill(&s.view)
 	s.view.Addresses, s.view.Page, s.view.Relay = s.sockets.addresses, s.sockets.page, s.roomCode
+	s.view.RelayName, s.view.UnsavedGold = s.options.Relay.Name(), s.disk.unsavedGold()
 }
 
 // announce shows a room to others for as long as this device hosts it.
