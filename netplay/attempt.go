@@ -102,6 +102,10 @@ func (g *guest) advance(a *attempt) error {
 			return err
 		}
 		a.Fingerprint, a.lobby, a.bidding = remote.Fingerprint, g.greet(remote.Fingerprint), g.bid() != 0
+		if a.relayed {
+			// If that host is about to yield, the room must stay free for the one that it yields to.
+			g.search.notBefore = max(g.search.notBefore, g.now+holdFor)
+		}
 	}
 	defer a.conn.Flush()
 	for range pollBatch {
@@ -137,7 +141,10 @@ func (g *guest) receive(a *attempt, msg []byte) {
 	case a.stranger && !a.proven: // a datagram can overtake the proof
 	case isReferral && g.state == searching:
 		a.follows = referral.host.Fingerprint
-		g.followReferral(referral)
+		// One who has slept may still take this device for the host.
+		if a.follows != g.device.Fingerprint {
+			g.followReferral(referral)
+		}
 	default:
 		a.lobby.Receive(g.now, msg)
 	}

@@ -10,8 +10,9 @@ import (
 )
 
 const (
-	// askFor is how long a successor waits for pilots who do not answer.
-	askFor = 600 * time.Millisecond
+	// askFor is how long a successor waits for pilots who do not answer, on top of a few round trips.
+	askFor      = 600 * time.Millisecond
+	slowestPing = 250 * time.Millisecond
 	// Those who came by the relay can ask nobody. They leave lanTurn to the LAN's pilots, and
 	// relayTurn to each other.
 	lanTurn, relayTurn = 1500 * time.Millisecond, 200 * time.Millisecond
@@ -99,9 +100,12 @@ func (g *guest) onPilotAnswer(a *attempt, answer lobby.Reason) {
 	uninformed := answer == lobby.HostAlive && s.why.Reason == lobby.HandedOver && a.follows == g.host.Fingerprint
 	if answer != lobby.HostMissing && !uninformed {
 		// Longer than the next try takes, so this lasts for as long as the answer stays the same.
-		s.notBefore = max(s.notBefore, g.now+retryAfter+askFor+4*g.lobby.Ping())
+		s.notBefore = max(s.notBefore, g.now+retryAfter+g.patience())
 	}
 }
+
+// patience is how long a dial and a hello may take. A ping from a time of outage is not believed.
+func (g *guest) patience() time.Duration { return askFor + 4*min(g.lobby.Ping(), slowestPing) }
 
 // answer is what a guest says to another that takes it for the new host.
 func (g *guest) answer(a *Arrival) *lobby.Refusal {
@@ -163,7 +167,7 @@ func (g *guest) turnHasCome() bool {
 	if g.relayed && !s.chosen {
 		return g.device.hasRelay() && g.device.ClaimRelay()
 	}
-	asked, patience := g.now-s.askingSince, askFor+4*g.lobby.Ping()
+	asked, patience := g.now-s.askingSince, g.patience()
 	return !slices.ContainsFunc(g.attempts, func(a *attempt) bool {
 		fresh := a.answeredAt >= s.askingSince && g.now-a.answeredAt < answerLife
 		switch {
