@@ -224,6 +224,7 @@ func (h *Host) admit(now time.Duration, g *guest, hello *Hello, seat uint8) {
 	// The others hear of the newcomer, who gets the same roster inside the welcome.
 	h.sendRoster(now)
 	g.admitted, g.seat, g.name = true, seat, hello.Pilot.Name
+	g.pulse.heard = now // it says nothing while it waits for the host's answer
 	h.send(g.id, welcomeMessage(seat, ticket, &h.roster))
 	if h.roster.Running {
 		h.send(g.id, startMessage(h.run, true))

@@ -102,7 +102,7 @@ func (g *guest) advance(a *attempt) error {
 			return err
 		}
 		a.Fingerprint, a.lobby, a.bidding = remote.Fingerprint, g.greet(remote.Fingerprint), g.bid() != 0
-		if a.relayed {
+		if a.relayed && remote.Fingerprint != g.host.Fingerprint {
 			// If that host is about to yield, the room must stay free for the one that it yields to.
 			g.search.notBefore = max(g.search.notBefore, g.now+holdFor)
 		}

@@ -258,9 +258,9 @@ func (c *chaos) heal() {
 }
 
 // united reports whether there is one host, and every other device in the run is with it.
-func (c *chaos) united() bool {
-	hosts := c.those(hosting)
-	return len(hosts) == 1 && !slices.ContainsFunc(c.those(alive), func(d *device) bool {
+func (w *world) united() bool {
+	hosts := w.those(hosting)
+	return len(hosts) == 1 && !slices.ContainsFunc(w.those(alive), func(d *device) bool {
 		s := d.Status()
 		return d != hosts[0] && s.Phase != netplay.Connecting &&
 			(s.Searching || s.Host.Fingerprint != hosts[0].Fingerprint || s.Quiet >= time.Second)

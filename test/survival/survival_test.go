@@ -21,14 +21,14 @@ import (
 
 // TestMain lets more tests run at once than there are cores, since they mostly wait for timeouts.
 func TestMain(m *testing.M) {
-	_ = flag.Set("test.parallel", "6")
+	_ = flag.Set("test.parallel", "8")
 	m.Run()
 }
 
 // room is a LAN whose node 1 hosts.
 type room struct {
 	*lantest.LAN
-	t     *testing.T
+	t     testing.TB
 	procs []*lantest.Process // the host, then the clients, each on its own node
 }
 
@@ -44,6 +44,10 @@ func (r *room) join(node int, args ...string) *lantest.Process {
 func fly(t *testing.T, pilots, ticks int, flags ...string) *room {
 	t.Parallel()
 	r := &room{LAN: lantest.New(t, pilots+1), t: t}
+	return r.fly(pilots, ticks, flags...)
+}
+
+func (r *room) fly(pilots, ticks int, flags ...string) *room {
 	host := r.cli(1, "host", "--pilots", strconv.Itoa(pilots), "--ticks", strconv.Itoa(ticks))
 	host.Await("listening")
 	r.procs = append(r.procs, host)
