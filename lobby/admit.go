@@ -77,7 +77,7 @@ func (h *Host) consider(now time.Duration, g *guest, hello *Hello) *Refusal {
 	insists := crew || sure && (hello.Rejoin || g.account() != 0)
 	if seat != session.NoSeat && !insists {
 		switch heard := h.heardAt(seat); {
-		case heard > g.heldAt:
+		case heard > g.heldAt+lastWords:
 			seat = session.NoSeat // a second copy on the same device is flying it
 		case now-heard < deadAfter:
 			g.hello = hello

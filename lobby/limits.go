@@ -27,7 +27,8 @@ const (
 	// askTimeout leaves a host that is flying the time to answer a newcomer, within handshakeTimeout.
 	askTimeout = 25 * time.Second
 	// deadAfter tells a link whose device has crashed from one of a second copy on that device.
-	deadAfter = 4 * heartbeatEvery
+	// What a crashed one has sent may still arrive for lastWords after the next hello.
+	deadAfter, lastWords = 4 * heartbeatEvery, 2 * heartbeatEvery
 	// maxWaiting bounds the connections in the middle of a handshake. Past it the oldest gives way.
 	maxWaiting = 64
 	// maxHellos allows for the first, one with a password, and both again with adopted content.

@@ -39,7 +39,7 @@ type Core struct {
 	NudgeAt []uint
 
 	ways     endpoint
-	handOver bool
+	keepCode bool          // set on leaving
 	now      time.Duration // of the latest beat
 
 	input       session.Input
@@ -147,7 +147,8 @@ func (c *Core) answerAsks(now time.Duration) {
 
 // Leave is the driver's.
 func (c *Core) Leave(handOver bool) {
-	c.handOver = handOver
+	status := c.Status()
+	c.keepCode = c.keepCode || handOver && status.Roster.Running || status.Seeking
 	c.Player.Leave(handOver)
 	if done, _ := c.Done(); done {
 		c.leaveRelay()

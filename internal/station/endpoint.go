@@ -104,10 +104,10 @@ func isHeld(problem error) bool {
 	return ok && e.Reason == relay.Held
 }
 
-// leaveRelay keeps the room's code for a successor, if the run goes on without this host.
+// leaveRelay keeps the room's code for a successor, if the run goes on without this host or may do so elsewhere.
 func (c *Core) leaveRelay() {
 	if e := &c.ways; e.claiming {
-		e.relay.StopHosting(e.hosted == nil || c.handOver && e.hosted.Status().Roster.Running)
+		e.relay.StopHosting(e.hosted == nil || c.keepCode)
 		e.claiming, e.hosted = false, nil
 	}
 }

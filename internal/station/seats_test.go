@@ -71,6 +71,18 @@ func TestSecondCopyOnADeviceEvictsNobody(t *testing.T) {
 	w.finish(crew[0], crew[1], twin)
 }
 
+func TestLastWordsOfACrashedCopyDoNotPassForASecondOne(t *testing.T) {
+	w := newWorld(t, 1, lan)
+	crew := w.crew(1, netplay.RoomOptions{}, netplay.GuestOptions{})
+	w.link.Delay = 300 * time.Millisecond
+	w.run(time.Second)
+	crew[1].frozen = true // what it has sent is still on its way
+	w.link = lan
+	back := w.join("a", crew[0], netplay.GuestOptions{}, sameDevice(crew[1]))
+	w.until(4*time.Second, "it flies", flying(back))
+	assert.Equal(t, uint8(1), back.Status().Seat)
+}
+
 // asks waits for the host to be asked one thing.
 func (w *world) asks(host *device) lobby.Ask {
 	w.t.Helper()

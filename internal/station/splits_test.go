@@ -196,3 +196,20 @@ func TestRelayGuestKnowsWhetherTheRelayOrTheHostIsLost(t *testing.T) {
 		assert.False(t, hosting(guest))
 	}
 }
+
+func TestClosingOnePartOfARunLeavesItsCodeToTheOther(t *testing.T) {
+	w := newWorld(t, 1, wifi)
+	w.useRelay = true
+	host := w.host(netplay.RoomOptions{StartWith: 2})
+	w.until(time.Second, "it has a code", func() bool { return host.code() != "" })
+	code, far := host.code(), w.join("far", host, takesOver, remote)
+	w.until(2*time.Second, "it flies", flying(far))
+	far.isolate(true)
+	w.run(8 * time.Second)
+	host.Leave(false)
+	w.run(time.Second)
+	far.isolate(false)
+	w.until(10*time.Second, "it goes on", func() bool { return hosting(far) })
+	w.run(time.Second)
+	assert.Equal(t, code, far.code())
+}

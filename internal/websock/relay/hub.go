@@ -199,6 +199,7 @@ func (h *hub) beat(beats int) {
 	now := h.client.now
 	h.receive()
 	if h.link != nil {
+		h.link.onlyPongs = h.hosting && !slices.ContainsFunc(h.members, func(m *member) bool { return m.sealed != nil })
 		h.link.beat(now)
 	} else if now >= h.retryAt {
 		h.connect()

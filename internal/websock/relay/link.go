@@ -28,6 +28,8 @@ type link struct {
 	pingAfter time.Duration
 	// outdone, if set, hears that the relay has refused a try because it has taken another.
 	outdone func()
+	// onlyPongs is set while nothing else that comes shows that the way to the relay works too.
+	onlyPongs bool
 
 	tries []try
 	pipe  Pipe  // the try that was answered
@@ -90,7 +92,9 @@ func (l *link) poll() (incoming, bool) {
 		if !ok {
 			return incoming{}, false
 		}
-		l.heardAt, l.pinged = l.now, false
+		if !l.onlyPongs || f.Text && string(f.Data) == pong {
+			l.heardAt, l.pinged = l.now, false
+		}
 		if !f.Text {
 			return incoming{data: f.Data}, true
 		}

@@ -390,3 +390,15 @@ func FuzzFrames(f *testing.F) {
 		}
 	})
 }
+
+func TestGuestsThatComeAndGoUnansweredDoNotKeepAOneWayLinkAlive(t *testing.T) {
+	h := newParty(hostID, testRoom)
+	deaf := h.last()
+	for id := 1; id <= 6; id++ {
+		deaf.say(`{"type":"arrived","id":%d}`, id)
+		h.pass(pingAfter / 2)
+		deaf.say(`{"type":"left","id":%d}`, id)
+	}
+	assert.True(t, deaf.ended)
+	assert.Len(t, h.pipes, 2)
+}
