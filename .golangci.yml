@@ -1,7 +1,7 @@
 version: "2"
 run:
   tests: true
-  build-tags: [ci]
+  build-tags: [ci, release]
 linters:
   default: standard
   enable: [bodyclose, copyloopvar, depguard, errorlint, gocritic, misspell, nilerr, nolintlint, revive, unconvert, unparam, usetesting]

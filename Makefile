@@ -7,7 +7,7 @@ FUZZTIME ?= 5m
 SOAK ?= 30m
 DRIVER := $(patsubst %,./%/...,$(wildcard netplay transport internal/station))
 
-.PHONY: run build test lint linter api api-freeze race race-driver chaos fuzz soak bench
+.PHONY: run build test lint linter api api-freeze release-test race race-driver chaos fuzz soak bench
 
 .DEFAULT_GOAL := build
 include packaging/packaging.mk relay/relay.mk
@@ -56,6 +56,10 @@ api: $(APIDIFF)
 
 api-freeze: api
 	scripts/api.sh $(APIDIFF) freeze
+
+# Release 1.0.0's own programs against this tree. They are built from git's history.
+release-test:
+	go test -tags release ./test/relay -run TestTheFirstRelease
 
 $(APIDIFF):
 	GOBIN=$(CURDIR)/bin go install golang.org/x/exp/cmd/apidiff@$(APIDIFF_VERSION)

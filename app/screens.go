@@ -70,7 +70,7 @@ func (s *shell) newHome() *homeScreen {
 		host: s.host, quit: s.stage.Platform.Quit,
 	}
 	h.address = &kit.Field{
-		ID: "address", Label: "Game to join", Placeholder: "Type what the host's screen shows", Submit: h.join,
+		ID: "address", Label: "Game to join", Placeholder: "Address, code or link", Submit: h.join,
 	}
 	s.joiner.retype = func(typed string) { h.address.Text = cmp.Or(typed, h.address.Text) }
 	return h

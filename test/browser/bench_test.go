@@ -40,7 +40,7 @@ func sideBySide(b *testing.B, measure func(setting)) {
 				s.tree = releaseTree(b)
 			}
 			if name != "host" {
-				s.relay = s.tree.relay(b, s.den)
+				s.relay = s.tree.relay(b, s.den, s.guest)
 			}
 			measure(s)
 			b.ReportMetric(0, "ns/op")

@@ -102,8 +102,6 @@ func (c *chromium) listen(messages *bufio.Reader, console io.Writer) {
 			c.answers <- m
 		case m.Method == "Page.javascriptDialogOpening":
 			_, _ = fmt.Fprintln(console, `{"event":"dialog"}`)
-		case m.Method == "Page.javascriptDialogOpening":
-			_, _ = fmt.Fprintln(console, `{"event":"dialog"}`)
 		case m.Method == "Runtime.exceptionThrown":
 			_, _ = fmt.Fprintf(console, "exception: %.600s\n", m.Params)
 		case m.Method == "Log.entryAdded" && json.Unmarshal(m.Params, &logged) == nil && logged.Entry.Level == "error":

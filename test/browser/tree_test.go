@@ -3,19 +3,15 @@
 package browser
 
 import (
-	"os"
-	"os/exec"
-	"path/filepath"
+	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 
 	"darkcosmos/internal/testkit/lantest"
+	"darkcosmos/internal/testkit/release"
 	"darkcosmos/internal/testkit/workerd"
 )
-
-// releaseCommit is 1.0.0.
-const releaseCommit = "e0dd01c"
 
 // tree is a version's source, with its page, relay and CLI built.
 type tree struct{ root, cli string }
@@ -25,26 +21,24 @@ func thisTree(t testing.TB) tree {
 	return tree{root, lantest.CLI(t)}
 }
 
-// releaseTree is built from git's history once, and kept in the user's cache.
+var releaseBuilt sync.Once
+
 func releaseTree(t testing.TB) tree {
-	cache, err := os.UserCacheDir()
-	require.NoError(t, err)
-	dir := filepath.Join(cache, "darkcosmos-tests", "release-"+releaseCommit)
-	release := tree{dir, filepath.Join(dir, "darkcosmos-cli")}
-	if _, err := os.Stat(release.cli); err != nil {
-		out, err := exec.Command("bash", "-euo", "pipefail", "-c", `mkdir -p "$2"; git -C "$0" archive "$1" | tar -x -C "$2"
-			cd "$2"; make -f relay/relay.mk relay-build; CGO_ENABLED=0 go build -buildvcs=false ./cmd/darkcosmos-cli`,
-			root, releaseCommit, dir).CombinedOutput()
-		require.NoError(t, err, "%s", out)
-	}
-	return release
+	tr := tree{release.Tree(t), release.CLI(t)}
+	releaseBuilt.Do(func() { require.NoError(t, buildRelay(tr.root)) })
+	return tr
 }
 
-// relay serves the tree's relay on a node, and returns the address of its page.
-func (tr tree) relay(t testing.TB, node *lantest.Node) string {
-	relay := workerd.Relay{Root: tr.root, Command: node.Command, Address: node.IP + ":0"}
+// relay serves the tree's relay on one node, and returns the address of its page there and on the other.
+// That is on loopback, since elsewhere a relay needs TLS, so the other node forwards it.
+func (tr tree) relay(t testing.TB, on, other *lantest.Node) string {
+	relay := workerd.Relay{Root: tr.root, Command: on.Command, Address: "0.0.0.0:8787"}
 	relay.Serve(t, "workerd.capnp", "--experimental", "--directory-path", "state="+t.TempDir())
-	return "http://" + relay.Address
+	other.Sh(`sysctl -w net.ipv4.conf.all.route_localnet=1 && nft 'table ip relay {
+		chain out { type nat hook output priority -100; tcp dport 8787 dnat to %s; }
+		chain back { type nat hook postrouting priority 100; tcp dport 8787 masquerade; }
+	}'`, on.IP)
+	return "http://127.0.0.1:8787"
 }
 
 func (tr tree) host(t testing.TB, node *lantest.Node, args ...string) *lantest.Process {

@@ -100,7 +100,9 @@ func newFirefox(t *testing.T) driven {
 	call("session.new", object{"capabilities": object{}})
 	tab := call("browsingContext.getTree", object{})["contexts"].([]any)[0].(object)["context"]
 	return driven{
-		open: func(url string) { call("browsingContext.navigate", object{"context": tab, "url": url, "wait": "complete"}) },
+		open: func(url string) {
+			call("browsingContext.navigate", object{"context": tab, "url": url, "wait": "complete"})
+		},
 		run: func(script string) (any, error) {
 			answer, err := try("script.evaluate", object{"expression": script, "target": object{"context": tab}, "awaitPromise": true})
 			result, _ := answer["result"].(object)

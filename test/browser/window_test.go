@@ -17,10 +17,8 @@ import (
 )
 
 func TestAPhoneScansARealWindowAndEndsItsRun(t *testing.T) {
-	lantest.Need(t, "make", "node", "npm", "chromium", "Xvfb", "xdotool", "import", "zbarimg")
-	require.NoError(t, built())
-	t.Parallel()
-	lan := lantest.New(t, 2)
+	lantest.Need(t, "Xvfb", "xdotool", "import", "zbarimg")
+	lan, p := onALAN(t, 2)
 	den := lan.Node(1)
 	den.Env = append(newDisplay(t, den.Command, "1040x640"), "XDG_CONFIG_HOME="+t.TempDir())
 	require.NoError(t, datafile.Replace(settings.File(den.DataDir).Path, []byte("format = 1\ncontrols_seen = true")))
@@ -37,8 +35,6 @@ func TestAPhoneScansARealWindowAndEndsItsRun(t *testing.T) {
 	// Its OpenGL runs on the CPU.
 	den.Sh(`xdotool search --name "Dark Cosmos" windowsize 480 360`)
 
-	p := &page{chromium: newChromium(t, lan.Node(2).Command), fingers: map[int]point{}}
-	p.become(phone)
 	p.arrive(strings.TrimSpace(string(link)), "Zoë")
 	assert.Equal(t, false, p.eval("isSecureContext"))
 	host.Await("pilot_joined", "name=Zoë")
@@ -79,7 +75,7 @@ func TestAPhoneScansARealWindowAndEndsItsRun(t *testing.T) {
 	p.open("http://10.77.0.1:7777")
 	p.at("lobby")
 	p.choose("Leave", "home")
-	p.see("Den")
+	p.see("1/4 pilots")
 	p.screenshot("hosts-home")
 	p.choose("Host a game", "lobby")
 	p.see("Nobody can join")

@@ -7,8 +7,6 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
-	"os/exec"
-	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
@@ -157,44 +155,4 @@ func TestALinkOutlastsAHandoverAndLeadsToNoOtherHost(t *testing.T) {
 	ended, endedCode := m.host(relay.url())
 	require.Zero(t, ended.Stop())
 	assert.Contains(t, m.cli("join", endedCode, "--relay", relay.url()).Await("rejected").Text("message"), "The room may have closed")
-}
-
-// firstRelease is the commit of 1.0.0.
-const firstRelease = "e0dd01c"
-
-func buildFirstRelease(t *testing.T) string {
-	lantest.Need(t, "git", "tar")
-	if exec.Command("git", "cat-file", "-e", firstRelease).Run() != nil {
-		t.Skip("this copy lacks the history")
-	}
-	dir := t.TempDir()
-	build := exec.Command("sh", "-ec", `git archive `+firstRelease+` | tar -x -C "$0"; cd "$0"; go build ./cmd/darkcosmos-cli`, dir)
-	build.Dir = root
-	out, err := build.CombinedOutput()
-	require.NoError(t, err, "%s", out)
-	return filepath.Join(dir, "darkcosmos-cli")
-}
-
-func TestTheFirstReleasePlaysWithItselfAndIsToldWhyNotWithThis(t *testing.T) {
-	t.Parallel()
-	m, program := machine{t: t}, buildFirstRelease(t)
-	relay := m.relay()
-	old := func(args ...string) *lantest.Process {
-		common := []string{"--json", "--interface", "lo", "--discovery", "none", "--data-dir", t.TempDir(), "--relay", relay.url()}
-		return lantest.Start(t, m.command(program, append(args, common...)...))
-	}
-	refused := func(guest *lantest.Process, versions string) {
-		assert.Contains(t, guest.Await("rejected", "reason=protocol").Text("message"), versions)
-		assert.Equal(t, 3, guest.Wait())
-	}
-	oldHost := old("host", "--ticks", "120")
-	oldAddress, oldCode := oldHost.Await("listening").Text("address"), oldHost.Await("room").Text("code")
-	host, code := m.host(relay.url())
-	for _, way := range []string{oldCode, oldAddress} {
-		refused(m.cli("join", way, "--relay", relay.url()), "is 1 there and 2 here. Update Dark Cosmos on the host.")
-	}
-	for _, way := range []string{code, host.Events("listening")[0].Text("address")} {
-		refused(old("join", way), "is 2 there and 1 here. Update Dark Cosmos on this device.")
-	}
-	finishTogether(t, oldHost, old("join", oldCode))
 }
