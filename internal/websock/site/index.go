@@ -30,10 +30,10 @@ func indexFile(html []byte) *file {
 
 	f := plainFile(marked)
 	f.packed = packed.Bytes()
-	// Sound runs a worklet from a blob, and a successor's socket can be at any address.
-	f.policy = basePolicy + "; script-src 'self' 'wasm-unsafe-eval' blob:" + inlineHashes(html, "script") +
+	// A successor's socket can be at any address.
+	f.policy = basePolicy + "; script-src 'self' 'wasm-unsafe-eval'" + inlineHashes(html, "script") +
 		"; style-src 'self'" + inlineHashes(html, "style") +
-		"; img-src 'self' data: blob:; manifest-src 'self'; connect-src 'self' ws:"
+		"; img-src 'self'; connect-src 'self' ws:"
 	return f
 }
 
