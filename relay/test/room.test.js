@@ -107,7 +107,11 @@ describe("a room", { concurrency: 3 }, () => {
     const relay = await Relay.start(t);
     const host = relay.connect("room/new?holder=first&round=1");
     const { code, secret } = Object.assign(host, await host.next());
-    const guest = await relay.guest(host);
+    const guest = relay.connect(`room/${code}`);
+    assert.deepEqual(await host.next(), { type: "probe" }, "a guest's arrival has the host probed");
+    assert.deepEqual([(await host.next()).type, (await guest.next()).type], ["arrived", "joined"]);
+    host.send("here");
+    await sleep(1100);
     const claim = () => relay.connect(`room/${code}?holder=second&round=1`, { secret });
     assert.equal(await claim().closed(), "4015 held");
     assert.deepEqual(await host.next(), { type: "probe" });
