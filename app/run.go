@@ -49,7 +49,7 @@ func (r *room) followRun(prefs *prefs, page kit.Page) {
 		r.nav.closeAll()
 	}
 	state.paused = paused
-	if page.Focus == waitID || page.Playing && paused && r.seated() {
+	if page.Focus == waitID || page.Playing && paused && r.seated() && !state.menu {
 		state.interrupted = r.now
 	}
 

@@ -327,6 +327,18 @@ func TestAPauseByAnotherPilotIgnoresALateDash(t *testing.T) {
 	p.await("run")
 }
 
+func TestOnesOwnPauseTakesEnterAtOnceAfterASlowFrame(t *testing.T) {
+	p := fly(t, t.TempDir(), calm...)
+	guest := joinPeer(t, "Bo", p.address(), netplay.GuestOptions{})
+	p.until("a late pilot", func() bool { return guest.view().Phase == netplay.Flying })
+	p.pass(choiceGrace)
+	p.room.pause()
+	require.Eventually(t, func() bool { return guest.view().Last.Pause != 0 }, 10*time.Second, time.Millisecond)
+	p.await("pause")
+	p.key(fyne.KeyReturn)
+	require.False(t, p.room.run.menu)
+}
+
 func TestOnlyShowingAPagePrintsItsEvent(t *testing.T) {
 	p := start(t, t.TempDir())
 	var out strings.Builder

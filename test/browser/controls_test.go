@@ -116,8 +116,10 @@ func TestTheMouseDoesWhatTheCardSays(t *testing.T) {
 	require.Equal(t, "level-up", p.screen(), "letting go takes no card")
 	p.choose("pick", "run")
 
+	p.pause()
 	p.mouse("mouseMoved", "none", above)
-	p.choose("Menu", "pause")
+	p.tap(p.middleOf("Menu")) // at once, since it goes when the mouse rests
+	p.at("pause")
 	p.choose("Drone Bay", "drone-bay")
 	r.sendsDrones(func() { p.choose("Deploy", "pause") })
 }

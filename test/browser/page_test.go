@@ -128,11 +128,20 @@ func (*page) pause() { time.Sleep(550 * time.Millisecond) }
 // find scrolls to the first control whose ID starts so, and returns its middle.
 func (p *page) find(id string) point {
 	p.t.Helper()
-	control := fmt.Sprintf(`document.querySelector('#page :is(button, input)[data-id^="%s"]')`, id)
-	p.until("%s", control)
-	p.eval(`%s.scrollIntoView({block: "nearest"})`, control)
+	p.until(`(%s.scrollIntoView({block: "nearest"}), true)`, control(id))
 	p.frames()
-	middle := p.eval(`(box => [box.x + box.width / 2, box.y + box.height / 2])(%s.getBoundingClientRect())`, control).([]any)
+	return p.middleOf(id)
+}
+
+func control(id string) string {
+	return fmt.Sprintf(`document.querySelector('#page :is(button, input)[data-id^="%s"]')`, id)
+}
+
+// middleOf waits for a control, and returns where it was then.
+func (p *page) middleOf(id string) point {
+	p.t.Helper()
+	p.until(`window.box = %s.getBoundingClientRect()`, control(id))
+	middle := p.eval(`[box.x + box.width / 2, box.y + box.height / 2]`).([]any)
 	return point{middle[0].(float64), middle[1].(float64)}
 }
 

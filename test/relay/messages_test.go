@@ -74,7 +74,14 @@ func TestAHostsOwnWordsGetThrough(t *testing.T) {
 	assert.Zero(t, guests[0].Stop())
 	host.Await("pilot_left")
 	assert.Zero(t, host.Stop())
-	fails(t, guests[1], 1, "The host closed the room.", "error")
+	guests[1].Await("host_changed")
+
+	// A lobby has no successor.
+	host, code = m.host(relay.url(), "--pilots", "4")
+	waiting := join()
+	waiting.Await("joined")
+	assert.Zero(t, host.Stop())
+	fails(t, waiting, 1, "The host closed the room.", "error")
 	fails(t, join(), 3, "No room has the code", "rejected", "reason=no_room")
 }
 

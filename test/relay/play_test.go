@@ -156,8 +156,8 @@ func TestListedRoomsAreJoinedByTheLANFirst(t *testing.T) {
 	m.node.Drop("meta l4proto udp")
 	browser.Await("changed", "name=Den", "address=", "reachable=true", "code="+code)
 	m.cli("join", "--relay", relay.url(), "--find", "den").Await("joined", "address=room "+code)
-	host.Await("pilot_left", "name=Mover")
-	host.Await("pilot_joined", "name=Mover")
+	mover.Await("pilot_joined", "pilot=2") // which only the relay can have told it
+	assert.Empty(t, host.Events("pilot_left", "name=Mover"), "its seat is kept meanwhile")
 	require.Zero(t, host.Stop())
 	browser.Await("lost", "name=Den")
 	assert.Empty(t, browser.Events("found", "name=Unlisted"))

@@ -81,6 +81,7 @@ func TestAHostThatSleepsJoinsTheRunThatWentOn(t *testing.T) {
 	sleeper.Await("host_changed", "merged=true")
 	sleeper.shoot("merged")
 	other.shoot("merged")
+	other.Await("checkpoint") // by when Enter no longer counts as a late dash
 	endTogether(t, other, sleeper)
 	entries, err := saves.List(sleeper.node.DataDir)
 	require.NoError(t, err)
