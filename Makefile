@@ -69,9 +69,9 @@ $(APIDIFF):
 race:
 	go test -race -tags ci -timeout 30m ./app/... ./cmd/... ./discovery ./lobby ./session/... ./internal/... $(DRIVER)
 
-# The part of race that CI has time for.
+# The part of race that CI has time for. It leaves out the long runs in virtual time, which have one goroutine each.
 race-driver:
-	go test -race -timeout 10m $(DRIVER)
+	go test -race -timeout 10m -skip 'TestChaos$$|ClocksApart|TenMinutes|PacingOnEachLink|PredictionError' $(DRIVER)
 
 # Seeded mishaps in virtual time. make test runs the first 100.
 chaos:

@@ -18,13 +18,14 @@ func hostID(h discovery.Host) string { return fmt.Sprintf("host %x %x", h.ID, h.
 // hostRows is the home screen's list of games.
 func (h *homeScreen) hostRows() kit.Element {
 	rows := each(h.hosts.rows, h.hostRow)
-	if h.hosts.fault != nil {
+	switch {
+	case h.hosts.fault != nil:
 		text := fmt.Sprintf("Can't look for games: %v. Typing an address may still work.", h.hosts.fault)
 		rows = append(rows, kit.Panel{Edge: kit.Alarm, Child: kit.Body(text)})
-	} else if len(rows) == 0 && h.options.Home.IsSet() {
+	case len(rows) == 0 && h.options.Home.IsSet():
 		note := kit.Note("Its game shows here once it is hosting. To join another host, open that one's address.")
 		rows = append(rows, kit.Panel{Roomy: true, Child: kit.Lines(kit.Body("Looking for this page's host…"), note)})
-	} else if len(rows) == 0 {
+	case len(rows) == 0:
 		text := either(inBrowser, "Ask the host for the room code.", "Looking for games…")
 		note := either(inBrowser, "A game shows here only if its host lists it, under Internet play in the settings.",
 			"One shows here as soon as someone presses Host. If it doesn't, type its "+h.joinWords()+".")

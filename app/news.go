@@ -55,7 +55,7 @@ func (r *room) followLink(report func(cause)) {
 		report(lost)
 	}
 	r.lost = lost
-	if change := r.newHost; change != nil && lost == linked && !(change.merged && view.Hosting) {
+	if change := r.newHost; change != nil && lost == linked && (!change.merged || !view.Hosting) {
 		r.newHost = nil
 		r.notices.tell(r.hostNews(*change))
 	}

@@ -26,11 +26,12 @@ func (o roomOptionsScreen) page() kit.Page {
 			})
 		}
 	}
-	if roster.Running && o.nav.input.prefs.options.Home.IsSet() {
+	switch {
+	case roster.Running && o.nav.input.prefs.options.Home.IsSet():
 		parts = append(parts, kit.Note(aloneNote))
-	} else if roster.Running {
+	case roster.Running:
 		parts = append(parts, hostHeading(view, ""), hostInvitation(r, o.clipboard))
-	} else if !view.Roster.Resuming {
+	case !view.Roster.Resuming:
 		choose := func(flags game.Flags) { r.try(r.node.ChooseFlags(flags)) }
 		parts = append(parts, kit.Note("The next run"), flagSwitches(game.Flags(roster.Flags), choose))
 	}

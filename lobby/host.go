@@ -276,7 +276,7 @@ func (h *Host) Advance(now time.Duration, behind [session.Seats]time.Duration) {
 	}
 	for seat, m := range h.roster.Seats {
 		switch left := h.awaySince[seat] + SeatHold - now; {
-		case !m.Away, m.Saved && !(h.config.Unattended && h.roster.Running):
+		case !m.Away, m.Saved && (!h.config.Unattended || !h.roster.Running):
 		case left > 0:
 			h.health[seat].Kept = left
 		default:

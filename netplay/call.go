@@ -154,7 +154,8 @@ func (c *caller) decide(k *call) bool {
 		return false
 	}
 	toldAt, told := c.told[k.theirs.id]
-	if !(told && c.now-toldAt < verdictLife) && compareSides(c.ownSide(remote.Fingerprint), *k.theirs, remote.Relayed) < 0 {
+	promised := told && c.now-toldAt < verdictLife
+	if !promised && compareSides(c.ownSide(remote.Fingerprint), *k.theirs, remote.Relayed) < 0 {
 		return true
 	}
 	for id, at := range c.told {

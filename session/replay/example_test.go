@@ -52,6 +52,6 @@ func Example() {
 	}
 	again := &walk{}
 	_, err = recorded.Verify(again, nil)
-	fmt.Println(recorded.Header.Room, again.state, err)
+	fmt.Println(recorded.Room, again.state, err)
 	// Output: Den TV [90 30] <nil>
 }

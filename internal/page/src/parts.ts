@@ -7,7 +7,7 @@ import { size } from "./screen.ts";
 type Flag = "bold" | "heading" | "centred" | "live" | "roomy" | "narrow" | "chosen" | "slider" | "on" | "secret"
   | "prose" | "dim" | "playing";
 
-/** The node of app/internal/web/tree.go, which leaves out what is zero. */
+/** The node of app/internal/web/tree_js.go, which leaves out what is zero. */
 export type Node = { kind: string } & Partial<
   Record<"id" | "text" | "label" | "hint", string> &
     Record<"children" | "size" | "gap" | "share" | "lines" | "colour" | "edge" | "align", number> &

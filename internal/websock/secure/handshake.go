@@ -27,9 +27,10 @@ import (
 const (
 	openingSize, answerHead = 32, 32 + tagSize
 	signedSize              = ed25519.PublicKeySize + ed25519.SignatureSize
-	// MaxFromGuest bounds a guest's messages in the handshake, and MaxGreeting a host's greeting.
+	// MaxFromGuest bounds a guest's messages in the handshake.
 	MaxFromGuest = signedSize + tagSize
-	MaxGreeting  = MaxRecord - answerHead - signedSize - tagSize
+	// MaxGreeting bounds a host's greeting.
+	MaxGreeting = MaxRecord - answerHead - signedSize - tagSize
 )
 
 // ErrHandshake means that the other side sent something else than its part of the handshake.
