@@ -4,6 +4,7 @@ package browser
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -119,7 +120,14 @@ var fight = []string{
 
 const countFrames = `window.frameCount = 0; (function count() { frameCount++; requestAnimationFrame(count) })()`
 
-// BenchmarkFight reads DevTools' counters of the page's thread, in CPU time, under its 4× throttle.
+// noPixels stands in for a phone's GPU. Without one the cores fill the pixels, and that sets the frame rate.
+const noPixels = `for (const {prototype: gl} of [WebGLRenderingContext, WebGL2RenderingContext]) {
+	const {drawElements, drawArrays} = gl
+	gl.drawElements = function (mode, count, type, offset) { drawElements.call(this, mode, 0, type, offset) }
+	gl.drawArrays = function (mode, first) { drawArrays.call(this, mode, first, 0) }
+}`
+
+// BenchmarkFight reads DevTools' counters of the page's thread, in CPU time, without and with its throttle.
 func BenchmarkFight(b *testing.B) {
 	sideBySide(b, func(s setting) {
 		record := filepath.Join(s.TempDir(), "fight.dcreplay")
@@ -137,18 +145,28 @@ func BenchmarkFight(b *testing.B) {
 		time.Sleep(15 * time.Second) // the hints go, and the browser compiles what is hot
 		p.screenshot("fight-" + filepath.Base(s.Name()))
 
-		p.call(nil, "Emulation.setCPUThrottlingRate", object{"rate": 4})
-		defer p.profile(filepath.Base(s.Name()))()
-		firstTick, before := session.TickRate*len(host.Events("checkpoint")), p.counters()
-		time.Sleep(20 * time.Second)
-		after := p.counters()
+		p.eval("%s", noPixels)
+		firstTick := session.TickRate * len(host.Events("checkpoint"))
+		stop := p.profile(filepath.Base(s.Name()))
+		s.reportFrames(p, 1)
+		stop()
+		s.reportFrames(p, 4)
 		require.Zero(s, host.Stop())
-		used := func(name string) float64 { return after[name] - before[name] }
-		s.ReportMetric(1000*used("ScriptDuration")/used("frames"), "script-ms/frame")
-		s.ReportMetric(1000*used("TaskDuration")/used("frames"), "thread-ms/frame")
-		s.ReportMetric(used("frames")/used("Timestamp"), "frames/s")
 		s.ReportMetric(meanEntities(s, record, uint32(firstTick)), "entities")
 	})
+}
+
+// reportFrames measures 15 s with the CPU throttled by that much.
+func (s setting) reportFrames(p *page, throttle int) {
+	p.call(nil, "Emulation.setCPUThrottlingRate", object{"rate": throttle})
+	before := p.counters()
+	time.Sleep(15 * time.Second)
+	after := p.counters()
+	used := func(name string) float64 { return after[name] - before[name] }
+	at := fmt.Sprintf("@%dx", throttle)
+	s.ReportMetric(1000*used("ScriptDuration")/used("frames"), "script-ms/frame"+at)
+	s.ReportMetric(1000*used("TaskDuration")/used("frames"), "thread-ms/frame"+at)
+	s.ReportMetric(used("frames")/used("Timestamp"), "frames/s"+at)
 }
 
 func (p *page) counters() map[string]float64 {

@@ -15,7 +15,7 @@ export interface Slot {
 /** Holds every sprite of a fight on a 4K screen. */
 const SIDE = 2048;
 
-const keyOf = (mark: number) => (kindOf(mark) === Kind.Sprite ? indexOf(mark) : -1);
+const keyOf = (mark: number) => (kindOf(mark) === Kind.Sprite ? indexOf(mark) + 1 : 0);
 const versionOf = (mark: number) => (kindOf(mark) === Kind.Sprite ? at(mark, 2) : at(mark, 1) * 0x10000 + at(mark, 2));
 
 export function smoothTexture(gl: WebGLRenderingContext, unit: number): void {
@@ -25,7 +25,7 @@ export function smoothTexture(gl: WebGLRenderingContext, unit: number): void {
 }
 
 export class Atlas {
-  private readonly slots = new Map<number, Slot>();
+  private readonly slots: Slot[] = [];
   /** Where the next picture goes, and where the next row starts. */
   private x = 0;
   private y = 0;
@@ -37,24 +37,24 @@ export class Atlas {
   }
 
   find(mark: number): Slot | undefined {
-    const slot = this.slots.get(keyOf(mark));
+    const slot = this.slots[keyOf(mark)];
     return slot?.version === versionOf(mark) ? slot : undefined;
   }
 
   keep(mark: number, width: number, height: number, rgba: Uint8Array): void {
     if (this.x + width > SIDE) [this.x, this.y] = [0, this.below];
     if (this.y + height > SIDE) {
-      this.slots.clear();
+      this.slots.length = 0;
       this.x = this.y = this.below = 0;
     }
     const { gl, x, y } = this;
     gl.activeTexture(gl.TEXTURE0 + this.unit);
     gl.texSubImage2D(gl.TEXTURE_2D, 0, x, y, width, height, gl.RGBA, gl.UNSIGNED_BYTE, rgba);
     // From the middle of the first pixel to that of the last, so that no neighbour shows.
-    this.slots.set(keyOf(mark), {
+    this.slots[keyOf(mark)] = {
       left: (x + 0.5) / SIDE, right: (x + width - 0.5) / SIDE, top: (y + 0.5) / SIDE, bottom: (y + height - 0.5) / SIDE,
       width: width - 1, version: versionOf(mark),
-    });
+    };
     this.x += width;
     this.below = Math.max(this.below, y + height);
   }

@@ -17,6 +17,9 @@ type Socket struct {
 	ended   bool
 }
 
+// uint8Array is looked up once, since each name that Go hands to JavaScript is decoded anew.
+var uint8Array = js.Global().Get("Uint8Array")
+
 // aborted is any close code but that of a goodbye.
 const aborted = 4999
 
@@ -63,14 +66,18 @@ func (s *Socket) listen(handler js.Value) {
 
 // handle runs on the page's event loop, and must not block.
 func (s *Socket) handle(event js.Value) {
-	if event.Get("type").String() == "close" || len(s.frames) == cap(s.frames) {
+	switch data := event.Get("data"); {
+	case len(s.frames) == cap(s.frames):
 		s.Abort()
-	} else if data := event.Get("data"); data.Type() == js.TypeString {
-		s.frames <- Frame{Text: true, Data: []byte(data.String())}
-	} else if !data.IsUndefined() {
-		f := Frame{Data: make([]byte, data.Get("byteLength").Int())}
-		js.CopyBytesToGo(f.Data, js.Global().Get("Uint8Array").New(data))
+	case data.Type() == js.TypeObject:
+		bytes := uint8Array.New(data)
+		f := Frame{Data: make([]byte, bytes.Length())}
+		js.CopyBytesToGo(f.Data, bytes)
 		s.frames <- f
+	case data.Type() == js.TypeString:
+		s.frames <- Frame{Text: true, Data: []byte(data.String())}
+	case event.Get("type").String() == "close":
+		s.Abort()
 	}
 	select {
 	case <-s.opened:
@@ -104,7 +111,7 @@ func (s *Socket) Write(_ context.Context, f Frame) error {
 	case f.Text:
 		s.ws.Call("send", string(f.Data))
 	default:
-		data := js.Global().Get("Uint8Array").New(len(f.Data))
+		data := uint8Array.New(len(f.Data))
 		js.CopyBytesToJS(data, f.Data)
 		s.ws.Call("send", data)
 	}
