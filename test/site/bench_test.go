@@ -17,7 +17,7 @@ import (
 )
 
 // BenchmarkTicksDuringDownloads is a host's pacing in a 20 s run with a guest, while others fetch the app
-// over and over, each at the rate of a good Wi-Fi.
+// 200 times each, as fast as it comes.
 func BenchmarkTicksDuringDownloads(b *testing.B) {
 	apps, _ := fs.Glob(page.Files(), "*.wasm*")
 	require.NotEmpty(b, apps, `run "make page" first`)
@@ -31,7 +31,7 @@ func BenchmarkTicksDuringDownloads(b *testing.B) {
 			var fetchers []*lantest.Process
 			for range downloads {
 				fetchers = append(fetchers, lan.Node(3).Start("curl", "--silent", "--fail", "--fail-early", "--noproxy", "*",
-					"--limit-rate", "10M", "--header", "Accept-Encoding: gzip", "--output", os.DevNull,
+					"--header", "Accept-Encoding: gzip", "--output", os.DevNull,
 					"--write-out", "%{stderr}%{size_download}\n", first+strings.TrimSuffix(apps[0], ".gz")+"?[1-200]"))
 			}
 			b.ReportMetric(sum(pilot.Await("ended").Text("stalls")), "guest-stalls")
