@@ -53,3 +53,9 @@ func passwordProof(key []byte, nonce [16]byte, host Fingerprint) []byte {
 	mac.Write(host[:])
 	return mac.Sum(nil)
 }
+
+// ProvesPassword checks an answer to a challenge, for a device that admits pilots of its own by the room's
+// password. The proof is HMAC-SHA256, under the PasswordKey, of the nonce and the fingerprint.
+func (r *Roster) ProvesPassword(proof []byte, nonce [16]byte, asker Fingerprint) bool {
+	return r.HasPassword() && hmac.Equal(proof, passwordProof(r.passwordKey, nonce, asker))
+}

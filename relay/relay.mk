@@ -46,6 +46,7 @@ relay/dist/web/index.html: internal/page/built/site/index.html relay/web/_header
 	mkdir -p relay/dist/web
 	rm -f relay/dist/web/*
 	cp internal/page/built/site/* relay/web/_headers relay/dist/web/
+	rm relay/dist/web/controller.html
 	@size=$$(($$(cat relay/dist/web/app-*.wasm.gz | wc -c))); \
 		echo "The app has $$size of at most $(MAX_ASSET) bytes"; test $$size -le $(MAX_ASSET)
 

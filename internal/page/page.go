@@ -6,8 +6,8 @@ import (
 	"io/fs"
 )
 
-// Files holds index.html, and other files with a hash of their content in their names. A file X.gz, beside X or
-// instead of it, is its gzip form. In a program that was built without "make page" there are no files.
+// Files holds index.html, controller.html, and other files with a hash of their content in their names. A file X.gz,
+// beside X or instead of it, is its gzip form. In a program that was built without "make page" there are no files.
 func Files() fs.FS {
 	site, err := fs.Sub(built, "built/site")
 	if err == nil {

@@ -40,9 +40,10 @@ func TestLayersImportOnlyDownwards(t *testing.T) {
 	below := map[string]string{
 		"codec": "", "page": "", "queue": "", "version": "", "testkit": "codec websock", "lan": "codec", "websock": "codec lan",
 		"game": "codec datadir/datafile", "datadir": "codec game",
-		"station": "codec version lan page websock game datadir",
-		"server":  "codec version lan websock game datadir station testkit",
-		"command": "codec version lan game datadir station",
+		"controller": "codec game websock/socket",
+		"station":    "codec version lan page websock game datadir controller",
+		"server":     "codec version lan websock game datadir station testkit",
+		"command":    "codec version lan game datadir station",
 	}
 	for _, line := range list(t, "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./internal/...") {
 		paths := strings.Fields(line)

@@ -13,7 +13,7 @@ import (
 func TestTheBrowserAppLinksNoSocketsOrTLS(t *testing.T) {
 	t.Setenv("GOOS", "js")
 	t.Setenv("GOARCH", "wasm")
-	const heavy = `quic-go|zeroconf|miekg/dns|coder/websocket|websock/site|^golang.org/x/net/|^net/http|^crypto/(tls|x509)$`
+	const heavy = `quic-go|zeroconf|miekg/dns|coder/websocket|websock/site|internal/controller|^golang.org/x/net/|^net/http|^crypto/(tls|x509)$`
 	below := slices.DeleteFunc(list(t, "-deps", "."), func(pkg string) bool {
 		return !strings.HasPrefix(pkg, "darkcosmos/") || strings.HasPrefix(pkg, "darkcosmos/app")
 	})

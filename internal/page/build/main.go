@@ -49,9 +49,27 @@ func build() error {
 	if err := index.Execute(&html, names); err != nil {
 		return err
 	}
+	controller, err := controllerPage(names["Icon"])
+	if err != nil {
+		return err
+	}
 	s.write("index.html", html.Bytes())
+	s.write("controller.html", controller)
 	s.removeOthers()
 	return s.err
+}
+
+// controllerPage has its script and style inside, so that a phone is a gamepad after one request.
+func controllerPage(icon any) ([]byte, error) {
+	script, scriptErr := bundle("controller/main.ts")
+	style, styleErr := bundle("controller/style.css")
+	page, pageErr := template.ParseFiles(filepath.Join(sourceDir, "controller", "index.html"))
+	if err := errors.Join(scriptErr, styleErr, pageErr); err != nil {
+		return nil, err
+	}
+	var html bytes.Buffer
+	err := page.Execute(&html, map[string]any{"Icon": icon, "Script": string(script), "Style": string(style)})
+	return html.Bytes(), err
 }
 
 func compileApp() ([]byte, error) {

@@ -4,6 +4,7 @@ import { connect } from "./app.ts";
 import { bridge } from "./bridge.ts";
 import { byId, page } from "./dom.ts";
 import { files, heard } from "./files.ts";
+import { chooseWay } from "./ways.ts";
 import { openWorld } from "./world.ts";
 
 const cover = byId("cover");
@@ -51,6 +52,7 @@ function warnOfUnkeptFiles(): void {
 const LACKING = "This browser lacks WebAssembly, WebGL or compression streams. Update it, or use another.";
 
 async function start(): Promise<void> {
+  await chooseWay();
   if (!globalThis.WebAssembly || !globalThis.DecompressionStream) return say(LACKING);
   Object.assign(globalThis, { fs: files, darkcosmos: bridge });
   process.cwd = () => "/";

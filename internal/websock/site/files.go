@@ -19,7 +19,7 @@ import (
 	"time"
 )
 
-const index = "index.html"
+const index, controller = "index.html", "controller.html"
 
 // contentTypes are spelled out, since a system's own table can be wrong, and a browser then runs nothing.
 var contentTypes = map[string]string{
@@ -36,7 +36,7 @@ type file struct {
 	plain  func() ([]byte, error)
 	packed []byte // nil if there is no gzip form
 	hash   string
-	policy string // the index's own
+	policy string // a page's own
 }
 
 func hashOf(data []byte) string { return fmt.Sprintf("%.12x", sha256.Sum256(data)) }
@@ -45,7 +45,7 @@ func plainFile(data []byte) *file {
 	return &file{plain: func() ([]byte, error) { return data, nil }, hash: hashOf(data)}
 }
 
-func loadFiles(fsys fs.FS) (files, error) {
+func loadFiles(fsys fs.FS, controllers bool) (files, error) {
 	all := files{}
 	// X comes before X.gz.
 	err := fs.WalkDir(fsys, ".", func(name string, entry fs.DirEntry, err error) error {
@@ -64,10 +64,7 @@ func loadFiles(fsys fs.FS) (files, error) {
 	if err != nil || all[index] == nil {
 		return nil, cmp.Or(err, ErrNoPage)
 	}
-	html, err := all[index].plain()
-	delete(all, index+".gz")
-	all[index] = indexFile(html)
-	return all, err
+	return all, all.preparePages(controllers)
 }
 
 func gunzip(packed []byte) ([]byte, error) {
@@ -85,6 +82,9 @@ func (s *Site) serveFile(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	name := cmp.Or(strings.TrimPrefix(r.URL.Path, "/"), index)
+	if r.URL.Path == ControllerPage {
+		name = controller
+	}
 	f := all[name]
 	if f == nil {
 		http.Error(w, "This Dark Cosmos host has no such page.", http.StatusNotFound)
@@ -103,7 +103,7 @@ func (s *Site) serveFile(w http.ResponseWriter, r *http.Request) {
 	header.Set("ETag", etag)
 	header.Set("Vary", "Accept-Encoding")
 	header.Set("Cache-Control", "public, max-age=31536000, immutable")
-	if name == index {
+	if f.policy != "" {
 		header.Set("Cache-Control", "no-cache")
 		header.Set("Content-Security-Policy", f.policy)
 	}

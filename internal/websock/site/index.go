@@ -16,22 +16,44 @@ import (
 // basePolicy lets a response load nothing, and be framed by nobody.
 const basePolicy = "default-src 'none'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 
-// indexFile is the page with the mark of a host, and the policy for it.
-func indexFile(html []byte) *file {
+// controllersMark names the meta element that makes the page offer the controller.
+const controllersMark = "darkcosmos-controllers"
+
+// preparePages gives the index the marks of this host and each page its policy, and drops a controller
+// that is not offered.
+func (all files) preparePages(controllers bool) error {
+	marks := `<meta name="` + direct.Mark + `">`
+	if pad := all[controller]; pad != nil && controllers {
+		html, err := pad.plain()
+		if err != nil {
+			return err
+		}
+		all[controller] = pageFile(html, "")
+		marks = `<meta name="` + controllersMark + `">` + marks
+	} else {
+		delete(all, controller)
+	}
+	html, err := all[index].plain()
 	at := bytes.Index(html, []byte("</head>"))
 	if at < 0 {
 		at = len(html)
 	}
-	marked := slices.Concat(html[:at], []byte(`<meta name="`+direct.Mark+`">`), html[at:])
+	delete(all, index+".gz")
+	all[index] = pageFile(slices.Concat(html[:at], []byte(marks), html[at:]), " 'wasm-unsafe-eval'")
+	return err
+}
+
+// pageFile is an HTML file with its policy, which allows those sources of scripts beside its own.
+func pageFile(html []byte, scripts string) *file {
 	var packed bytes.Buffer
 	w := gzip.NewWriter(&packed)
-	_, _ = w.Write(marked) // writing to memory cannot fail
+	_, _ = w.Write(html) // writing to memory cannot fail
 	_ = w.Close()
 
-	f := plainFile(marked)
+	f := plainFile(html)
 	f.packed = packed.Bytes()
 	// A successor's socket can be at any address.
-	f.policy = basePolicy + "; script-src 'self' 'wasm-unsafe-eval'" + inlineHashes(html, "script") +
+	f.policy = basePolicy + "; script-src 'self'" + scripts + inlineHashes(html, "script") +
 		"; style-src 'self'" + inlineHashes(html, "style") +
 		"; img-src 'self'; connect-src 'self' ws:"
 	return f

@@ -16,6 +16,8 @@ const (
 	maxVisits, maxVisitsPerAddress = 256, 32
 	// spareLinks are for guests on their way in or out. One address can never take more than half of them.
 	spareLinks = 128
+	// Four controllers can have a seat, and each may be replacing a link that has not ended yet.
+	maxControllers, maxControllersPerAddress = 32, 8
 	// maxHeader leaves room for the cookies of other programs on the host, which share its address.
 	maxHeader      = 16 << 10
 	requestTimeout = 5 * time.Second

@@ -20,6 +20,9 @@ import (
 	"darkcosmos/transport"
 )
 
+// ControllerPage is where a phone becomes a gamepad, and ControllerSocket where that page connects.
+const ControllerPage, ControllerSocket = "/controller", "/controller/socket"
+
 // ErrNoPage is what a program lacks after a plain "go build".
 var ErrNoPage = errors.New(`This build lacks the browser page, so only the app can join. Build it with "make".`)
 
@@ -37,6 +40,8 @@ type Config struct {
 	Clients int
 	// Wake is called, from any goroutine, when there is something to poll.
 	Wake func()
+	// Controllers runs the socket of a phone that is a gamepad, until it ends. Without it the site offers none.
+	Controllers func(ws *socket.Socket, machine string)
 }
 
 // Site is a transport.Listener. Its methods belong to one goroutine, and only Close blocks.
@@ -48,7 +53,7 @@ type Site struct {
 	ports   []net.Listener
 	running sync.WaitGroup
 	// A connection counts as a visit until it has proved a key. One that asks for a socket is a link from then on.
-	visits, links *quota
+	visits, links, controllers *quota
 }
 
 // New listens nowhere yet.
@@ -56,8 +61,9 @@ func New(config Config) *Site {
 	maxLinks := config.Clients + spareLinks
 	s := &Site{
 		config: config, guests: direct.NewListener(config.Identity, config.Wake),
-		files:  sync.OnceValues(func() (files, error) { return loadFiles(config.Files) }),
+		files:  sync.OnceValues(func() (files, error) { return loadFiles(config.Files, config.Controllers != nil) }),
 		visits: newQuota(maxVisits, maxVisitsPerAddress), links: newQuota(maxLinks, maxLinks-spareLinks/2),
+		controllers: newQuota(maxControllers, maxControllersPerAddress),
 	}
 	s.server = &http.Server{
 		Handler: http.HandlerFunc(s.handle), ConnContext: withVisit, DisableGeneralOptionsHandler: true,
@@ -124,7 +130,9 @@ func (s *Site) handle(w http.ResponseWriter, r *http.Request) {
 	case !s.isOwnName(r.Host):
 		refuse(w, http.StatusForbidden, "This Dark Cosmos host does not go by that name. Type the numbers on its screen.")
 	case r.URL.Path == direct.Path:
-		s.serveSocket(w, r)
+		s.serveSocket(w, r, s.links, func(ws *socket.Socket, v *visit) { s.guests.Serve(ws, v.from.String(), v.release) })
+	case r.URL.Path == ControllerSocket && s.config.Controllers != nil:
+		s.serveSocket(w, r, s.controllers, func(ws *socket.Socket, v *visit) { s.config.Controllers(ws, v.from.String()) })
 	default:
 		s.serveFile(w, r)
 	}
@@ -136,19 +144,19 @@ func refuse(w http.ResponseWriter, status int, sentence string) {
 	http.Error(w, sentence, status)
 }
 
-func (s *Site) serveSocket(w http.ResponseWriter, r *http.Request) {
+func (s *Site) serveSocket(w http.ResponseWriter, r *http.Request, limit *quota, serve func(*socket.Socket, *visit)) {
 	if !s.admitsOrigin(r) {
 		refuse(w, http.StatusForbidden, "Only this host's own page may connect.")
 		return
 	}
 	v := visitOf(r)
-	release, ok := s.links.take(v.from)
+	release, ok := limit.take(v.from)
 	if !ok {
 		refuse(w, http.StatusServiceUnavailable, "This host has too many connections. Try again later.")
 		return
 	}
 	defer release()
 	if ws, err := socket.Accept(w, r); err == nil {
-		s.guests.Serve(ws, v.from.String(), v.release)
+		serve(ws, v)
 	}
 }
