@@ -12,9 +12,10 @@ import (
 // input merges the keyboard, the pointer and the gamepad.
 type input struct {
 	*clock
-	stage   *kit.Stage
-	prefs   *prefs
-	readPad func() kit.Pad
+	stage *kit.Stage
+	prefs *prefs
+	// readPads lists the connected pads whose layout is known.
+	readPads func() []kit.Pad
 
 	pad kit.Pad
 	// padUsed is true once a button has been pressed.
@@ -49,10 +50,20 @@ func (in *input) mouseInUse() bool {
 	return in.stage.Pointer.Held || in.since(in.stage.Pointer.Moved) < mouseRest
 }
 
+// merged is all pads as one: every button that is held, and the sticks that lean furthest.
+func merged(pads []kit.Pad) (all kit.Pad) {
+	further := func(a, b kit.Stick) kit.Stick { return either(math.Hypot(b.X, b.Y) > math.Hypot(a.X, a.Y), b, a) }
+	for _, pad := range pads {
+		all.Buttons |= pad.Buttons
+		all.Move, all.Aim = further(all.Move, pad.Move), further(all.Aim, pad.Aim)
+	}
+	return all
+}
+
 // pressPad turns the gamepad into presses of keys.
 func (in *input) pressPad(piloting bool) {
 	before := in.pad.Buttons
-	in.pad = in.readPad()
+	in.pad = merged(in.readPads())
 	pressed := in.pad.Buttons &^ before
 	in.padUsed = in.padUsed || pressed != 0
 	if pressed != 0 || math.Hypot(in.pad.Move.X, in.pad.Move.Y) > menuTilt {

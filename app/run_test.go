@@ -142,7 +142,7 @@ func TestTheScreenStaysAwakeDuringARun(t *testing.T) {
 func TestAGamepadAloneHostsAndFlies(t *testing.T) {
 	p := start(t, t.TempDir(), calm...)
 	var state kit.Pad
-	p.input.readPad = func() kit.Pad { return state }
+	p.input.readPads = func() []kit.Pad { return []kit.Pad{{Slot: 0}, state, {Slot: 2}} }
 	tap := func(pad kit.Pad) {
 		for _, state = range []kit.Pad{pad, {}} {
 			p.frame(time.Now())
@@ -169,7 +169,7 @@ func TestAGamepadPressAsTheRoomEndsGoesToTheNextScreen(t *testing.T) {
 	p := fly(t, t.TempDir())
 	p.room.node.Leave(false)
 	<-p.room.node.Done()
-	p.input.readPad = func() kit.Pad { return kit.Pad{Buttons: kit.Start} }
+	p.input.readPads = func() []kit.Pad { return []kit.Pad{{Buttons: kit.Start}} }
 	require.NotPanics(t, func() { p.frame(time.Now()) })
 	assert.Equal(t, "quit", p.stage.Page().ID)
 }

@@ -59,7 +59,7 @@ func newShell(stage *kit.Stage, l launch, printer *report.Printer) *shell {
 		s.notices.problems = []string{l.problem.Error() + " The built-in settings are in use."}
 	}
 	s.prefs = loadPrefs(l, stage.Platform, s.sound, s.notices)
-	s.input = &input{clock: &s.clock, stage: stage, prefs: s.prefs, readPad: stage.Platform.ReadPad}
+	s.input = &input{clock: &s.clock, stage: stage, prefs: s.prefs, readPads: stage.Platform.ReadPads}
 	s.nav = &navigator{input: s.input, tasks: s.tasks}
 	s.wallet = openWallet(l.options.DataDir, s.notices)
 	s.hosts = &hostList{options: &s.prefs.options, tasks: s.tasks, printer: printer}

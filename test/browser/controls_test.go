@@ -187,7 +187,10 @@ func TestThumbsDoWhatTheCardSays(t *testing.T) {
 }
 
 // No real gamepad can be plugged into a headless browser, so this stands in for the browser's side of one.
-const plugInPad = `window.pad = { axes: [0, 0, 0, 0], buttons: Array.from({ length: 17 }, () => ({ pressed: false })) };
+const plugInPad = `window.pad = {
+		index: 1, id: "Simulated pad", mapping: "standard",
+		axes: [0, 0, 0, 0], buttons: Array.from({ length: 17 }, () => ({ pressed: false })),
+	};
 	navigator.getGamepads = () => [null, pad];
 	dispatchEvent(new Event("gamepadconnected"))`
 

@@ -3,7 +3,6 @@
 package desktop
 
 import (
-	"math"
 	"strings"
 	"sync"
 
@@ -20,36 +19,58 @@ var buttons = map[glfw.GamepadButton]kit.Buttons{
 	glfw.ButtonDpadLeft: kit.Left, glfw.ButtonDpadRight: kit.Right,
 }
 
-func (w *window) ReadPad() (pad kit.Pad) {
+func (w *window) ReadPads() (pads []kit.Pad) {
 	for joystick := glfw.Joystick1; joystick <= glfw.JoystickLast; joystick++ {
-		state := joystick.GetGamepadState()
-		if state == nil || w.blurred {
+		if !joystick.Present() {
 			continue
 		}
-		for theirs, ours := range buttons {
-			if state.Buttons[theirs] == glfw.Press {
-				pad.Buttons |= ours
-			}
+		pad := kit.Pad{Slot: int(joystick), GUID: joystick.GetGUID(), Name: joystick.GetName(), Mapped: joystick.IsGamepad()}
+		if !w.blurred {
+			pad.Raw = readRaw(joystick)
+			readMapped(joystick, &pad)
 		}
-		// A trigger rests at -1.
-		if state.Axes[glfw.AxisLeftTrigger] > 0 {
-			pad.Buttons |= kit.LeftShoulder
+		// Any of those calls may have found it unplugged.
+		if joystick.Present() {
+			pads = append(pads, pad)
 		}
-		if state.Axes[glfw.AxisRightTrigger] > 0 {
-			pad.Buttons |= kit.RightShoulder
-		}
-		pad.Move = further(pad.Move, state.Axes[glfw.AxisLeftX], state.Axes[glfw.AxisLeftY])
-		pad.Aim = further(pad.Aim, state.Axes[glfw.AxisRightX], state.Axes[glfw.AxisRightY])
 	}
-	return pad
+	return pads
 }
 
-func further(s kit.Stick, x, y float32) kit.Stick {
-	other := kit.Stick{X: float64(x), Y: float64(y)}
-	if math.Hypot(other.X, other.Y) > math.Hypot(s.X, s.Y) {
-		return other
+func readMapped(joystick glfw.Joystick, pad *kit.Pad) {
+	state := joystick.GetGamepadState()
+	if state == nil {
+		return
 	}
-	return s
+	for theirs, ours := range buttons {
+		if state.Buttons[theirs] == glfw.Press {
+			pad.Buttons |= ours
+		}
+	}
+	// A trigger rests at -1.
+	if state.Axes[glfw.AxisLeftTrigger] > 0 {
+		pad.Buttons |= kit.LeftShoulder
+	}
+	if state.Axes[glfw.AxisRightTrigger] > 0 {
+		pad.Buttons |= kit.RightShoulder
+	}
+	pad.Move = kit.Stick{X: float64(state.Axes[glfw.AxisLeftX]), Y: float64(state.Axes[glfw.AxisLeftY])}
+	pad.Aim = kit.Stick{X: float64(state.Axes[glfw.AxisRightX]), Y: float64(state.Axes[glfw.AxisRightY])}
+}
+
+func readRaw(joystick glfw.Joystick) (raw kit.Raw) {
+	for _, axis := range joystick.GetAxes() {
+		raw.Axes = append(raw.Axes, float64(axis))
+	}
+	for _, hat := range joystick.GetHats() {
+		raw.Hats = append(raw.Hats, uint8(hat))
+	}
+	// GLFW repeats each hat as four last buttons, which SDL's numbering does not have.
+	all := joystick.GetButtons()
+	for _, button := range all[:max(0, len(all)-4*len(raw.Hats))] {
+		raw.Buttons = append(raw.Buttons, button == glfw.Press)
+	}
+	return raw
 }
 
 // printable are the keys that layouts move about. GLFW numbers them by their US characters.

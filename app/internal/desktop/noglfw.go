@@ -10,6 +10,6 @@ import (
 
 // Without GLFW there is no gamepad, and a key goes by its own name.
 
-func (*window) ReadPad() kit.Pad                 { return kit.Pad{} }
+func (*window) ReadPads() []kit.Pad              { return nil }
 func (*window) KeyLabel(key kit.Key) string      { return string(key) }
 func position(event *fyne.KeyEvent) fyne.KeyName { return event.Name }

@@ -65,8 +65,24 @@ const (
 // Stick has axes from -1 to 1, pointing right and down.
 type Stick struct{ X, Y float64 }
 
-// Pad is all connected gamepads as one.
+// Pad is one connected gamepad, or another device that the system calls a joystick.
 type Pad struct {
+	// Slot tells it from the others while it stays connected. It may come back in another, and another may take this one.
+	Slot int
+	// GUID is 32 hex digits that stand for its model, so two pads of a kind have the same GUID and Name.
+	GUID, Name string
+	// Mapped is true if its layout is known. Otherwise Buttons, Move and Aim are zero.
+	Mapped    bool
 	Buttons   Buttons
 	Move, Aim Stick
+	Raw       Raw
+}
+
+// Raw is a pad's controls as the device numbers them. It is empty while another window has the focus.
+type Raw struct {
+	Buttons []bool
+	// Axes go from -1 to 1. A trigger may rest at either end.
+	Axes []float64
+	// Hats have the bits 1, 2, 4 and 8 for up, right, down and left.
+	Hats []uint8
 }

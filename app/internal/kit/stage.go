@@ -21,8 +21,9 @@ type Platform interface {
 	// KeepAwake stops the screen from blanking, which a gamepad alone does not.
 	KeepAwake(on bool)
 	Copy(text string)
-	// ReadPad finds nothing pressed while another window has the focus.
-	ReadPad() Pad
+	// ReadPads lists the connected pads by rising slot, in a slice that the caller may keep and change.
+	// While another window has the focus they are still listed, with nothing pressed.
+	ReadPads() []Pad
 	// KeyLabel is what is printed on a key.
 	KeyLabel(Key) string
 	// ByTouch reports whether this is a phone or tablet, or in a browser whether fingers are in use.

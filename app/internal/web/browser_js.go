@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"darkcosmos/app/internal/kit"
+	"darkcosmos/app/internal/pads"
 )
 
 // browser is the platform. Its script is the Bridge of internal/page/src/bridge.ts.
@@ -16,7 +17,7 @@ type browser struct {
 	// events holds the arguments of each call from the script, for Run.
 	events chan []js.Value
 	quit   bool
-	pad    kit.Pad
+	pads   pads.Browser
 	pages
 	world
 	// boundModifier is true while Control or Alt is held as one of the game's keys, and makes no shortcut.
@@ -58,11 +59,11 @@ func (b *browser) Run() {
 	}
 }
 
-func (b *browser) Quit()             { b.quit = true }
-func (b *browser) SetTV(on bool)     { b.script.Call("setTV", on) }
-func (b *browser) KeepAwake(on bool) { b.script.Call("keepAwake", on) }
-func (b *browser) Copy(text string)  { b.script.Call("copy", text) }
-func (b *browser) ReadPad() kit.Pad  { return b.pad }
+func (b *browser) Quit()               { b.quit = true }
+func (b *browser) SetTV(on bool)       { b.script.Call("setTV", on) }
+func (b *browser) KeepAwake(on bool)   { b.script.Call("keepAwake", on) }
+func (b *browser) Copy(text string)    { b.script.Call("copy", text) }
+func (b *browser) ReadPads() []kit.Pad { return b.pads.Read() }
 func (b *browser) KeyLabel(key kit.Key) string {
 	return b.script.Call("keyLabel", string(key)).String()
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"darkcosmos/app/internal/kit"
+	"darkcosmos/app/internal/pads"
 )
 
 // event is a kind of call from the script. internal/page/src/app.ts has the same list, with the arguments.
@@ -28,6 +29,7 @@ const (
 	onAction
 	onStick
 	onPad
+	onPadGone
 	onPicture
 	onUsing
 )
@@ -46,7 +48,8 @@ func (b *browser) handle(kind event, args []js.Value) {
 		b.measured = false
 	case onBlur:
 		clear(s.Held)
-		s.Pointer, s.Thumb, b.pad, b.boundModifier = kit.Pointer{}, kit.Stick{}, kit.Pad{}, false
+		s.Pointer, s.Thumb, b.boundModifier = kit.Pointer{}, kit.Stick{}, false
+		b.pads.LetGo()
 		s.Blurred()
 	case onKeyDown:
 		if b.keyDown(kit.Key(args[0].String()), args[1].Bool(), args[2].Bool()) {
@@ -85,12 +88,25 @@ func (b *browser) handle(kind event, args []js.Value) {
 	case onStick:
 		s.Thumb = stick(0)
 	case onPad:
-		b.pad = kit.Pad{Buttons: kit.Buttons(args[0].Int()), Move: stick(1), Aim: stick(3)}
+		b.pads.Set(padReport(args))
+	case onPadGone:
+		b.pads.Remove(args[0].Int())
 	case onPicture:
 		b.sendPicture(args[0].String(), args[1].Int(), args[2])
 	case onUsing:
 		s.Using = kit.Device(args[0].Int())
 	}
+}
+
+func padReport(args []js.Value) pads.Report {
+	r := pads.Report{Slot: args[0].Int(), ID: args[1].String(), Standard: args[2].Bool()}
+	for _, digit := range args[3].String() {
+		r.Buttons = append(r.Buttons, digit == '1')
+	}
+	for _, axis := range args[4:] {
+		r.Axes = append(r.Axes, axis.Float())
+	}
+	return r
 }
 
 func isModifier(key kit.Key) bool {

@@ -18,6 +18,7 @@ export enum On {
   Action,
   Stick,
   Pad,
+  PadGone,
   Picture,
   Using,
 }
@@ -42,7 +43,9 @@ interface Arguments {
   [On.Activate]: [id: string];
   [On.Action]: [label: string];
   [On.Stick]: [x: number, y: number];
-  [On.Pad]: [buttons: number, moveX: number, moveY: number, aimX: number, aimY: number];
+  /** buttons has a 0 or a 1 for each. There are neither buttons nor axes while the page lacks the focus. */
+  [On.Pad]: [slot: number, id: string, standard: boolean, buttons: string, ...axes: number[]];
+  [On.PadGone]: [slot: number];
   [On.Picture]: [name: string, pixels: number, take: (width: number, height: number, rgba: Uint8Array) => void];
   [On.Using]: [device: number];
 }

@@ -2,7 +2,7 @@
 import { On, connect, connected, tell } from "./app.ts";
 import { copy, watchClipboard } from "./clipboard.ts";
 import { textWidth } from "./dom.ts";
-import { canVibrate, pollPads, vibrate, watchPads } from "./gamepad.ts";
+import { canVibrate, pollPads, retellPads, vibrate, watchPads } from "./gamepad.ts";
 import { watchKeyboard } from "./keyboard.ts";
 import { keyLabel, watchLayout } from "./keynames.ts";
 import { setTexts } from "./labels.ts";
@@ -31,6 +31,7 @@ function frame(now: number): void {
 /** Releases go elsewhere from now on, and a hidden page gets no further frame. */
 function letGo(): void {
   dropStick();
+  retellPads();
   tell(On.Blur);
 }
 

@@ -1,29 +1,34 @@
-// All connected gamepads as one, and whatever can vibrate.
+// Each connected gamepad as the browser reports it, and whatever can vibrate.
 import { On, tell } from "./app.ts";
-
-/** The bit of kit.Buttons for each button of the standard layout. Each shoulder includes its trigger. */
-const BITS = [1, 2, 4, 8, 16, 32, 16, 32, 64, 128, 0, 0, 256, 512, 1024, 2048];
 
 /** A browser shows a page its gamepads once one has been pressed, and some show them only to a secure page. */
 let offered = false;
-let told = "";
+/** What the program last heard of each slot. A call into it costs more than the comparison. */
+const told = new Map<number, string>();
 
 const pads = () => (offered ? navigator.getGamepads().filter((pad) => pad !== null) : []);
 
-function furthest(connected: Gamepad[], axis: number): [number, number] {
-  const sticks = connected.map(({ axes }): [number, number] => [axes[axis] ?? 0, axes[axis + 1] ?? 0]);
-  return sticks.reduce((a, b) => (Math.hypot(...b) > Math.hypot(...a) ? b : a), [0, 0]);
-}
-
 export function pollPads(): void {
   if (!offered) return;
-  const connected = document.hasFocus() ? pads() : [];
-  let buttons = 0;
-  for (const pad of connected) pad.buttons.forEach(({ pressed }, i) => (buttons |= pressed ? (BITS[i] ?? 0) : 0));
-  const state = [buttons, ...furthest(connected, 0), ...furthest(connected, 2)] as const;
-  if (state.join() === told) return;
-  told = state.join();
-  tell(On.Pad, ...state);
+  const connected = pads();
+  for (const slot of told.keys()) {
+    if (connected.some((pad) => pad.index === slot)) continue;
+    told.delete(slot);
+    tell(On.PadGone, slot);
+  }
+  const focused = document.hasFocus();
+  for (const pad of connected) {
+    const buttons = focused ? pad.buttons.map(({ pressed }) => Number(pressed)).join("") : "";
+    const state = [pad.index, pad.id, pad.mapping === "standard", buttons, ...(focused ? pad.axes : [])] as const;
+    if (state.join() === told.get(pad.index)) continue;
+    told.set(pad.index, state.join());
+    tell(On.Pad, ...state);
+  }
+}
+
+/** The program lets go of every pad when the page is left, so it must hear of each again. */
+export function retellPads(): void {
+  for (const slot of told.keys()) told.set(slot, "");
 }
 
 export function watchPads(): void {
