@@ -164,6 +164,7 @@ func TestHomeAndItsScreensFitEveryWindow(t *testing.T) {
 			p.inspect("letters")
 		})
 		p.tour("Internet play", "relay")
+		p.tour("Gamepads", "gamepads")
 		p.tour("Keys", "keys", func() { p.tour("Dash", "bind") })
 	})
 	p.tour("address", "address")

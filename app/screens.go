@@ -81,7 +81,7 @@ func (s *shell) shopScreen() shopScreen {
 }
 
 func (s *shell) settingsScreen() screen {
-	return settingsScreen{s.nav, s.prefs, s.hosts, s.room != nil}
+	return settingsScreen{s.nav, s.prefs, s.hosts, s.pads, s.room != nil}
 }
 
 func (s *shell) controlsScreen() controlsScreen {

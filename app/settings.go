@@ -10,6 +10,7 @@ type settingsScreen struct {
 	nav    *navigator
 	prefs  *prefs
 	hosts  *hostList
+	pads   *gamepads
 	inRoom bool
 }
 
@@ -30,7 +31,7 @@ func (s settingsScreen) page() kit.Page {
 		kit.Switch("Network overlay", p.Overlay, p.setOverlay),
 		kit.If(!inBrowser, kit.Switch("Guests in a browser", !p.options.NoBrowser, s.setBrowser)),
 		kit.If(!p.options.Home.IsSet(), internet),
-		s.nav.link("Keys", keysScreen{s.nav, p}),
+		kit.Row(s.nav.link("Keys", keysScreen{s.nav, p}), s.nav.link("Gamepads", gamepadsScreen{s.pads})),
 		kit.Lines(kit.Note("Dark Cosmos "+options.Version()), kit.Note(folder)),
 	).FocusedOn("Name")
 }

@@ -26,6 +26,7 @@ type shell struct {
 	notices *notices
 	nav     *navigator
 	input   *input
+	pads    *gamepads
 	prefs   *prefs
 	wallet  *wallet
 	hosts   *hostList
@@ -59,8 +60,10 @@ func newShell(stage *kit.Stage, l launch, printer *report.Printer) *shell {
 		s.notices.problems = []string{l.problem.Error() + " The built-in settings are in use."}
 	}
 	s.prefs = loadPrefs(l, stage.Platform, s.sound, s.notices)
-	s.input = &input{clock: &s.clock, stage: stage, prefs: s.prefs, readPads: stage.Platform.ReadPads}
+	s.input = &input{clock: &s.clock, stage: stage, prefs: s.prefs}
 	s.nav = &navigator{input: s.input, tasks: s.tasks}
+	s.pads = openGamepads(s.nav, s.notices, l.options.DataDir, stage.Platform)
+	s.input.readPads = s.pads.usable
 	s.wallet = openWallet(l.options.DataDir, s.notices)
 	s.hosts = &hostList{options: &s.prefs.options, tasks: s.tasks, printer: printer}
 	s.joiner = &joiner{nav: s.nav, notices: s.notices, hosts: s.hosts, seat: s.seat, printer: printer, enter: s.join}
@@ -102,6 +105,7 @@ func (s *shell) frame(now time.Time) {
 		s.stage.Platform.KeepAwake(awake)
 	}
 	s.hosts.refresh()
+	s.pads.poll()
 	s.stage.Update() // first, since the last frame's page may be that of a room which has gone
 	s.input.pressPad(s.stage.Page().Playing && s.room != nil && s.room.seated())
 	s.steer()

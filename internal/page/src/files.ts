@@ -1,8 +1,8 @@
 // The part of Node's fs that Go's js/wasm port calls, so that the app keeps its files as it does
 // anywhere. All are in memory. Those that matter later are also in localStorage, where that works.
 
-/** Settings, profile, tickets and saved runs. Replays and logs would fill the quota. */
-const KEPT = /\.toml$|^\/data\/saves\/[^/]*\.dcsave$/;
+/** Settings, profile, tickets, gamepad mappings and saved runs. Replays and logs would fill the quota. */
+const KEPT = /\.toml$|^\/data\/gamecontrollerdb\.txt$|^\/data\/saves\/[^/]*\.dcsave$/;
 /** A released format: this and the path are the key, and the value has a character for each byte. */
 const PREFIX = "darkcosmos.1:";
 
