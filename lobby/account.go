@@ -66,9 +66,22 @@ func (h *Host) SetAccount(a Account) {
 			h.send(g.id, a.Message())
 		}
 	}
-	if seat := h.seatOf(a.ID); seat != session.NoSeat {
-		h.roster.Seats[seat].Setup, h.stale = a.Pilot.Setup, true
+	for seat := range h.roster.Seats {
+		if m := &h.roster.Seats[seat]; a.ID != 0 && m.Account == a.ID {
+			m.Setup, h.stale = h.vouchedPilot(a, int(m.Place), m.Pilot).Setup, true
+		}
 	}
+}
+
+// vouchedPilot is who flies at a place of a signed-in device. The device cannot choose what is bought.
+func (h *Host) vouchedPilot(a Account, place int, wished session.Pilot) session.Pilot {
+	switch {
+	case place == 0:
+		return a.Pilot
+	case h.config.GuestSetup == nil:
+		return session.Pilot{Name: wished.Name, Setup: a.Pilot.Setup}
+	}
+	return session.Pilot{Name: wished.Name, Setup: h.config.GuestSetup(a, wished.Setup)}
 }
 
 // account is 0 for a guest that has not signed in.
@@ -86,10 +99,15 @@ func (h *Host) seatOf(account uint64) uint8 {
 	return session.NoSeat
 }
 
-// Expel removes everyone whom match picks by account and name, frees their seats and returns their number.
+// Expel removes the device of everyone whom match picks by account and name, frees their seats and
+// returns their number.
 func (h *Host) Expel(now time.Duration, why string, match func(account uint64, name string) bool) (n int) {
 	for _, g := range slices.Clone(h.guests) {
-		if match(g.account(), g.name) {
+		picked := match(g.account(), g.member.Name)
+		for seat := range h.seatsOf(g).Set().All() {
+			picked = picked || match(g.account(), h.roster.Seats[seat].Name)
+		}
+		if picked {
 			n++
 			h.release(now, g, &Refusal{Reason: Kicked, Text: why})
 		}

@@ -37,7 +37,7 @@ func (h *Host) handshake(now time.Duration, g *guest, msg []byte) {
 	if g.account() != 0 {
 		hello.Pilot = g.origin.Account.Pilot
 	}
-	hello.Pilot.Name = cmp.Or(hello.Pilot.Name, "Pilot")
+	hello.Pilot.Name, hello.Locals = cmp.Or(hello.Pilot.Name, "Pilot"), h.vouchedLocals(g, hello.locals())
 	g.heldAt, g.ask = now, nil
 	h.decide(now, g, hello)
 }
@@ -101,14 +101,13 @@ func (h *Host) consider(now time.Duration, g *guest, hello *Hello) *Refusal {
 	if mismatch != nil {
 		return mismatch
 	}
-	if err := h.config.CheckSetup(hello.Pilot.Setup); err != nil {
+	if err := cmp.Or(h.config.CheckSetup(hello.Pilot.Setup), h.checkSetups(hello.Locals)); err != nil {
 		return refusef(WrongSetup, "the host does not accept this pilot's setup: %v.", err)
 	}
-	if seat != session.NoSeat || hello.Spectator {
-		h.admit(now, g, hello, seat)
-		return nil
+	if seat == session.NoSeat && !hello.Spectator {
+		return h.placeNewcomer(now, g, hello)
 	}
-	return h.placeNewcomer(now, g, hello)
+	return h.admit(now, g, hello, h.roster.partyOf(seat))
 }
 
 func (h *Host) checkNewcomer(g *guest, hello *Hello, crew bool) *Refusal {
@@ -119,17 +118,32 @@ func (h *Host) checkNewcomer(g *guest, hello *Hello, crew bool) *Refusal {
 	case hello.Rejoin && !hello.Spectator && h.roster.Running && !crew:
 		return refusef(SeatGone, "no seat is kept there for this device. A seat is kept for two minutes; join again as a new pilot.")
 	case h.roster.Closed && !crew:
-		return refusef(Closed, "the host has closed the room to newcomers. Ask them to open it.")
+		return roomClosed()
 	case hello.Spectator && h.roster.Spectators >= MaxSpectators:
 		return refusef(Full, "it already has %d spectators, which is the limit.", MaxSpectators)
-	case !hello.Spectator && h.freeSeat() == session.NoSeat && !offered && h.wishOf(g, hello) == nil:
-		return roomFull()
+	case !offered && h.wishOf(g, hello) == nil:
+		return h.checkRoom(hello, 0)
 	}
 	return nil
 }
 
-func roomFull() *Refusal {
-	return refusef(Full, "the room is full, with all %d seats taken. You can watch, or wait for a seat.", session.Seats)
+func roomClosed() *Refusal {
+	return refusef(Closed, "the host has closed the room to newcomers. Ask them to open it.")
+}
+
+// checkRoom refuses a device whose pilots do not all fit the free seats and those kept for it.
+// One that comes back from a lost link gets in with as many as fit.
+func (h *Host) checkRoom(hello *Hello, kept int) *Refusal {
+	pilots, seats := hello.Pilots(), h.freeSeats()+kept
+	switch {
+	case pilots <= seats, hello.Rejoin && hello.Crew != nil && seats > 0:
+		return nil
+	case pilots == 1:
+		return refusef(Full, "the room is full, with all %d seats taken. You can watch, or wait for a seat.", session.Seats)
+	case seats == 1:
+		return refusef(Full, "this device brings %d pilots, and the room has 1 free seat. Join with fewer, or wait.", pilots)
+	}
+	return refusef(Full, "this device brings %d pilots, and the room has %d free seats. Join with fewer, or wait.", pilots, seats)
 }
 
 // placeNewcomer offers the ships that wait, asks the host for one, or gives a free seat.
@@ -141,8 +155,7 @@ func (h *Host) placeNewcomer(now time.Duration, g *guest, hello *Hello) *Refusal
 	g.ask = h.wishOf(g, hello)
 	switch {
 	case g.ask == nil:
-		h.admit(now, g, hello, h.freeSeat())
-		return nil
+		return h.admit(now, g, hello, 0)
 	case g.ask.SeatOnly:
 		h.send(g.id, shipsMessage(askedSeat, g.ask.Ship))
 	default:
@@ -191,41 +204,32 @@ func (h *Host) checkPassword(now time.Duration, g *guest, proof []byte) *Refusal
 	return refusef(WrongPassword, "the password is wrong. Ask the host for it.")
 }
 
-// admit gives a guest a seat, with the ship that is there if it is taken, or lets it watch.
-func (h *Host) admit(now time.Duration, g *guest, hello *Hello, seat uint8) {
-	var ticket Ticket
-	returning := seat != session.NoSeat && h.roster.Seats[seat].Taken
-	if seat == session.NoSeat {
-		h.roster.Spectators++
-	} else {
-		if old := h.seated(seat); old != nil {
-			h.release(now, old, refusef(Replaced, "This pilot has rejoined from somewhere else."))
-		}
-		m := &h.roster.Seats[seat]
-		hasTicket := slices.ContainsFunc(hello.claims, func(c claim) bool { return c.key == m.Key })
-		if !returning || !hasTicket && g.account() == 0 {
-			ticket = h.newTicket()
-			m.Key = ticket.Key()
-		}
-		// A ship keeps the name and the setup that it entered with. These are for the next run.
-		if m.Account == 0 || g.account() != 0 {
-			m.Pilot = hello.Pilot
-		}
-		if !returning {
-			m.Account = g.account()
-		}
-		m.Taken, m.Away, m.Saved, m.Device, m.Address = true, false, false, hello.Device, ""
-		m.Relayed, m.HasRelay = g.origin.Relayed, hello.HasRelay
-		if hello.CanHost && len(g.origin.Address) <= maxWord {
-			m.Address = g.origin.Address
-		}
-		hello.Pilot = m.Pilot
+// admit lets a guest in with the ships that are kept for it and free seats for its other pilots, or
+// lets it watch.
+func (h *Host) admit(now time.Duration, g *guest, hello *Hello, kept session.SeatSet) *Refusal {
+	if refusal := h.checkRoom(hello, kept.Len()); refusal != nil {
+		return refusal
+	}
+	if kept != 0 && h.roster.Closed && !hello.Rejoin && hello.Pilots() > kept.Len() {
+		return roomClosed()
+	}
+	flown := kept &^ h.roster.awaySeats()
+	ticket := h.enrol(now, g, hello, kept)
+	refused := h.arrange(now, g, hello.Locals, true)
+	for seat := range (flown &^ h.roster.places(g.member.Key).Set()).All() {
+		h.keep(now, seat) // its pilot was on the link that this one replaces
+	}
+	seat := h.roster.places(g.member.Key).First()
+	if seat != session.NoSeat {
+		hello.Pilot = h.roster.Seats[seat].Pilot
 	}
 	// The others hear of the newcomer, who gets the same roster inside the welcome.
+	h.listWatchers()
 	h.sendRoster(now)
-	g.admitted, g.seat, g.name = true, seat, hello.Pilot.Name
+	g.admitted = true
 	g.pulse.heard = now // it says nothing while it waits for the host's answer
 	h.send(g.id, welcomeMessage(seat, ticket, &h.roster))
+	h.tellUnseated(g, refused)
 	if h.roster.Running {
 		h.send(g.id, startMessage(h.run, true))
 	}
@@ -233,7 +237,37 @@ func (h *Host) admit(now time.Duration, g *guest, hello *Hello, seat uint8) {
 		line.Earlier = true
 		h.send(g.id, line.message())
 	}
-	h.emit(Admitted{Peer: g.id, Seat: seat, Pilot: hello.Pilot, Build: hello.Build, Account: g.account(), Returning: returning})
+	h.emit(Admitted{Peer: g.id, Seat: seat, Pilot: hello.Pilot, Build: hello.Build, Account: g.account(), Returning: kept != 0})
+	return nil
+}
+
+// enrol gives a guest the key of its seats, and has those that are kept for it wait under that key.
+// It returns the ticket, unless the guest has it already.
+func (h *Host) enrol(now time.Duration, g *guest, hello *Hello, kept session.SeatSet) (ticket Ticket) {
+	var key TicketKey
+	for seat := range kept.All() {
+		key = h.roster.Seats[seat].Key
+		if old := h.seated(seat); old != nil {
+			h.release(now, old, refusef(Replaced, "This pilot has rejoined from somewhere else."))
+		}
+	}
+	hasTicket := slices.ContainsFunc(hello.claims, func(c claim) bool { return c.key == key })
+	// A key that another device's seats still have cannot be shared.
+	whole := kept != 0 && kept == h.roster.partyOf(kept.First()) && h.holder(key) == nil && key != h.party
+	if !whole || !hasTicket && g.account() == 0 {
+		ticket = h.newTicket()
+		key = ticket.Key()
+	}
+	for seat := range kept.All() {
+		h.roster.Seats[seat].Key = key
+	}
+	g.member = Member{
+		Pilot: hello.Pilot, Key: key, Device: hello.Device, Relayed: g.origin.Relayed, HasRelay: hello.HasRelay, Account: g.account(),
+	}
+	if hello.CanHost && len(g.origin.Address) <= maxWord {
+		g.member.Address = g.origin.Address
+	}
+	return ticket
 }
 
 func welcomeMessage(seat uint8, ticket Ticket, roster *Roster) []byte {

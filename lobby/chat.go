@@ -61,9 +61,9 @@ func (h *Host) Say(now time.Duration, text string) error {
 	if !h.chatLimit.AllowN(clock(now), 1) {
 		return errChatRate
 	}
-	line := Line{Seat: h.own, From: h.roster.Name, Text: text}
-	if h.own != session.NoSeat {
-		line.From = h.roster.Seats[h.own].Name
+	line := Line{Seat: h.Seat(), From: h.roster.Name, Text: text}
+	if line.Seat != session.NoSeat {
+		line.From = h.roster.Seats[line.Seat].Name
 	}
 	h.publish(line)
 	return nil
@@ -73,7 +73,7 @@ func (h *Host) relayChat(now time.Duration, g *guest, text string) {
 	switch {
 	case text == "":
 	case g.chatLimit.AllowN(clock(now), 1):
-		h.publish(Line{Seat: g.seat, From: g.name, Text: text})
+		h.publish(Line{Seat: h.seatsOf(g).First(), From: g.member.Name, Text: text})
 	default:
 		h.send(g.id, Line{Seat: session.NoSeat, From: h.roster.Name, Text: errChatRate.Error()}.message())
 	}

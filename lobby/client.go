@@ -2,6 +2,7 @@ package lobby
 
 import (
 	"errors"
+	"slices"
 	"time"
 
 	"darkcosmos/internal/codec/wire"
@@ -29,6 +30,7 @@ type Client struct {
 	content     []byte
 	account     *Account
 	ships       []Ship
+	ticket      Ticket
 
 	fetching, admitted, ended, handedOver bool
 }
@@ -36,7 +38,7 @@ type Client struct {
 // NewClient says hello over a connection to the host with that fingerprint.
 func NewClient(now time.Duration, hello Hello, credentials Credentials, host Fingerprint) *Client {
 	credentials.Tickets = credentials.Tickets[:min(len(credentials.Tickets), MaxClaims)]
-	c := &Client{room: room{own: session.NoSeat}, hello: hello, credentials: credentials, host: host, pulse: pulse{heard: now}}
+	c := &Client{room: room{locals: hello.locals()}, hello: hello, credentials: credentials, host: host, pulse: pulse{heard: now}}
 	c.key = credentials.Key
 	c.hello.inUse = credentials.InUse[:min(len(credentials.InUse), MaxClaims)]
 	for _, t := range credentials.Tickets {
@@ -52,6 +54,7 @@ func (c *Client) Again(now time.Duration, host Fingerprint) *Client {
 	hello := c.hello
 	hello.Room, hello.Rejoin, hello.proof, hello.claims = c.roster.ID, true, nil, nil
 	hello.Open, hello.OpenKey, hello.Claim, hello.Offers = "", nil, "", false
+	hello.Locals, hello.Spectator = c.locals, c.locals.Count() == 0
 	hello.Crew = c.roster.Prove(hello.Device, host)
 	if host != c.host {
 		hello.Token = "" // it is good only for the server that it was meant for
@@ -67,11 +70,33 @@ func (c *Client) Adopt(content, arenas uint64) {
 	c.send(0, c.hello.message())
 }
 
-// Wish sets the pilot's ready mark, and its setup for the next run.
+// Wish sets the first pilot's ready mark, and its setup for the next run.
 func (c *Client) Wish(ready bool, setup []byte) {
 	c.hello.Pilot.Setup = setup
-	c.send(0, wire.Buffer{typeWish}.Bool(ready).Bytes(setup))
+	if place := c.locals.First(); place >= 0 {
+		c.locals[place].Setup = setup
+		c.Arrange(c.locals)
+		c.SetReady(place, ready)
+	}
 }
+
+// Arrange says who flies on this device from now on. Places follows once the host has answered, and
+// Unseated reports each who gets no seat. With no pilots the device watches.
+func (c *Client) Arrange(locals Locals) {
+	c.locals = locals
+	if locals[0].Here {
+		c.hello.Pilot = locals[0].Pilot
+	}
+	c.send(0, locals.append(wire.Buffer{typeLocals}))
+}
+
+// SetReady sets the ready mark of the pilot at a place.
+func (c *Client) SetReady(place int, ready bool) {
+	c.send(0, wire.Buffer{typeWish, uint8(place)}.Bool(ready))
+}
+
+// Ticket returns what reclaims the device's seats, also those that it has taken since its welcome.
+func (c *Client) Ticket() Ticket { return c.ticket }
 
 // Leave says goodbye, which frees the seat at once.
 func (c *Client) Leave() {
@@ -198,39 +223,49 @@ func (c *Client) answer(room uint64, nonce [16]byte) {
 }
 
 func (c *Client) takeWelcome(r *wire.Reader) error {
-	var ticket Ticket
-	c.own = r.U8()
-	r.Fill(ticket[:])
+	seat := r.U8()
+	r.Fill(c.ticket[:])
 	if err := c.takeRoster(r); err != nil {
 		return err
 	}
-	// A pilot who returns keeps the ticket that it came with.
-	for i, claim := range c.hello.claims {
-		if c.own != session.NoSeat && claim.key == c.roster.Seats[c.own].Key {
-			ticket = c.credentials.Tickets[i]
-		}
+	seated := seat < session.Seats && c.roster.Seats[seat].Taken
+	if !seated && seat != session.NoSeat || seated == c.hello.Spectator {
+		return errors.New("it gives this device no proper place in the room")
 	}
-	c.admitted, c.credentials.Tickets = true, []Ticket{ticket}
-	c.emit(Welcomed{Seat: c.own, Ticket: ticket})
+	welcomed := Welcomed{Seat: seat}
+	if seated {
+		c.party = c.roster.Seats[seat].Key
+		// A pilot who returns keeps the ticket that it came with.
+		if i := slices.IndexFunc(c.hello.claims, func(k claim) bool { return k.key == c.party }); i >= 0 {
+			c.ticket = c.credentials.Tickets[i]
+		}
+		welcomed.Ticket = c.ticket
+	} else {
+		c.party = c.ticket.Key()
+	}
+	c.admitted, c.credentials.Tickets = true, []Ticket{c.ticket}
+	c.emit(welcomed)
 	return nil
 }
 
 func (c *Client) takeRoster(r *wire.Reader) error {
 	roster, err := parseRoster(r.Raw(r.Len()), false)
-	if err != nil {
-		return err
+	if err == nil {
+		c.roster = roster
 	}
-	if seated := c.own < session.Seats && roster.Seats[c.own].Taken; !seated && c.own != session.NoSeat || seated == c.hello.Spectator {
-		return errors.New("it gives this device no proper place in the room")
-	}
-	c.roster = roster
-	return nil
+	return err
 }
 
 func (c *Client) handle(kind uint8, r *wire.Reader) error {
 	switch kind {
 	case typeRoster:
 		return c.takeRoster(r)
+	case typeUnseated:
+		if place, why := r.Below(session.Seats), readRefusal(r); r.Done() == nil && c.locals[place].Here {
+			c.locals[place] = Local{}
+			c.Arrange(c.locals) // a list that was on its way may still have that pilot
+			c.emit(Unseated{Place: int(place), Why: why})
+		}
 	case typeStart:
 		needsState := r.Bool()
 		run, err := session.ParseRun(r.Raw(r.Len()))

@@ -40,24 +40,30 @@ func goldenMessages() []goldenMessage {
 	hello := Hello{Build: small, Room: 7, CanHost: true, Device: Fingerprint{9}, Token: "T", Open: "O", OpenKey: []byte{7}, Pilot: session.Pilot{Name: "N", Setup: []byte{6}},
 		proof: []byte{8}, claims: []claim{{key: TicketKey{1}, signature: [64]byte{2}}}, HasRelay: true, Claim: "M", Crew: []byte{3}, Bid: 2, inUse: []TicketKey{{4}}}
 	roster := Roster{ID: 7, Name: "R", HostApp: "H", Closed: true, Mode: 1, Arena: 2, Flags: 3, Spectators: 4, Needed: 2, Countdown: 3, passwordKey: []byte{5}, banned: []Fingerprint{{6}}}
-	roster.Seats[1] = Member{Pilot: hello.Pilot, Taken: true, Ready: true, Key: TicketKey{1}, Device: Fingerprint{9}, Address: "X", Account: 5, HasRelay: true}
+	roster.Seats[1] = Member{Pilot: hello.Pilot, Taken: true, Ready: true, Key: TicketKey{1}, Device: Fingerprint{9}, Address: "X", Account: 5, HasRelay: true,
+		Place: 2, Resting: true}
+	roster.Watchers, roster.hosts = []Watcher{{3, "W"}}, []Fingerprint{{10}}
+	hello.Locals[1] = Local{Pilot: hello.Pilot, Here: true, Resting: true}
 	roster.secret, roster.Resuming, roster.Relay = [16]byte{8}, true, Relay{"A", "S"}
-	rosterHex := releasedRoster + "08" + zeros(15) + "01 0141 0153 00 01"
+	rosterHex := releasedRoster + "08" + zeros(15) + "01 0141 0153  00 01 02 01  01 03 0157  01 0a" + zeros(31)
 
 	host, client := newDen(), &Client{}
 	host.config.Content, host.config.Random = []byte{1, 2}, strings.NewReader(strings.Repeat("\x00", 48))
 	host.challenge(&guest{})
 	host.sendContent(&guest{})
-	client.Wish(true, []byte{6})
+	client.SetReady(2, true)
 	client.Leave()
 	client.ended = false
 	client.Receive(0, (&Refusal{Reason: WrongContent}).Reject())
 	client.Order([]byte{4})
+	client.Arrange(hello.Locals)
+	host.tellUnseated(&guest{}, []Unseated{{3, &Refusal{Full, "no"}}})
 	beat := pulse{echo: 5, echoAt: time.Millisecond}
 
 	return []goldenMessage{
 		{"hello", true, hello.message(), "01 444b434d 0200  0700000000000000 00 01 00 09" + zeros(31) + "0108 0154 014f 0107 01 01" + zeros(31) + "02" + zeros(63) +
-			"0200 0141 0150 0143 0300000000000000 0400000000000000 0500000000000000 014e 0106 01 014d 00 0103 02 01 04" + zeros(31)},
+			"0200 0141 0150 0143 0300000000000000 0400000000000000 0500000000000000 014e 0106 01 014d 00 0103 02 01 04" + zeros(31) +
+			"00 01 014e 0106 01 00 00"},
 		{"reject", false, (&Refusal{Full, "no"}).Reject(), "02 08 026e6f"},
 		{"challenge", false, host.messages[0].Data, "03 0700000000000000" + zeros(16)},
 		{"welcome", false, welcomeMessage(1, Ticket{3}, &roster), "04 01 03" + zeros(31) + rosterHex},
@@ -65,7 +71,7 @@ func goldenMessages() []goldenMessage {
 		{"start", false, startMessage(session.Run{ID: 1}, true), "06 01 01" + zeros(28)},
 		{"heartbeat", false, beat.beat(2*time.Millisecond, []Health{1: {time.Millisecond, 2 * time.Millisecond, time.Second, 90 * time.Second}, 3: {}}),
 			"07 d1070000 ed030000 00000000 0102e8075a 00000000 00000000"},
-		{"wish", true, client.messages[0].Data, "08 01 0106"},
+		{"wish", true, client.messages[0].Data, "08 02 01"},
 		{"chat", false, Line{Seat: 1, From: "N", Text: "hi", Earlier: true}.message(), "09 01 01 014e 026869"},
 		{"bye", false, client.messages[1].Data, "0a 20 00"},
 		{"fetch", true, client.messages[2].Data, "0b"},
@@ -73,6 +79,8 @@ func goldenMessages() []goldenMessage {
 		{"account", false, (&Account{ID: 5, Pilot: hello.Pilot, Token: "T", Progress: []byte{1}, Note: "X"}).Message(), "0d 0500000000000000 014e 0106 0154 0101 0158"},
 		{"order", true, client.messages[3].Data, "0e 0104"},
 		{"ships", false, shipsMessage(askedShip, Ship{2, "N"}), "0f 01 01 02 014e"},
+		{"locals", true, client.messages[4].Data, "18 00 01 014e 0106 01 00 00"},
+		{"unseated", false, host.messages[2].Data, "19 03 08 026e6f"},
 	}
 }
 
@@ -97,7 +105,7 @@ func TestEveryTruncationIsRefused(t *testing.T) {
 					why = only[Released](d.Host.events)[0].Why
 				}
 			default:
-				c := &Client{key: []byte{1}, fetching: true, admitted: g.msg[0] > typeWelcome && g.msg[0] != typeContent && g.msg[0] != typeShips, room: room{own: 1}}
+				c := &Client{key: []byte{1}, fetching: true, admitted: g.msg[0] > typeWelcome && g.msg[0] != typeContent && g.msg[0] != typeShips}
 				if c.Receive(0, g.msg[:size]); c.ended && only[Ended](c.events)[0].Why.Reason == Dropped {
 					why = only[Ended](c.events)[0].Why
 				}

@@ -39,6 +39,9 @@ type Hello struct {
 	// Crew is from Roster.Prove, and Bid from Client.Bid. Client.Again sets both.
 	Crew []byte
 	Bid  uint8
+	// Locals are the device's pilots, who are admitted together or not at all. If there are none,
+	// and the device is no Spectator, Pilot flies alone.
+	Locals Locals
 
 	inUse  []TicketKey
 	proof  []byte
@@ -59,7 +62,20 @@ func (h *Hello) message() []byte {
 	for _, key := range h.inUse {
 		b = b.Raw(key[:])
 	}
-	return b
+	return h.Locals.append(b)
+}
+
+// Pilots returns the number of seats that the device asks for.
+func (h *Hello) Pilots() int { return h.locals().Count() }
+
+func (h *Hello) locals() Locals {
+	switch {
+	case h.Spectator:
+		return Locals{}
+	case h.Locals.Count() == 0:
+		return Locals{{Pilot: h.Pilot, Here: true}}
+	}
+	return h.Locals
 }
 
 // ParseHello reads the first message of a connection, which a router needs to find its room.
@@ -96,6 +112,7 @@ func (b Build) ParseHello(msg []byte) (*Hello, *Refusal) {
 		r.Fill(key[:])
 		h.inUse = append(h.inUse, key)
 	}
+	h.Locals = readLocals(r)
 	if err := r.Done(); err != nil {
 		return nil, refusef(BadHello, "the hello could not be read: %v.", err)
 	}

@@ -1,7 +1,6 @@
 package lobby
 
 import (
-	"errors"
 	"io"
 	"slices"
 	"time"
@@ -25,6 +24,9 @@ type HostConfig struct {
 	// Unattended is for a room with nobody to ask. No ship goes to another device there, and a
 	// saved seat is kept only for SeatHold into the run.
 	Unattended bool
+	// GuestSetup returns the setup for a signed-in pilot's guest, given the one that it wishes for.
+	// With nil a guest has that pilot's own.
+	GuestSetup func(of Account, wished []byte) []byte
 }
 
 // Host owns one room.
@@ -61,9 +63,9 @@ type guest struct {
 	heldAt time.Duration
 	ask    *Ask
 
-	admitted  bool
-	seat      uint8
-	name      string
+	admitted bool
+	// member is what all of its seats have in common, and has the name that it watches under.
+	member    Member
 	chatLimit *rate.Limiter
 }
 
@@ -84,24 +86,14 @@ type Origin struct {
 // NewHost opens an empty room.
 func NewHost(config HostConfig, id uint64, name string) *Host {
 	h := &Host{
-		room:   room{roster: Roster{ID: id, Name: name, HostApp: config.Build.Describe()}, own: session.NoSeat},
+		room:   room{roster: Roster{ID: id, Name: name, HostApp: config.Build.Describe()}},
 		config: config, chatLimit: newChatLimit(), guessers: map[string]*rate.Limiter{},
 	}
+	h.roster.hosts = []Fingerprint{config.Device}
 	if config.Random != nil {
 		_, _ = io.ReadFull(config.Random, h.roster.secret[:])
 	}
 	return h
-}
-
-// Sit gives the host's own pilot the first seat of a new room, or its seat in a resumed one, and
-// returns its ticket.
-func (h *Host) Sit(p session.Pilot) Ticket {
-	ticket := h.newTicket()
-	if h.own == session.NoSeat {
-		h.own = 0
-	}
-	h.roster.Seats[h.own] = Member{Pilot: p, Taken: true, Ready: true, Host: true, Key: ticket.Key(), Device: h.config.Device}
-	return ticket
 }
 
 func (h *Host) newTicket() (t Ticket) {
@@ -115,7 +107,7 @@ func (h *Host) Connect(now time.Duration, id session.Peer, origin Origin) {
 		h.reject(now, waiting[0], refusef(TooManyTries, "more than %d devices are joining at once. Try again.", maxWaiting))
 	}
 	h.guests = append(h.guests, &guest{
-		id: id, origin: origin, since: now, seat: session.NoSeat,
+		id: id, origin: origin, since: now,
 		flood: rate.NewLimiter(floodPerSecond, floodBurst), chatLimit: newChatLimit(),
 	})
 }
@@ -129,11 +121,11 @@ func (h *Host) guest(id session.Peer) *guest {
 	return nil
 }
 
-// Guests calls each for every admitted peer.
+// Guests calls each for every admitted peer, with its first pilot's seat.
 func (h *Host) Guests(each func(id session.Peer, seat uint8)) {
 	for _, g := range h.guests {
 		if g.admitted {
-			each(g.id, g.seat)
+			each(g.id, h.seatsOf(g).First())
 		}
 	}
 }
@@ -166,9 +158,12 @@ func (h *Host) handle(now time.Duration, g *guest, r *wire.Reader) error {
 	case typeHeartbeat:
 		g.pulse.read(now, r)
 	case typeWish:
-		ready, setup := r.Bool(), r.Bytes(session.MaxSetup)
-		if r.Done() == nil && g.seat != session.NoSeat {
-			return h.wish(g.seat, ready, setup)
+		if place, ready := r.Below(session.Seats), r.Bool(); r.Done() == nil {
+			h.setReady(h.seatsOf(g)[place], ready)
+		}
+	case typeLocals:
+		if locals := readLocals(r); r.Done() == nil {
+			return h.arrangeGuest(now, g, locals)
 		}
 	case typeChat:
 		if line := readLine(r); r.Done() == nil {
@@ -185,26 +180,6 @@ func (h *Host) handle(now time.Duration, g *guest, r *wire.Reader) error {
 		r.Failf("its type is %#x", kind)
 	}
 	return r.Done()
-}
-
-func (h *Host) wish(seat uint8, ready bool, setup []byte) error {
-	if err := h.config.CheckSetup(setup); err != nil {
-		return err
-	}
-	m := &h.roster.Seats[seat]
-	m.Ready, h.stale = ready || m.Host, true
-	if m.Account == 0 {
-		m.Setup = setup
-	}
-	return nil
-}
-
-// SetSetup changes the host's own pilot for the next run.
-func (h *Host) SetSetup(setup []byte) error {
-	if h.own == session.NoSeat {
-		return errors.New("The host has no seat in this room.")
-	}
-	return h.wish(h.own, true, setup)
 }
 
 // SetClosed closes the room to newcomers, or opens it.
@@ -248,7 +223,7 @@ func (h *Host) EndRun() {
 	h.roster.Running, h.stale = false, true
 	for seat := range h.roster.Seats {
 		m := &h.roster.Seats[seat]
-		m.Ready = m.Host
+		m.Ready = m.leads()
 		if m.Saved {
 			h.free(uint8(seat))
 		}
@@ -270,8 +245,10 @@ func (h *Host) Advance(now time.Duration, behind [session.Seats]time.Duration) {
 			h.decide(now, g, g.hello)
 		case g.admitted && g.pulse.silent(now):
 			h.Disconnect(now, g.id)
-		case g.seat != session.NoSeat:
-			h.health[g.seat] = Health{Ping: g.pulse.rtt, Behind: behind[g.seat], Quiet: now - g.pulse.heard}
+		default:
+			for seat := range h.seatsOf(g).Set().All() {
+				h.health[seat] = Health{Ping: g.pulse.rtt, Behind: behind[seat], Quiet: now - g.pulse.heard}
+			}
 		}
 	}
 	for seat, m := range h.roster.Seats {

@@ -50,11 +50,13 @@ const (
 	// rosterEvery stops a pilot who hammers Ready from filling everyone's link.
 	rosterEvery = 50 * time.Millisecond
 
+	maxHosts = 8 // beyond it the earliest host of a room is forgotten
+
 	guessesPerMinute = 5 // wrong passwords from one address
 	maxGuessers      = 1024
 )
 
-// The message types. Those from 0x10 belong to package netplay, and from 0x20 to package session.
+// The message types. 0x10 to 0x17 belong to package netplay, and those from 0x20 to package session.
 const (
 	typeHello = 1 + iota
 	typeReject
@@ -71,4 +73,6 @@ const (
 	typeAccount
 	typeOrder
 	typeShips
+	typeLocals   = 0x18
+	typeUnseated = 0x19
 )

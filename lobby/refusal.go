@@ -96,8 +96,10 @@ func (r *Refusal) Error() string { return r.Text }
 // version: type 2, the reason, the text's length as a varint, the text.
 func (r *Refusal) Reject() []byte { return r.message(typeReject) }
 
-func (r *Refusal) message(kind uint8) []byte {
-	return wire.Buffer{kind, uint8(r.Reason)}.Text(plaintext.Clip(r.Text, maxSentence/4))
+func (r *Refusal) message(kind uint8) []byte { return r.append(wire.Buffer{kind}) }
+
+func (r *Refusal) append(b wire.Buffer) wire.Buffer {
+	return b.U8(uint8(r.Reason)).Text(plaintext.Clip(r.Text, maxSentence/4))
 }
 
 func readRefusal(r *wire.Reader) *Refusal {

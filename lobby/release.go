@@ -23,20 +23,44 @@ func (h *Host) Drop(now time.Duration, id session.Peer, cause error) {
 	}
 }
 
-// Kick frees a seat and keeps its device out of the room.
+// Kick frees a seat and keeps its device out of the room, with all of its pilots. One of the host's
+// own further pilots goes alone, as does a ship that waits for a device which is here.
 func (h *Host) Kick(now time.Duration, seat uint8) error {
-	if seat >= session.Seats || !h.roster.Seats[seat].Taken || seat == h.own {
+	if seat >= session.Seats || !h.roster.Seats[seat].Taken || h.roster.Seats[seat].leads() {
 		return errors.New("There is nobody to remove from that seat.")
 	}
-	banned := h.roster.banned
-	h.roster.banned = append(slices.Clone(banned[max(0, len(banned)+1-maxBanned):]), h.roster.Seats[seat].Device)
-	if g := h.seated(seat); g != nil {
-		h.release(now, g, refusef(Kicked, "The host removed you from the room."))
-	} else {
+	m := h.roster.Seats[seat]
+	switch g := h.holder(m.Key); {
+	case m.Host:
 		h.free(seat)
+		h.locals[m.Place] = Local{}
+		h.emit(Unseated{Place: int(m.Place), Why: kicked()})
+	case m.Away && (g != nil || m.Key == h.party):
+		h.free(seat)
+	case g != nil:
+		h.ban(now, g)
+	default:
+		h.roster.banned = withDevice(h.roster.banned, m.Device, maxBanned)
+		h.freeParty(m.Key)
 	}
 	return nil
 }
+
+// KickWatcher keeps the device of one of the roster's Watchers out of the room.
+func (h *Host) KickWatcher(now time.Duration, id session.Peer) error {
+	if !slices.ContainsFunc(h.roster.Watchers, func(w Watcher) bool { return w.Peer == id }) {
+		return errors.New("That device is no longer watching.")
+	}
+	h.ban(now, h.guest(id))
+	return nil
+}
+
+func (h *Host) ban(now time.Duration, g *guest) {
+	h.roster.banned = withDevice(h.roster.banned, g.member.Device, maxBanned)
+	h.release(now, g, kicked())
+}
+
+func kicked() *Refusal { return refusef(Kicked, "The host removed you from the room.") }
 
 // Close says goodbye to everyone. With handOver, a run that has a successor goes on there.
 func (h *Host) Close(now time.Duration, handOver bool) {
@@ -56,9 +80,18 @@ func (h *Host) dismiss(why *Refusal) {
 	h.guests = nil
 }
 
+// seated returns the guest that flies a seat, if any.
 func (h *Host) seated(seat uint8) *guest {
+	if m := &h.roster.Seats[seat]; m.Taken && !m.Away {
+		return h.holder(m.Key)
+	}
+	return nil
+}
+
+// holder returns the guest whose seats have that key, if it is here.
+func (h *Host) holder(key TicketKey) *guest {
 	for _, g := range h.guests {
-		if g.seat == seat {
+		if g.admitted && g.member.Key == key {
 			return g
 		}
 	}
@@ -80,23 +113,54 @@ func (h *Host) release(now time.Duration, g *guest, why *Refusal) {
 func (h *Host) remove(now time.Duration, g *guest, why *Refusal) {
 	h.guests = slices.DeleteFunc(h.guests, func(other *guest) bool { return other == g })
 	h.emit(Released{Peer: g.id, Why: why})
-	mayReturn := why.Reason != Left && why.Reason != Kicked
-	switch {
-	case !g.admitted || why.Reason == Replaced:
-	case g.seat == session.NoSeat:
-		h.roster.Spectators--
-		h.stale = true
-	case h.savedSeats[g.seat] && why.Reason != Kicked:
-		m := &h.roster.Seats[g.seat]
-		m.Away, m.Saved = true, true
-		h.sendRoster(now)
-	case mayReturn:
-		h.roster.Seats[g.seat].Away, h.awaySince[g.seat] = true, now
+	if !g.admitted {
+		return
+	}
+	h.listWatchers()
+	seats := h.seatsOf(g).Set()
+	for seat := range seats.All() {
+		switch why.Reason {
+		case Left:
+			h.vacate(now, seat)
+		case Kicked:
+		case Replaced:
+			h.roster.Seats[seat].Away, h.awaySince[seat] = true, now
+		default:
+			h.keep(now, seat)
+		}
+	}
+	if why.Reason == Kicked {
+		h.freeParty(g.member.Key)
+	}
+	if seats != 0 && why.Reason != Replaced {
 		h.sendRoster(now) // the order of succession has changed
-		h.emit(Parked{Seat: g.seat})
-	default:
-		h.free(g.seat)
-		h.sendRoster(now)
+	}
+}
+
+// keep has a seat wait for its pilot.
+func (h *Host) keep(now time.Duration, seat uint8) {
+	m := &h.roster.Seats[seat]
+	m.Away, m.Saved, m.Host, m.Resting = true, h.savedSeats[seat], false, false
+	h.awaySince[seat], h.stale = now, true
+	if !m.Saved {
+		h.emit(Parked{Seat: seat})
+	}
+}
+
+// vacate follows a pilot's wish to leave. A ship of a saved run waits again.
+func (h *Host) vacate(now time.Duration, seat uint8) {
+	if h.savedSeats[seat] {
+		h.keep(now, seat)
+	} else {
+		h.free(seat)
+	}
+}
+
+func (h *Host) freeParty(key TicketKey) {
+	for seat, m := range h.roster.Seats {
+		if m.Taken && m.Key == key {
+			h.free(uint8(seat))
+		}
 	}
 }
 

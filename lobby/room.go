@@ -8,7 +8,7 @@ type Event interface{ lobbyEvent() }
 // Admitted reports that a host has let a peer in.
 type Admitted struct {
 	Peer  session.Peer
-	Seat  uint8 // session.NoSeat for a spectator
+	Seat  uint8 // its first pilot's, or session.NoSeat for a spectator
 	Pilot session.Pilot
 	Build Build
 	// Account is the ID of a signed-in pilot, or 0.
@@ -23,7 +23,21 @@ type Released struct {
 	Why  *Refusal
 }
 
-// Parked reports that a host now keeps a seat for a pilot without a link.
+// Entered reports that a device which is in the room flies a seat from now on: with a further
+// pilot, or with one who has rested. The ship enters unless its Member is Resting.
+// Peer means nothing if the seat's Member is the Host's.
+type Entered struct {
+	Peer session.Peer
+	Seat uint8
+}
+
+// Unseated reports that one of this device's pilots has got no seat, or has lost it. Its place is free.
+type Unseated struct {
+	Place int
+	Why   *Refusal
+}
+
+// Parked reports that a host now keeps a seat for a pilot without a link, or for one who rests.
 type Parked struct{ Seat uint8 }
 
 // Freed reports that a host has freed a seat.
@@ -56,6 +70,8 @@ type Ended struct{ Why *Refusal }
 
 func (Admitted) lobbyEvent()       {}
 func (Released) lobbyEvent()       {}
+func (Entered) lobbyEvent()        {}
+func (Unseated) lobbyEvent()       {}
 func (Parked) lobbyEvent()         {}
 func (Freed) lobbyEvent()          {}
 func (Welcomed) lobbyEvent()       {}
@@ -67,8 +83,10 @@ func (Line) lobbyEvent()           {}
 
 // room is what a host and a client both keep.
 type room struct {
-	roster   Roster
-	own      uint8
+	roster Roster
+	// party is the Key of this device's seats, and locals are the pilots that it wants in them.
+	party    TicketKey
+	locals   Locals
 	chat     []Line
 	health   [session.Seats]Health
 	messages []session.Message
@@ -77,9 +95,6 @@ type room struct {
 
 // Roster returns the room as it is now.
 func (r *room) Roster() Roster { return r.roster }
-
-// Seat returns this device's seat, or session.NoSeat.
-func (r *room) Seat() uint8 { return r.own }
 
 // Chat returns the last 50 lines, oldest first. The slice is never changed afterwards.
 func (r *room) Chat() []Line { return r.chat }

@@ -3,6 +3,7 @@ package lobby
 import (
 	"bytes"
 	"crypto/sha256"
+	"slices"
 
 	"darkcosmos/internal/codec/wire"
 	"darkcosmos/session"
@@ -24,7 +25,24 @@ type Member struct {
 	// Relayed marks a pilot who came by the relay, and HasRelay one whose device can use it.
 	Relayed, HasRelay bool
 	// Account is the ID of a signed-in pilot, whose gold and setup the server keeps, or 0.
+	// It is also on the seats of that pilot's guests, whose Place is not 0.
 	Account uint64
+	// Place tells apart the pilots of one device, who share a Key. Resting is as in Local.
+	Place   uint8
+	Resting bool
+}
+
+// Flies reports whether the seat has a pilot at its controls.
+func (m *Member) Flies() bool { return m.Taken && !m.Away && !m.Resting }
+
+// leads reports whether this is the pilot who starts the run, and so is always ready.
+func (m *Member) leads() bool { return m.Host && m.Place == 0 }
+
+// Watcher is a device in the room without a seat.
+type Watcher struct {
+	// Peer names it to Host.KickWatcher.
+	Peer session.Peer
+	Name string
 }
 
 // Roster is a room as all who are in it see it. It holds all that a successor needs to go on.
@@ -48,10 +66,13 @@ type Roster struct {
 	// Resuming is true while the next run is one that goes on from a saved one.
 	Resuming bool
 	Relay    Relay
+	// Watchers are the Spectators. The slice is never changed afterwards.
+	Watchers []Watcher
 
 	secret      [16]byte // see Prove
 	passwordKey []byte
 	banned      []Fingerprint
+	hosts       []Fingerprint // that have had the room, with a seat or not
 }
 
 // Relay is a room at a relay: where it is dialled, and what lets a successor host it there.
@@ -67,7 +88,7 @@ func (r *Roster) Count() (taken, ready int) {
 		if m.Taken {
 			taken++
 		}
-		if m.Ready && !m.Away {
+		if m.Ready && m.Flies() {
 			ready++
 		}
 	}
@@ -84,18 +105,43 @@ func (r *Roster) Append(dst []byte) []byte {
 				Raw(m.Key[:]).Raw(m.Device[:]).Text(m.Address).U64(m.Account)
 		}
 	}
-	b = b.Bytes(r.passwordKey).Var(uint32(len(r.banned)))
-	for _, device := range r.banned {
-		b = b.Raw(device[:])
-	}
+	b = appendDevices(b.Bytes(r.passwordKey), r.banned)
 	// A roster of protocol 1, as saved runs hold, ends here.
 	b = b.Raw(r.secret[:]).Bool(r.Resuming).Text(r.Relay.Address).Text(r.Relay.Secret)
 	for _, m := range r.Seats {
 		if m.Taken {
-			b = b.Bool(m.Relayed).Bool(m.HasRelay)
+			b = b.Bool(m.Relayed).Bool(m.HasRelay).U8(m.Place).Bool(m.Resting)
 		}
 	}
+	b = b.Var(uint32(len(r.Watchers)))
+	for _, w := range r.Watchers {
+		b = b.Var(uint32(w.Peer)).Text(w.Name)
+	}
+	return appendDevices(b, r.hosts)
+}
+
+func appendDevices(b wire.Buffer, devices []Fingerprint) wire.Buffer {
+	b = b.Var(uint32(len(devices)))
+	for _, device := range devices {
+		b = b.Raw(device[:])
+	}
 	return b
+}
+
+func readDevices(r *wire.Reader, limit int) []Fingerprint {
+	var devices []Fingerprint
+	for range r.Count(limit) {
+		var device Fingerprint
+		r.Fill(device[:])
+		devices = append(devices, device)
+	}
+	return devices
+}
+
+// withDevice returns a new list that ends in a device, without its oldest past the limit.
+func withDevice(devices []Fingerprint, device Fingerprint, limit int) []Fingerprint {
+	devices = slices.DeleteFunc(slices.Clone(devices), func(other Fingerprint) bool { return other == device })
+	return append(devices[max(0, len(devices)+1-limit):], device)
 }
 
 // ParseRoster reads all of src as a Roster, also one that an earlier release wrote.
@@ -115,12 +161,7 @@ func parseRoster(src []byte, mayBeOld bool) (Roster, error) {
 		r.Fill(m.Device[:])
 		m.Address, m.Account = readWord(r), r.U64()
 	}
-	roster.passwordKey = r.Bytes(sha256.Size)
-	for range r.Count(maxBanned) {
-		var device Fingerprint
-		r.Fill(device[:])
-		roster.banned = append(roster.banned, device)
-	}
+	roster.passwordKey, roster.banned = r.Bytes(sha256.Size), readDevices(r, maxBanned)
 	if mayBeOld && r.Len() == 0 {
 		return roster, r.Done()
 	}
@@ -128,8 +169,12 @@ func parseRoster(src []byte, mayBeOld bool) (Roster, error) {
 	roster.Resuming, roster.Relay = r.Bool(), Relay{Address: readWord(r), Secret: r.Text(maxRelaySecret)}
 	for seat := range roster.Seats {
 		if m := &roster.Seats[seat]; m.Taken {
-			m.Relayed, m.HasRelay = r.Bool(), r.Bool()
+			m.Relayed, m.HasRelay, m.Place, m.Resting = r.Bool(), r.Bool(), r.Below(session.Seats), r.Bool()
 		}
 	}
+	for range r.Count(MaxSpectators) {
+		roster.Watchers = append(roster.Watchers, Watcher{Peer: session.Peer(r.Var()), Name: readName(r)})
+	}
+	roster.hosts = readDevices(r, maxHosts)
 	return roster, r.Done()
 }

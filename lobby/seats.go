@@ -24,7 +24,7 @@ type Ask struct {
 	SeatOnly bool
 }
 
-// ownSeat finds the seat that a hello's device or signed-in pilot holds, or returns session.NoSeat.
+// ownSeat finds one of the seats that a hello's device or signed-in pilot holds, or returns session.NoSeat.
 // With a ticket it is sure. Without one the device has proved its key and given the seat's name,
 // as after a lost welcome.
 func (h *Host) ownSeat(hello *Hello, account uint64, proven bool) (seat uint8, sure bool) {
@@ -50,7 +50,7 @@ func (h *Host) quietest(account uint64, match func(Member) bool) uint8 {
 	best := session.NoSeat
 	for i, m := range h.roster.Seats {
 		// Two pilots who sign in from one device share its tickets, but not their ships.
-		if seat := uint8(i); m.Taken && !m.Host && (m.Account == 0 || account == 0) && match(m) {
+		if seat := uint8(i); m.Taken && m.Key != h.party && (m.Account == 0 || account == 0) && match(m) {
 			if best == session.NoSeat || h.heardAt(seat) < h.heardAt(best) {
 				best = seat
 			}
@@ -59,9 +59,9 @@ func (h *Host) quietest(account uint64, match func(Member) bool) uint8 {
 	return best
 }
 
-// heardAt is before all time for a seat without a link.
+// heardAt is before all time for a seat whose device has no link.
 func (h *Host) heardAt(seat uint8) time.Duration {
-	if g := h.seated(seat); g != nil {
+	if g := h.holder(h.roster.Seats[seat].Key); g != nil {
 		return g.pulse.heard
 	}
 	return -SilenceTimeout
@@ -90,15 +90,35 @@ func (h *Host) freeSeat() uint8 {
 	return session.NoSeat
 }
 
+func (h *Host) freeSeats() int {
+	taken, _ := h.roster.Count()
+	return session.Seats - taken
+}
+
+// shipsWith returns a ship that waits, and those from its device that bear the names of a hello's pilots.
+func (h *Host) shipsWith(first Ship, hello *Hello) session.SeatSet {
+	ships := session.SeatsOf(first.Seat)
+	for _, ship := range h.waitingShips() {
+		named := slices.ContainsFunc(hello.Locals[1:], func(l Local) bool { return l.Here && sameName(l.Name, ship.Name) })
+		if named && h.roster.partyOf(first.Seat).Has(ship.Seat) {
+			ships |= session.SeatsOf(ship.Seat)
+		}
+	}
+	return ships
+}
+
 // wishOf returns what a newcomer needs the host's consent for, if anything.
 func (h *Host) wishOf(g *guest, hello *Hello) *Ask {
 	ships := h.waitingShips()
+	if hello.Spectator {
+		return nil
+	}
 	if i := slices.IndexFunc(ships, func(s Ship) bool { return sameName(s.Name, hello.Claim) }); i >= 0 {
 		return &Ask{Peer: g.id, From: hello.Pilot.Name, Ship: ships[i]}
 	}
 	// A parked ship's seat comes free by itself, and a saved one's never does.
 	saved := slices.IndexFunc(ships, func(s Ship) bool { return h.roster.Seats[s.Seat].Saved })
-	if saved >= 0 && h.freeSeat() == session.NoSeat {
+	if saved >= 0 && hello.Pilots() == h.freeSeats()+1 {
 		return &Ask{Peer: g.id, From: hello.Pilot.Name, Ship: ships[saved], SeatOnly: true}
 	}
 	return nil
@@ -124,19 +144,21 @@ func (h *Host) Answer(now time.Duration, peer session.Peer, agreed bool) error {
 	ask, hello := *g.ask, g.hello
 	g.ask, g.hello = nil, nil
 	stillWaits := slices.Contains(h.waitingShips(), ask.Ship)
+	var refusal *Refusal
 	switch {
 	case agreed && stillWaits && ask.SeatOnly:
 		h.free(ask.Ship.Seat)
-		h.admit(now, g, hello, ask.Ship.Seat)
+		refusal = h.admit(now, g, hello, 0)
 	case agreed && stillWaits:
-		h.admit(now, g, hello, ask.Ship.Seat)
+		refusal = h.admit(now, g, hello, h.shipsWith(ask.Ship, hello))
 	case stillWaits && !ask.SeatOnly && h.roster.Seats[ask.Ship.Seat].Saved:
-		h.reject(now, g, refusef(Declined, "the host is keeping the saved ship of %s. "+
-			"Ask the host for it, or join under another name.", ask.Ship.Name))
-	case h.freeSeat() == session.NoSeat:
-		h.reject(now, g, roomFull())
+		refusal = refusef(Declined, "the host is keeping the saved ship of %s. "+
+			"Ask the host for it, or join under another name.", ask.Ship.Name)
 	default:
-		h.admit(now, g, hello, h.freeSeat())
+		refusal = h.admit(now, g, hello, 0)
+	}
+	if refusal != nil {
+		h.reject(now, g, refusal)
 	}
 	return nil
 }

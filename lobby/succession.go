@@ -9,13 +9,14 @@ import (
 	"darkcosmos/session"
 )
 
-// Successors returns the seats that would take over from the host, in order: by seat, but first
-// those that can keep both the LAN's pilots and the relay's, and last those that came by the relay.
+// Successors returns the seats that would take over from the host, one for each device, in order: by seat,
+// but first those that can keep both the LAN's pilots and the relay's, and last those that came by the relay.
 func (r *Roster) Successors() []uint8 {
 	var seats [3][]uint8
 	for seat, m := range r.Seats {
 		switch {
 		case !m.Taken || m.Host || m.Away || m.Address == "":
+		case r.places(m.Key).Set().First() != uint8(seat):
 		case m.Relayed:
 			seats[2] = append(seats[2], uint8(seat))
 		case m.HasRelay && r.Relay.Address != "":
@@ -36,20 +37,27 @@ func (r *Roster) Prove(from, to Fingerprint) []byte {
 }
 
 // Vouches checks what Prove returned. Whoever was kicked knows the room's secret too, and can change
-// its fingerprint, so after a kick only devices with a seat are believed.
+// its fingerprint, so after a kick only devices that have a seat, or have hosted, are believed.
 func (r *Roster) Vouches(proof []byte, from, to Fingerprint) bool {
 	seated := slices.ContainsFunc(r.Seats[:], func(m Member) bool { return m.Taken && m.Device == from })
-	return hmac.Equal(proof, r.Prove(from, to)) && (len(r.banned) == 0 || seated)
+	hosted := slices.Contains(r.hosts, from) && !slices.Contains(r.banned, from)
+	return hmac.Equal(proof, r.Prove(from, to)) && (len(r.banned) == 0 || seated || hosted)
 }
 
 // ResumeHost opens the room of a saved run, with its seats kept for their pilots.
 // seat is the host's own among them, or session.NoSeat.
 func ResumeHost(config HostConfig, saved Roster, seat uint8) *Host {
-	h := inherit(config, saved, seat, 0)
+	var own room
+	if seat != session.NoSeat {
+		m := saved.Seats[seat]
+		own.party, own.locals[m.Place] = m.Key, Local{Pilot: m.Pilot, Here: true}
+	}
+	own.roster = saved
+	h := inherit(config, &own, session.SeatsOf(seat), 0)
 	h.roster.Running, h.roster.Resuming = false, true
 	for i := range h.roster.Seats {
 		m := &h.roster.Seats[i]
-		m.Saved, h.savedSeats[i] = m.Away, m.Away
+		m.Saved, h.savedSeats[i] = m.Away, m.Taken
 	}
 	// A run that 1.0.0 saved has no secret. Its pilots' saves agree on this one.
 	if h.roster.secret == [16]byte{} {
@@ -65,24 +73,29 @@ func ResumeHost(config HostConfig, saved Roster, seat uint8) *Host {
 // TakeOver turns an admitted client into the room's host. Every other seat is kept for its
 // pilot, but for that of a host that said goodbye.
 func (c *Client) TakeOver(now time.Duration, config HostConfig, run session.Run) *Host {
-	h := inherit(config, c.roster, c.own, now)
+	h := inherit(config, &c.room, c.Places().Set(), now)
 	h.chat, h.run, h.roster.Running, h.roster.Resuming = c.chat, run, true, false
 	for seat, m := range c.roster.Seats {
 		if m.Host && c.handedOver {
 			h.roster.Seats[seat] = Member{}
 		}
 	}
+	// The former host may not have heard the latest changes.
+	for _, refused := range h.arrangeOwn(now, c.locals, false) {
+		h.emit(refused)
+	}
 	return h
 }
 
-func inherit(config HostConfig, roster Roster, own uint8, now time.Duration) *Host {
+func inherit(config HostConfig, from *room, own session.SeatSet, now time.Duration) *Host {
 	h := NewHost(config, 0, "")
-	h.roster, h.own = roster, own
-	h.roster.Spectators, h.roster.HostApp = 0, config.Build.Describe()
+	h.roster, h.party, h.locals = from.roster, from.party, from.locals
+	h.roster.Spectators, h.roster.Watchers, h.roster.HostApp = 0, nil, config.Build.Describe()
+	h.roster.hosts = withDevice(h.roster.hosts, config.Device, maxHosts)
 	for seat := range h.roster.Seats {
 		m := &h.roster.Seats[seat]
-		m.Host = uint8(seat) == own
-		m.Away, m.Ready, m.Address, h.awaySince[seat] = m.Taken && !m.Host, m.Host, "", now
+		m.Host, m.Resting = own.Has(uint8(seat)), false
+		m.Away, m.Ready, m.Address, h.awaySince[seat] = m.Taken && !m.Host, m.leads(), "", now
 	}
 	return h
 }
@@ -107,7 +120,7 @@ func (h *Host) StepDown(now time.Duration, hello Hello, credentials Credentials)
 	h.sendRoster(now)
 	h.dismiss(refusef(Merged, "The run went on under another host, which this device could not reach."))
 	return &Client{
-		room:  room{roster: h.roster, own: h.own, chat: h.chat},
+		room:  room{roster: h.roster, party: h.party, locals: h.locals, chat: h.chat},
 		hello: hello, credentials: credentials, pulse: pulse{heard: now}, admitted: true, ended: true,
 	}
 }

@@ -14,7 +14,7 @@ var ErrOutOfSync = errors.New("the run went out of sync three times in a minute"
 // Client follows a host's rows.
 type Client struct {
 	timeline
-	seat    uint8
+	own     SeatSet
 	loaded  bool // the game holds a state of this run
 	suspect bool // that state has failed a checksum, and the host's has not come yet
 	failed  bool
@@ -30,7 +30,7 @@ type link struct {
 	queue     rowQueue
 	reserve   reserve
 	refilling bool
-	sent      sentInputs
+	sent      [Seats]sentInputs
 	loss      lossMeter
 	transfer
 }
@@ -38,10 +38,18 @@ type link struct {
 // NewClient follows run with a game at tick 0, flying seat or watching with NoSeat.
 // With needsState it waits for the host's state instead of starting there.
 func NewClient(run Run, game Game, seat uint8, needsState bool) *Client {
-	c := &Client{timeline: newTimeline(run, game, checkEvery), seat: seat, loaded: !needsState}
+	c := &Client{timeline: newTimeline(run, game, checkEvery), own: SeatsOf(seat), loaded: !needsState}
 	c.link = link{refilling: true, transfer: transfer{awaited: needsState}}
 	c.queue.anchored = !needsState
 	return c
+}
+
+// SetSeats says which seats the client flies from now on. The host ignores any that it has not given it.
+func (c *Client) SetSeats(seats SeatSet) {
+	for seat := range (c.own &^ seats).All() {
+		c.sent[seat].unconfirmed = nil
+	}
+	c.own = seats
 }
 
 // Rejoin follows the same run over a new connection, perhaps to a new host, from its state.
@@ -52,7 +60,7 @@ func (c *Client) Rejoin(run Run) {
 
 // Disconnect is told that the link has ended. Rows that came over it are applied at once.
 func (c *Client) Disconnect() {
-	c.sent = sentInputs{}
+	c.sent = [Seats]sentInputs{}
 	for !c.awaited && len(c.queue.ready) > 0 {
 		c.step()
 	}
@@ -68,12 +76,14 @@ func (c *Client) Loaded() bool { return c.loaded }
 // InSync reports whether the game holds a state of this run that is not known to be wrong.
 func (c *Client) InSync() bool { return c.loaded && !c.suspect }
 
-// Request sends a wish for the client's own pilot.
+// Request sends a wish for the command's pilot if the client flies that seat, and otherwise for its first.
 func (c *Client) Request(command Command) error {
-	if c.seat == NoSeat {
+	if c.own == 0 {
 		return errors.New("a spectator cannot act")
 	}
-	command.Pilot = c.seat
+	if !c.own.Has(command.Pilot) {
+		command.Pilot = c.own.First()
+	}
 	if command.Kind != KindPause && command.Kind != KindResume {
 		if err := c.game.Validate(command, false); err != nil {
 			return err
@@ -130,20 +140,25 @@ func (c *Client) fail(cause error) {
 
 // Frame is one beat of the client's own clock: it sends the input and runs the rows that are due.
 // Call it TickRate times a second, also while there is no link.
-func (c *Client) Frame(now time.Duration, in Input) {
+func (c *Client) Frame(now time.Duration, in Input) { c.FrameAll(now, c.own.each(in)) }
+
+// FrameAll is Frame for a client with several seats. Inputs are by seat, and only its own are used.
+func (c *Client) FrameAll(now time.Duration, inputs [Seats]Input) {
 	if c.failed || c.Ended() {
 		return
 	}
 	c.now = now
 	c.frames++
 	m := inputMessage{}
-	if c.seat != NoSeat && c.loaded {
-		m = c.sent.add(now, in)
+	for seat := range c.own.All() {
+		if c.loaded {
+			m.seats = append(m.seats, c.sent[seat].add(now, seat, inputs[seat]))
+		}
 	}
 	ticks := c.pace()
 	c.stats.count(ticks, c.last.Pause != 0 || c.Ended(), c.refilling && len(c.queue.ready) > 0)
 	// A spectator only confirms rows, which need not happen often.
-	if c.seat != NoSeat || c.awaited || c.frames%(TickRate/4) == 0 {
+	if c.own != 0 || c.awaited || c.frames%(TickRate/4) == 0 {
 		if c.queue.anchored {
 			m.applied = c.last.Number
 		}
@@ -190,8 +205,8 @@ func (c *Client) pace() (ticks int) {
 func (c *Client) step() {
 	row := c.queue.pop()
 	c.apply(&row)
-	if c.seat != NoSeat {
-		c.sent.confirm(row.Seqs[c.seat], func(readAt time.Duration) {
+	for seat := range c.own.All() {
+		c.sent[seat].confirm(row.Seqs[seat], func(readAt time.Duration) {
 			if row.Ticks() {
 				c.stats.InputTime += c.now - readAt
 				c.stats.Inputs++
@@ -227,8 +242,14 @@ func (c *Client) Ended() bool { return c.last.End != Running && !c.awaited }
 
 // Unconfirmed appends the inputs sent after the last one that the applied rows have used.
 // A picture may move the client's ship on by these.
-func (c *Client) Unconfirmed(dst []Input) []Input {
-	for _, s := range c.sent.unconfirmed {
+func (c *Client) Unconfirmed(dst []Input) []Input { return c.UnconfirmedOf(c.own.First(), dst) }
+
+// UnconfirmedOf is Unconfirmed for one of several seats.
+func (c *Client) UnconfirmedOf(seat uint8, dst []Input) []Input {
+	if !c.own.Has(seat) {
+		return dst
+	}
+	for _, s := range c.sent[seat].unconfirmed {
 		dst = append(dst, s.input)
 	}
 	return dst

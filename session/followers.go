@@ -12,9 +12,10 @@ import (
 
 // follower is a client as its host sees it.
 type follower struct {
-	id      Peer
-	seat    uint8
-	inputs  inputQueue
+	id    Peer
+	seats SeatSet
+	// inputs last as long as the link, as the client's counts of presses do. Only those of seats are used.
+	inputs  [Seats]inputQueue
 	applied uint32 // the newest row that it has confirmed
 	desyncs strikes
 	// needsState waits for the peer's first message, since a state could overtake the news of the
@@ -29,7 +30,25 @@ type follower struct {
 // A peer that has not built tick 0 along with the host needs the state first, and is
 // reported as Arrived once it has it.
 func (h *Host) Attach(id Peer, seat uint8, needsState bool) {
-	h.peers = append(h.peers, &follower{id: id, seat: seat, applied: h.last.Number, needsState: needsState})
+	h.peers = append(h.peers, &follower{id: id, seats: SeatsOf(seat), applied: h.last.Number, needsState: needsState})
+}
+
+// SetPeerSeats says which seats an attached peer flies from now on. It changes no ship.
+func (h *Host) SetPeerSeats(id Peer, seats SeatSet) {
+	p := h.follower(id)
+	if p == nil {
+		return
+	}
+	for seat := range (seats &^ p.seats).All() {
+		p.inputs[seat].forget()
+	}
+	p.seats = seats
+}
+
+// HasState reports whether a peer is attached, and is not yet to be reported as Arrived.
+func (h *Host) HasState(id Peer) bool {
+	p := h.follower(id)
+	return p != nil && !p.needsState && !p.loading
 }
 
 // Detach stops serving a peer. Its ship stays as it is.
@@ -58,8 +77,8 @@ func (h *Host) Delivered() bool {
 // That includes the round trip and the client's reserve.
 func (h *Host) Behind() (behind [Seats]time.Duration) {
 	for _, p := range h.peers {
-		if p.seat != NoSeat {
-			behind[p.seat] = time.Duration(h.last.Number-p.applied) * Interval
+		for seat := range p.seats.All() {
+			behind[seat] = time.Duration(h.last.Number-p.applied) * Interval
 		}
 	}
 	return behind
@@ -141,12 +160,14 @@ func (h *Host) handle(now time.Duration, p *follower, kind uint8, r *wire.Reader
 	case typeInput:
 		if m := readInputMessage(r); r.Done() == nil {
 			p.applied = max(p.applied, min(m.applied, h.last.Number))
-			p.inputs.add(m)
+			for _, from := range m.seats {
+				p.inputs[from.seat].add(from)
+			}
 			h.load(p, m.applied)
 		}
 	case typeRequest:
 		// A refused request is normal, as when a pick crosses the automatic one.
-		if c := readCommand(r); r.Done() == nil && c.Pilot == p.seat {
+		if c := readCommand(r); r.Done() == nil && p.seats.Has(c.Pilot) {
 			c.Args = bytes.Clone(c.Args)
 			_ = h.consider(request{Command: c})
 		}
@@ -172,7 +193,7 @@ func (h *Host) load(p *follower, applied uint32) {
 		h.sendCurrentState(p.id)
 	case p.loading && applied >= p.stateRow:
 		p.loading = false
-		h.emit(Arrived{Peer: p.id, Seat: p.seat})
+		h.emit(Arrived{Peer: p.id, Seat: p.seats.First()})
 	}
 }
 

@@ -9,7 +9,7 @@ import (
 // Host decides a run's rows. It never waits for a client.
 type Host struct {
 	timeline
-	own   uint8 // the host's seat, or NoSeat
+	own   SeatSet
 	peers []*follower
 	// planned is what the seats will be once seatChanges have gone into a row.
 	planned     [Seats]occupancy
@@ -18,8 +18,8 @@ type Host struct {
 	pause       Pause // the pilots' reasons
 	stop        bool
 	stats       Stats
-	presses     Input    // the host's own, made during hold rows
-	recent      [][]byte // the newest coded rows
+	presses     [Seats]Input // the host's own, made during hold rows
+	recent      [][]byte     // the newest coded rows
 	endRepeats  int
 	packed      []byte // the packed snapshot of the last row, once somebody needed it
 }
@@ -31,10 +31,13 @@ type request struct {
 
 // NewHost hosts a game that is at tick 0 of run. seat is the host's own, or NoSeat.
 func NewHost(run Run, game Game, seat uint8) *Host {
-	h := &Host{timeline: newTimeline(run, game, hostHistory), own: seat}
+	h := &Host{timeline: newTimeline(run, game, hostHistory), own: SeatsOf(seat)}
 	h.planned = h.seats
 	return h
 }
+
+// SetSeats says which seats the host's own device flies from now on. It changes no ship.
+func (h *Host) SetSeats(seats SeatSet) { h.own = seats }
 
 // Restore goes on from a snapshot instead of tick 0. Call it before any peer is attached.
 func (h *Host) Restore(s *Snapshot) error {
@@ -117,13 +120,16 @@ func (h *Host) consider(r request) error {
 
 // Beat makes, applies and sends the next row. Call it TickRate times a second with the host's
 // own input. After the last row it only repeats that a few times.
-func (h *Host) Beat(own Input) {
+func (h *Host) Beat(own Input) { h.BeatAll(h.own.each(own)) }
+
+// BeatAll is Beat for a host with several seats. Inputs are by seat, and only its own are used.
+func (h *Host) BeatAll(own [Seats]Input) {
 	if h.last.End != Running {
 		h.repeatEnd()
 		return
 	}
 	prev, row := h.last, h.decide()
-	h.fillInputs(&row, own)
+	h.fillInputs(&row, &own)
 	h.apply(&row)
 	h.packed = nil
 
@@ -170,13 +176,15 @@ func (h *Host) decide() Row {
 	return row
 }
 
-func (h *Host) fillInputs(row *Row, own Input) {
-	h.presses.Dash = h.presses.Dash || own.Dash
-	h.presses.Decoy = h.presses.Decoy || own.Decoy
+func (h *Host) fillInputs(row *Row, own *[Seats]Input) {
+	for seat := range h.own.All() {
+		h.presses[seat].Dash = h.presses[seat].Dash || own[seat].Dash
+		h.presses[seat].Decoy = h.presses[seat].Decoy || own[seat].Decoy
+	}
 	for _, p := range h.peers {
-		if p.seat != NoSeat {
-			p.inputs.advance()
-			row.Seqs[p.seat] = p.inputs.seq
+		for seat := range p.seats.All() {
+			p.inputs[seat].advance()
+			row.Seqs[seat] = p.inputs[seat].seq
 		}
 	}
 	if !row.Ticks() {
@@ -187,13 +195,14 @@ func (h *Host) fillInputs(row *Row, own Input) {
 		return
 	}
 	for _, p := range h.peers {
-		if p.seat != NoSeat {
-			row.Inputs[p.seat] = p.inputs.input()
+		for seat := range p.seats.All() {
+			row.Inputs[seat] = p.inputs[seat].input()
 		}
 	}
-	if h.own != NoSeat {
-		in := own.held()
-		in.Dash, in.Decoy, h.presses = h.presses.Dash, h.presses.Decoy, Input{}
-		row.Inputs[h.own] = in
+	for seat := range h.own.All() {
+		in := own[seat].held()
+		in.Dash, in.Decoy = h.presses[seat].Dash, h.presses[seat].Decoy
+		row.Inputs[seat] = in
 	}
+	h.presses = [Seats]Input{}
 }

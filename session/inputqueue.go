@@ -11,7 +11,7 @@ type inputQueue struct {
 	dry, spare     int // rows in a row with nothing waiting, and with one left over
 }
 
-func (q *inputQueue) add(m inputMessage) {
+func (q *inputQueue) add(m seatSamples) {
 	if m.seq <= q.newest || len(m.samples) == 0 {
 		return
 	}
@@ -19,6 +19,15 @@ func (q *inputQueue) add(m inputMessage) {
 	q.waiting = append(q.waiting, m.samples[len(m.samples)-int(fresh):]...)
 	q.newest = m.seq
 	q.trim(maxBacklog)
+}
+
+// forget drops what was sent for a pilot who has left the seat.
+func (q *inputQueue) forget() {
+	if n := len(q.waiting); n > 0 {
+		q.current = q.waiting[n-1]
+	}
+	q.waiting, q.current.held = q.waiting[:0], Input{}
+	q.dashes, q.decoys = q.current.dashes, q.current.decoys
 }
 
 func (q *inputQueue) trim(keep int) {

@@ -37,26 +37,38 @@ type sample struct {
 	dashes, decoys uint8
 }
 
-// inputMessage goes to the host every frame. From a spectator it has no samples.
+// inputMessage goes to the host every frame, with all of a device's seats. A spectator has none.
 type inputMessage struct {
-	applied uint32   // the newest row that the sender has applied
+	applied uint32 // the newest row that the sender has applied
+	seats   []seatSamples
+}
+
+type seatSamples struct {
+	seat    uint8
 	seq     uint32   // that of the last sample
 	samples []sample // oldest first
 }
 
 func (m inputMessage) append(b wire.Buffer) wire.Buffer {
-	b = b.Var(m.applied).Var(m.seq).Var(uint32(len(m.samples)))
-	for _, s := range m.samples {
-		b = b.Bool(s.held.Moving).U8(s.held.Move).U8(uint8(s.held.AimX)).U8(uint8(s.held.AimY)).U8(s.dashes).U8(s.decoys)
+	b = b.Var(m.applied).Var(uint32(len(m.seats)))
+	for _, from := range m.seats {
+		b = b.U8(from.seat).Var(from.seq).Var(uint32(len(from.samples)))
+		for _, s := range from.samples {
+			b = b.Bool(s.held.Moving).U8(s.held.Move).U8(uint8(s.held.AimX)).U8(uint8(s.held.AimY)).U8(s.dashes).U8(s.decoys)
+		}
 	}
 	return b
 }
 
 func readInputMessage(r *wire.Reader) inputMessage {
-	m := inputMessage{applied: r.Var(), seq: r.Var()}
-	for range r.Count(int(min(inputCopies, m.seq))) {
-		in := Input{Moving: r.Bool(), Move: r.U8(), AimX: int8(r.U8()), AimY: int8(r.U8())}
-		m.samples = append(m.samples, sample{held: in.held(), dashes: r.U8(), decoys: r.U8()})
+	m := inputMessage{applied: r.Var()}
+	for range r.Count(Seats) {
+		from := seatSamples{seat: r.Below(Seats), seq: r.Var()}
+		for range r.Count(int(min(inputCopies, from.seq))) {
+			in := Input{Moving: r.Bool(), Move: r.U8(), AimX: int8(r.U8()), AimY: int8(r.U8())}
+			from.samples = append(from.samples, sample{held: in.held(), dashes: r.U8(), decoys: r.U8()})
+		}
+		m.seats = append(m.seats, from)
 	}
 	return m
 }

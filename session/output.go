@@ -51,7 +51,7 @@ type Restored struct {
 // Arrived tells a host that a peer which needed the state has it, so its ship can enter.
 type Arrived struct {
 	Peer Peer
-	Seat uint8
+	Seat uint8 // the lowest of its seats
 }
 
 // Diverged reports that a client's state was not the host's. Both sides get it.

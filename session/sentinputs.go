@@ -5,7 +5,7 @@ import (
 	"time"
 )
 
-// sentInputs is a client's record of its own inputs.
+// sentInputs is a client's record of its inputs for one seat.
 type sentInputs struct {
 	seq         uint32
 	latest      []sample // at most inputCopies
@@ -18,8 +18,8 @@ type sentInput struct {
 	readAt time.Duration
 }
 
-// add notes this frame's input and returns the message that carries it.
-func (s *sentInputs) add(now time.Duration, in Input) inputMessage {
+// add notes this frame's input and returns what is sent for it.
+func (s *sentInputs) add(now time.Duration, seat uint8, in Input) seatSamples {
 	next := sample{held: in.held(), dashes: bit(in.Dash, 1), decoys: bit(in.Decoy, 1)}
 	if n := len(s.latest); n > 0 {
 		next.dashes += s.latest[n-1].dashes
@@ -32,7 +32,7 @@ func (s *sentInputs) add(now time.Duration, in Input) inputMessage {
 	if s.unconfirmed = append(s.unconfirmed, sentInput{s.seq, in, now}); len(s.unconfirmed) > maxUnconfirmed {
 		s.unconfirmed = s.unconfirmed[1:]
 	}
-	return inputMessage{seq: s.seq, samples: s.latest}
+	return seatSamples{seat: seat, seq: s.seq, samples: s.latest}
 }
 
 // confirm forgets the inputs up to seq, and tells when each was read.

@@ -118,8 +118,8 @@ func (c *Client) TakeOver() *Host {
 	c.Disconnect()
 	run := c.run
 	run.Epoch++
-	h := NewHost(run, c.game, c.seat)
-	h.events, h.stats = c.events, c.stats
+	h := NewHost(run, c.game, NoSeat)
+	h.own, h.events, h.stats = c.own, c.events, c.stats
 	h.resume(c.Snapshot())
 	return h
 }
@@ -127,7 +127,7 @@ func (c *Client) TakeOver() *Host {
 // StepDown turns the host into a client that has lost its link, and keeps its state until
 // another host's comes. The host must not be used again.
 func (h *Host) StepDown() *Client {
-	c := NewClient(h.run, h.game, h.own, true)
-	c.loaded, c.last, c.seats, c.stats = true, h.last, h.seats, h.stats
+	c := NewClient(h.run, h.game, NoSeat, true)
+	c.own, c.loaded, c.last, c.seats, c.stats = h.own, true, h.last, h.seats, h.stats
 	return c
 }
