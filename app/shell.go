@@ -10,6 +10,7 @@ import (
 	"darkcosmos/internal/datadir/settings"
 	"darkcosmos/internal/game/sound"
 	"darkcosmos/internal/station"
+	"darkcosmos/session"
 	"darkcosmos/netplay"
 )
 
@@ -128,7 +129,7 @@ func (s *shell) replay() *replayScreen {
 // steer hands the node what the pilot holds.
 func (s *shell) steer() {
 	if s.room != nil {
-		s.room.node.Steer(s.input.steering(&s.room.run.presses, s.scene.toward))
+		s.room.node.Steer(0, s.input.steering(&s.room.run.presses, s.scene.toward))
 	}
 	s.stage.Pointer.RightClick, s.stage.Pointer.MiddleClick = false, false
 }
@@ -142,7 +143,7 @@ func (s *shell) showScene() {
 	case s.nav.base == flying:
 		view := &s.room.view
 		l.sim, l.seat, l.hud = &view.Sim, s.room.followed(), !s.stage.Page().Dim
-		l.pose, l.predicted = view.Predicted, view.Predicting
+		l.pose, l.predicted = view.Predicted[view.Seat%session.Seats], view.Predicting.Has(view.Seat)
 		l.thumbs = s.input.thumbs()
 		s.haptics.feel(s.stage.Platform, view, !s.prefs.NoVibration)
 		if s.prefs.Overlay && s.stage.Page().Playing {

@@ -26,7 +26,7 @@ func (h *Host) SitAll(locals Locals) (Ticket, error) {
 			m.Key, m.Host, m.Away, m.Saved = ticket.Key(), false, true, h.savedSeats[seat]
 		}
 	}
-	h.party = ticket.Key()
+	h.party, h.screen = ticket.Key(), !locals[0].Here
 	refused := h.arrangeOwn(0, locals, true)
 	for seat := range h.Places().Set().All() {
 		h.setReady(seat, true)
@@ -63,13 +63,16 @@ func (h *Host) SetSetup(setup []byte) error {
 	return h.Arrange(0, locals)
 }
 
-// SetReady sets the ready mark of the host's own pilot at a place. The one at place 0 is always ready.
+// leads reports whether a member is the pilot who starts the run, and so is always ready.
+func (h *Host) leads(m *Member) bool { return m.Host && m.Place == 0 && !h.screen }
+
+// SetReady sets the ready mark of one of the host's pilots. The one that it sat down with is always ready.
 func (h *Host) SetReady(place int, ready bool) { h.setReady(h.Places()[place], ready) }
 
 func (h *Host) setReady(seat uint8, ready bool) {
 	if seat != session.NoSeat {
 		m := &h.roster.Seats[seat]
-		m.Ready, h.stale = ready || m.leads(), true
+		m.Ready, h.stale = ready || h.leads(m), true
 	}
 }
 
@@ -113,6 +116,9 @@ func (h *Host) vouchedLocals(g *guest, locals Locals) Locals {
 
 func (h *Host) arrangeOwn(now time.Duration, locals Locals, arriving bool) []Unseated {
 	own := &guest{member: Member{Host: true, Key: h.party, Device: h.config.Device}}
+	if seat := slices.IndexFunc(h.roster.Seats[:], h.Owns); seat >= 0 {
+		own.member.Relayed, own.member.HasRelay = h.roster.Seats[seat].Relayed, h.roster.Seats[seat].HasRelay
+	}
 	refused := h.arrange(now, own, locals, arriving)
 	for _, r := range refused {
 		locals[r.Place] = Local{}
@@ -223,7 +229,7 @@ func (h *Host) seat(g *guest, seat uint8, place int, local Local) {
 	before, m := h.roster.Seats[seat], g.member
 	// A ship keeps the name and the setup that it entered with. These are for the next run.
 	m.Pilot, m.Taken, m.Place, m.Resting = local.Pilot, true, uint8(place), local.Resting
-	m.Ready = before.Ready || m.leads()
+	m.Ready = before.Ready || h.leads(&m)
 	if before.Taken {
 		m.Account = before.Account
 	}

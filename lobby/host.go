@@ -34,6 +34,7 @@ type Host struct {
 	room
 	config    HostConfig
 	guests    []*guest
+	screen    bool // the host has opened the room without a pilot of its own
 	awaySince [session.Seats]time.Duration
 	run       session.Run // the one in progress, while the roster says Running
 	chatLimit *rate.Limiter
@@ -223,7 +224,7 @@ func (h *Host) EndRun() {
 	h.roster.Running, h.stale = false, true
 	for seat := range h.roster.Seats {
 		m := &h.roster.Seats[seat]
-		m.Ready = m.leads()
+		m.Ready = h.leads(m)
 		if m.Saved {
 			h.free(uint8(seat))
 		}

@@ -26,7 +26,7 @@ func (h *Host) Drop(now time.Duration, id session.Peer, cause error) {
 // Kick frees a seat and keeps its device out of the room, with all of its pilots. One of the host's
 // own further pilots goes alone, as does a ship that waits for a device which is here.
 func (h *Host) Kick(now time.Duration, seat uint8) error {
-	if seat >= session.Seats || !h.roster.Seats[seat].Taken || h.roster.Seats[seat].leads() {
+	if seat >= session.Seats || !h.roster.Seats[seat].Taken || h.leads(&h.roster.Seats[seat]) {
 		return errors.New("There is nobody to remove from that seat.")
 	}
 	m := h.roster.Seats[seat]

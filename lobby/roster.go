@@ -35,9 +35,6 @@ type Member struct {
 // Flies reports whether the seat has a pilot at its controls.
 func (m *Member) Flies() bool { return m.Taken && !m.Away && !m.Resting }
 
-// leads reports whether this is the pilot who starts the run, and so is always ready.
-func (m *Member) leads() bool { return m.Host && m.Place == 0 }
-
 // Watcher is a device in the room without a seat.
 type Watcher struct {
 	// Peer names it to Host.KickWatcher.

@@ -95,7 +95,7 @@ func inherit(config HostConfig, from *room, own session.SeatSet, now time.Durati
 	for seat := range h.roster.Seats {
 		m := &h.roster.Seats[seat]
 		m.Host, m.Resting = own.Has(uint8(seat)), false
-		m.Away, m.Ready, m.Address, h.awaySince[seat] = m.Taken && !m.Host, m.leads(), "", now
+		m.Away, m.Ready, m.Address, h.awaySince[seat] = m.Taken && !m.Host, h.leads(m), "", now
 	}
 	return h
 }

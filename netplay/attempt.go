@@ -159,7 +159,7 @@ func (g *guest) greet(host lobby.Fingerprint) *lobby.Client {
 		return g.lobby.Again(g.now, host)
 	}
 	o, hello := g.options, g.device.hello()
-	hello.Room, hello.Spectator, hello.CanHost = o.Room, o.Spectate, !o.Spectate
+	hello.Room, hello.Spectator = o.Room, o.Spectate
 	hello.Rejoin, hello.Claim, hello.Offers = o.Rejoin, o.Claim, o.Offers
 	hello.Token, hello.Open, hello.OpenKey = o.Token, o.Open, o.OpenKey
 	credentials := lobby.Credentials{Password: o.Password, Key: o.PasswordKey, Tickets: o.Tickets, InUse: o.InUse}
@@ -183,10 +183,10 @@ func (g *guest) onHandshake(a *attempt) error {
 			}
 			return a.rejection(e.Why.Reason, e.Why.Text)
 		case lobby.Welcomed:
-			if ask := g.asking; ask != nil && ask.Ship.Seat != e.Seat && !ask.SeatOnly {
+			if ask := g.asking; ask != nil && a.lobby.Places().Of(ask.Ship.Seat) < 0 && !ask.SeatOnly {
 				g.device.Emit(Notice{Text: fmt.Sprintf("The host has kept the ship of %s, so this device has a new one.", ask.Ship.Name)})
 			}
-			g.becomeWaiting(a, e)
+			g.becomeWaiting(a)
 		}
 	}
 	return nil

@@ -210,7 +210,7 @@ func (c *caller) ownSide(to lobby.Fingerprint) side {
 		if !m.Taken || m.Away || health[seat].Quiet >= missedAfter || r.state != running {
 			continue
 		}
-		s.pilots = append(s.pilots, session.Checksum(m.Key[:]))
+		s.pilots = append(s.pilots, session.Checksum(m.Key[:])+uint64(m.Place))
 		switch {
 		case m.Host && !r.device.hasRelay(), !m.Host && !m.HasRelay:
 			s.lanOnly++

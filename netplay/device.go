@@ -10,6 +10,7 @@ package netplay
 import (
 	"encoding/binary"
 	"io"
+	"slices"
 
 	"darkcosmos/lobby"
 	"darkcosmos/session"
@@ -32,6 +33,8 @@ type Rules interface {
 type Device struct {
 	Rules Rules
 	Pilot session.Pilot
+	// Others are up to three more pilots who come with Pilot. All get a seat, or none does.
+	Others []session.Pilot
 	// Fingerprint is that of the device's endpoint.
 	Fingerprint lobby.Fingerprint
 	// ClaimRelay is nil unless the endpoint can dial a room's lobby.Relay, and the device would host
@@ -46,18 +49,32 @@ type Device struct {
 	UsualPort uint16
 	// Random must not fail.
 	Random io.Reader
-	// Steer gives the input of the device's seat, once for each beat of a run. It may call
-	// Player.Request. With nil the device steers nothing.
+	// Steer gives the input of each of the device's seats, once for each beat of a run, and is called
+	// with session.NoSeat if it has none. It may call Player.Request. With nil the device steers nothing.
 	Steer func(seat uint8) session.Input
 	// Emit hears every event, while the game is in the state that the event speaks of.
 	Emit func(Event)
 }
 
-func (d *Device) steer(seat uint8) session.Input {
+func (d *Device) steer(seats session.SeatSet) (inputs [session.Seats]session.Input) {
 	if d.Steer == nil {
-		return session.Input{}
+		return inputs
 	}
-	return d.Steer(seat)
+	if seats == 0 {
+		d.Steer(session.NoSeat)
+	}
+	for seat := range seats.All() {
+		inputs[seat] = d.Steer(seat)
+	}
+	return inputs
+}
+
+// locals are the pilots that the device comes with.
+func (d *Device) locals() (locals lobby.Locals) {
+	for place, pilot := range slices.Concat([]session.Pilot{d.Pilot}, d.Others) {
+		locals[place] = lobby.Local{Pilot: pilot, Here: true}
+	}
+	return locals
 }
 
 func (d *Device) inherit(voucher []byte) {
@@ -75,7 +92,9 @@ func (d *Device) random64() uint64 {
 func (d *Device) hasRelay() bool { return d.ClaimRelay != nil }
 
 func (d *Device) hello() lobby.Hello {
-	return lobby.Hello{Build: d.Rules.Build(), Pilot: d.Pilot, Device: d.Fingerprint, CanHost: true, HasRelay: d.hasRelay()}
+	return lobby.Hello{
+		Build: d.Rules.Build(), Pilot: d.Pilot, Locals: d.locals(), Device: d.Fingerprint, CanHost: true, HasRelay: d.hasRelay(),
+	}
 }
 
 func (d *Device) hostConfig() lobby.HostConfig {

@@ -12,17 +12,28 @@ type Event interface{ netplayEvent() }
 
 // Seated reports this device's place in a room: on hosting it, and on being admitted.
 type Seated struct {
-	Seat uint8
-	// Ticket reclaims the seat, through GuestOptions.Tickets. It is a secret.
+	// Seat is the first pilot's, and Places has them all.
+	Seat   uint8
+	Places lobby.Places
+	// Ticket reclaims the seats, through GuestOptions.Tickets. It is a secret.
 	Ticket lobby.Ticket
 	RoomID uint64
 	Room   string
 	// Address and Fingerprint are the host's. Address is empty for this device's own room.
 	Address     string
 	Fingerprint lobby.Fingerprint
-	// Again is true after a reconnect or a change of host.
+	// Again is true after a reconnect or a change of host, and when a device that has watched takes a seat.
 	Again bool
 }
+
+// Reseated reports that the device's seats have changed during a run.
+type Reseated struct {
+	Places lobby.Places
+	Roster lobby.Roster
+}
+
+// Unseated reports that one of the device's pilots has got no seat, or was removed by the host.
+type Unseated lobby.Unseated
 
 // SignedIn reports that a dedicated server has accepted the device's token or invite code. It
 // comes before any refusal by a room, so that an invite code is not spent for nothing.
@@ -31,7 +42,7 @@ type SignedIn struct {
 	Account lobby.Account
 }
 
-// PilotJoined reports another pilot in the room.
+// PilotJoined reports another device's pilot in the room.
 type PilotJoined struct {
 	Seat uint8
 	Name string
@@ -49,6 +60,7 @@ type Opened struct {
 	// Game is the one from Rules.NewGame. Only the driver may change it.
 	Game   session.Game
 	Seat   uint8
+	Places lobby.Places
 	Roster lobby.Roster
 }
 
@@ -124,6 +136,8 @@ type Ended struct {
 type Notice struct{ Text string }
 
 func (Seated) netplayEvent()      {}
+func (Reseated) netplayEvent()    {}
+func (Unseated) netplayEvent()    {}
 func (SignedIn) netplayEvent()    {}
 func (PilotJoined) netplayEvent() {}
 func (PilotLeft) netplayEvent()   {}
@@ -143,19 +157,19 @@ func (Notice) netplayEvent()      {}
 // seatWatch reports the other pilots who come and go, by comparing rosters.
 type seatWatch [session.Seats]lobby.Member
 
-func (w *seatWatch) update(d *Device, roster lobby.Roster, own uint8) {
-	for i, now := range roster.Seats {
+func (w *seatWatch) update(d *Device, own ownPilots) {
+	for i, now := range own.Roster().Seats {
 		seat, before := uint8(i), w[i]
 		w[i] = now
 		// A pilot who is back with a new ticket has never left.
 		back := before.Away && now.Taken && before.Name == now.Name
-		if before.Key == now.Key || back || seat == own {
+		if before.Key == now.Key || back {
 			continue
 		}
-		if before.Taken {
+		if before.Taken && !own.Owns(before) && !(before.Away && own.Owns(now)) {
 			d.Emit(PilotLeft{Seat: seat, Name: before.Name})
 		}
-		if now.Taken {
+		if now.Taken && !own.Owns(now) {
 			d.Emit(PilotJoined{Seat: seat, Name: now.Name})
 		}
 	}

@@ -24,10 +24,11 @@ type stateSource struct {
 
 // becomeFollowing follows a run that the host has announced: a new one, or the same one again.
 func (g *guest) becomeFollowing(e lobby.Started) {
-	seat, roster := g.lobby.Seat(), g.lobby.Roster()
+	places, roster := g.lobby.Places(), g.lobby.Roster()
 	same := g.run.active() && g.run.Run().ID == e.Run.ID
-	if same && g.run.seat == seat {
+	if same && (places == g.run.places || places.Set()&g.run.places.Set() != 0) {
 		g.session.Rejoin(e.Run)
+		g.run.setPlaces(g.lobby)
 		g.state, g.awaited = following, afterReconnect
 		return
 	}
@@ -36,7 +37,7 @@ func (g *guest) becomeFollowing(e lobby.Started) {
 	if g.state == gone {
 		return
 	}
-	// In another seat it is still the same run, and has not ended.
+	// In other seats it is still the same run, and has not ended.
 	if !same {
 		g.abandonRun()
 	}
@@ -45,8 +46,8 @@ func (g *guest) becomeFollowing(e lobby.Started) {
 		g.becomeGone(&Departure{HostLost, fmt.Sprintf("The host started a run that cannot be played here: %v.", err)})
 		return
 	}
-	g.session = session.NewClient(e.Run, game, seat, e.NeedsState)
-	g.run = openRun(g.device, g.session, game, seat, roster)
+	g.session = session.NewClient(e.Run, game, places.First(), e.NeedsState)
+	g.run = openRun(g.device, g.session, game, places, roster)
 	g.state, g.awaited, g.source = following, afterDesync, stateSource{g.host.Fingerprint, e.Run.Epoch}
 	if !e.NeedsState {
 		g.run.start(0, roster)

@@ -30,7 +30,7 @@ const (
 type GuestOptions struct {
 	// Room picks one of the host's rooms, unless it is 0.
 	Room uint64
-	// Ready marks the pilot as ready at once.
+	// Ready marks the device's pilots as ready at once.
 	Ready    bool
 	Spectate bool
 	// Tickets reclaim a seat. Rejoin, InUse, Claim and Offers are as in lobby.Hello and lobby.Credentials.
@@ -100,6 +100,8 @@ type guest struct {
 	hostByLAN Target
 	ticket    lobby.Ticket
 	seats     seatWatch
+	// seated is true once the ticket has been reported, and hosted from stepping down until another host's welcome.
+	seated, hosted bool
 	// Before strayUntil a hello that this guest has given up on may still arrive, and take its seat.
 	strayUntil time.Duration
 	// referral is where the host has said that the run goes on. yielded is true from its goodbye
@@ -132,7 +134,7 @@ func (g *guest) poll(now time.Duration) {
 func (g *guest) beat(now time.Duration) {
 	g.read(now)
 	if g.run.active() {
-		g.session.Frame(now, g.device.steer(g.run.seat))
+		g.session.FrameAll(now, g.device.steer(g.run.places.Set()))
 	}
 	if g.linked() {
 		g.lobby.Advance(now)
@@ -190,11 +192,32 @@ func (g *guest) dispatch() {
 			g.becomeFollowing(e)
 		case lobby.Line:
 			g.device.Emit(Chat(e))
+		case lobby.Unseated:
+			g.device.Emit(Unseated(e))
 		case lobby.Ended:
 			g.onGoodbye(e.Why)
 		}
 	}
-	g.seats.update(g.device, g.lobby.Roster(), g.lobby.Seat())
+	if !g.seated && g.lobby.Seat() != session.NoSeat {
+		g.reportSeats(true)
+	}
+	if g.state == following {
+		g.run.setPlaces(g.lobby)
+	}
+	g.seats.update(g.device, g.lobby)
+}
+
+func (g *guest) reportSeats(again bool) {
+	roster, places := g.lobby.Roster(), g.lobby.Places()
+	e := Seated{
+		Seat: places.First(), Places: places, RoomID: roster.ID, Room: roster.Name,
+		Address: g.host.Address, Fingerprint: g.host.Fingerprint, Again: again,
+	}
+	g.seated = places.Set() != 0
+	if g.seated {
+		e.Ticket = g.ticket
+	}
+	g.device.Emit(e)
 }
 
 // output sends what a lobby has to send, and returns its events.
@@ -207,27 +230,29 @@ func output(l *lobby.Client, conn transport.Conn) []lobby.Event {
 }
 
 // becomeWaiting makes an attempt that was welcomed the guest's link.
-func (g *guest) becomeWaiting(a *attempt, welcome lobby.Welcomed) {
-	again := g.state == searching
+func (g *guest) becomeWaiting(a *attempt) {
+	again, before := g.state == searching, g.lobby
 	g.state, g.conn, g.lobby, g.host = waiting, a.conn, a.lobby, a.Target
-	g.relayed, g.ticket, g.asking, a.conn = a.relayed, welcome.Ticket, nil, nil
+	g.relayed, g.ticket, g.asking, g.hosted, a.conn = a.relayed, a.lobby.Ticket(), nil, false, nil
 	if !g.relayed {
 		g.hostByLAN = g.host
 	}
 	g.endAttempts()
 	roster := g.lobby.Roster()
-	g.device.Emit(Seated{
-		Seat: welcome.Seat, Ticket: welcome.Ticket, RoomID: roster.ID, Room: roster.Name,
-		Address: a.Address, Fingerprint: a.Fingerprint, Again: again,
-	})
+	if again {
+		g.lobby.Arrange(before.Locals()) // they may have changed since the hello
+	}
+	g.reportSeats(again)
 	if !roster.Running {
 		g.yielded = false
 	}
 	if !roster.Running && !roster.Resuming {
 		g.abandonRun()
 	}
-	if g.options.Ready && !g.options.Spectate {
-		g.lobby.Wish(true, g.device.Pilot.Setup)
+	for place, local := range g.lobby.Locals() {
+		if g.options.Ready && local.Here {
+			g.lobby.SetReady(place, true)
+		}
 	}
 }
 

@@ -15,9 +15,10 @@ const pollBatch = 64
 
 // member is one connection of a room.
 type member struct {
-	id   session.Peer
-	conn transport.Conn // nil once it is released
-	app  string
+	id     session.Peer
+	conn   transport.Conn // nil once it is released
+	app    string
+	device lobby.Fingerprint
 }
 
 // Connections counts those who are in the room or on their way in.
@@ -35,7 +36,7 @@ func (r *Room) Abandon(why *lobby.Refusal) {
 func (r *Room) connect(now time.Duration, a *Arrival) {
 	r.now = now
 	r.lastPeer++
-	m := &member{id: r.lastPeer, conn: a.conn}
+	m := &member{id: r.lastPeer, conn: a.conn, device: a.Hello.Device}
 	r.members = append(r.members, m)
 	origin := lobby.Origin{Machine: a.Remote.Machine, Account: a.account, Relayed: a.Remote.Relayed}
 	origin.Proven = a.Remote.Fingerprint != lobby.Fingerprint{}
@@ -129,10 +130,35 @@ func (r *Room) dispatch() {
 			r.onLobby(e)
 		}
 		if len(fromLobby) > 0 {
-			r.seats.update(r.device, r.lobby.Roster(), r.lobby.Seat())
+			r.followSeats()
+			r.seats.update(r.device, r.lobby)
 		} else if len(fromSession) == 0 {
 			return
 		}
+	}
+}
+
+// followSeats tells the session who flies which seats, and reports the device's first.
+func (r *Room) followSeats() {
+	places := r.lobby.Places()
+	if !r.seated && places.Set() != 0 {
+		r.seated = true
+		roster := r.lobby.Roster()
+		r.device.Emit(Seated{
+			Seat: places.First(), Places: places, Ticket: r.options.Tickets[0], RoomID: roster.ID, Room: roster.Name,
+			Fingerprint: r.device.Fingerprint, Again: r.now != 0,
+		})
+	}
+	if r.state == running {
+		r.run.setPlaces(r.lobby)
+		r.lobby.Guests(func(id session.Peer, _ uint8) { r.session.SetPeerSeats(id, r.lobby.PlacesOf(id).Set()) })
+	}
+}
+
+// enter puts a seat's ship into the run, unless its pilot rests or has left.
+func (r *Room) enter(seat uint8) {
+	if m := r.lobby.Roster().Seats[seat]; m.Flies() {
+		r.session.Enter(seat, m.Pilot)
 	}
 }
 
@@ -143,13 +169,23 @@ func (r *Room) onLobby(event lobby.Event) {
 	switch e := event.(type) {
 	case lobby.Admitted:
 		r.member(e.Peer).app = e.Build.Describe()
+		r.noteAdmitted(r.member(e.Peer).device)
 		if e.Seat != session.NoSeat {
-			r.noteAdmitted(r.lobby.Roster().Seats[e.Seat].Device)
-			r.vouchFor(e)
+			r.vouchFor(e.Peer, e.Seat)
 		}
 		if r.state == running {
 			r.session.Attach(e.Peer, e.Seat, true)
 		}
+	case lobby.Entered:
+		own := r.lobby.Roster().Seats[e.Seat].Host
+		if !own {
+			r.vouchFor(e.Peer, e.Seat)
+		}
+		if r.state == running && (own || r.session.HasState(e.Peer)) {
+			r.enter(e.Seat)
+		}
+	case lobby.Unseated:
+		r.device.Emit(Unseated(e))
 	case lobby.Released:
 		r.release(e)
 	case lobby.Parked:
@@ -167,10 +203,10 @@ func (r *Room) onLobby(event lobby.Event) {
 	}
 }
 
-func (r *Room) vouchFor(e lobby.Admitted) {
+func (r *Room) vouchFor(id session.Peer, seat uint8) {
 	roster := r.lobby.Roster()
-	if m := roster.Seats[e.Seat]; m.HasRelay && r.device.Vouch != nil {
-		r.member(e.Peer).conn.Send(session.Reliable, append([]byte{typeVoucher}, r.device.Vouch(roster.ID, m.Device)...))
+	if m := roster.Seats[seat]; m.HasRelay && r.device.Vouch != nil && r.member(id) != nil {
+		r.member(id).conn.Send(session.Reliable, append([]byte{typeVoucher}, r.device.Vouch(roster.ID, m.Device)...))
 	}
 }
 
@@ -181,8 +217,8 @@ func (r *Room) onSession(event session.Event) {
 	case session.Restored:
 		r.device.Emit(Restored{Restored: e, Epoch: r.run.Run().Epoch})
 	case session.Arrived:
-		if e.Seat != session.NoSeat {
-			r.session.Enter(e.Seat, r.lobby.Roster().Seats[e.Seat].Pilot)
+		for seat := range r.lobby.PlacesOf(e.Peer).Set().All() {
+			r.enter(seat)
 		}
 	case session.Diverged:
 		desync := Desync{Diverged: e, Run: r.run.Run(), HostApp: r.lobby.Roster().HostApp, ClientApp: "unknown"}

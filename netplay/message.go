@@ -39,7 +39,7 @@ type side struct {
 	// id is random. It tells apart two copies on one device, and shows a host that it has called itself.
 	id, run uint64
 	epoch   uint32
-	// pilots are the starts of the ticket keys of those who are flying there. A lobby has none.
+	// pilots stand for the ticket keys and places of those who are flying there. A lobby has none.
 	pilots []uint64
 	relay  string
 	// lanOnly counts those of them who cannot use a relay, and relayOnly those who came by it.

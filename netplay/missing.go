@@ -40,6 +40,9 @@ func (r *Room) missing() (places []Target) {
 		}
 	}
 	for _, m := range lost {
+		if m.Away && r.isHere(m) {
+			continue
+		}
 		if m.Relayed {
 			m.Address = ""
 		}
@@ -48,9 +51,16 @@ func (r *Room) missing() (places []Target) {
 	return places
 }
 
+// isHere reports whether the device of a ship that waits is in the room with other pilots.
+func (r *Room) isHere(waiting lobby.Member) bool {
+	seats := r.lobby.Roster().Seats
+	sameDevice := func(m lobby.Member) bool { return m.Taken && !m.Away && m.Key == waiting.Key }
+	return r.lobby.Owns(waiting) || slices.ContainsFunc(seats[:], sameDevice)
+}
+
 // noteFreed goes on looking for a pilot whose seat was freed while it was away.
 func (r *Room) noteFreed(m lobby.Member) {
-	if m.Away {
+	if m.Away && !r.isHere(m) {
 		r.expired = append(r.expired[max(0, len(r.expired)+1-maxExpired):], m)
 	}
 }

@@ -158,7 +158,7 @@ func (p *Player) Done() (bool, error) {
 	if p.guest != nil {
 		return p.guest.state == gone, p.guest.err
 	}
-	return p.room.state == closed, nil
+	return p.room.state == closed, p.room.err
 }
 
 func (p *Player) gone() bool {
@@ -174,7 +174,7 @@ func (p *Player) Hosted() (*Room, error) {
 	return p.room, nil
 }
 
-// Wish sets the pilot's ready mark, and its setup for the next run. A host is always ready.
+// Wish sets the first pilot's ready mark, and its setup for the next run. A host is always ready.
 func (p *Player) Wish(ready bool, setup []byte) error {
 	p.device.Pilot.Setup = setup
 	switch {
@@ -210,13 +210,21 @@ func (p *Player) Order(order []byte) error {
 	return nil
 }
 
-// Request sends a wish for the device's own pilot: a command of the game, a pause or a resume.
+// Request sends a wish for the device's first pilot: a command of the game, a pause or a resume.
 func (p *Player) Request(c session.Command) error {
+	own, err := p.own()
+	if err != nil {
+		return errNoRun
+	}
+	if seat := own.Places().First(); seat != session.NoSeat || c.Kind == session.KindPause {
+		c.Pilot = seat
+	}
+	return p.request(c)
+}
+
+func (p *Player) request(c session.Command) error {
 	switch {
 	case p.room != nil:
-		if seat := p.room.lobby.Seat(); seat != session.NoSeat {
-			c.Pilot = seat
-		}
 		return p.room.Request(c)
 	case p.guest.state != following:
 		return errNoRun
@@ -224,15 +232,15 @@ func (p *Player) Request(c session.Command) error {
 	return p.guest.session.Request(c)
 }
 
-// Unconfirmed appends a guest's inputs that the game has not used yet. A picture may move the
-// device's ship on by these. It returns false unless the device is a guest with a ship in play.
-func (p *Player) Unconfirmed(dst []session.Input) ([]session.Input, bool) {
+// Unconfirmed appends the inputs for one of a guest's seats that the game has not used yet. A picture
+// may move that ship on by these. It returns false unless the device is a guest with that ship in play.
+func (p *Player) Unconfirmed(seat uint8, dst []session.Input) ([]session.Input, bool) {
 	g := p.guest
-	if g == nil || !g.run.active() || !g.session.Flying(g.run.seat) {
+	if g == nil || !g.run.active() || !g.run.places.Set().Has(seat) || !g.session.Flying(seat) {
 		return dst, false
 	}
 	if g.state == following && g.session.Last().Pause == 0 {
-		dst = g.session.Unconfirmed(dst)
+		dst = g.session.UnconfirmedOf(seat, dst)
 	}
 	return dst, true
 }
@@ -243,7 +251,7 @@ func (p *Player) Save() (*Saved, error) {
 	switch {
 	case g == nil:
 		return p.room.Save()
-	case !g.run.active() || !g.run.started || g.run.seat == session.NoSeat:
+	case !g.run.active() || !g.run.started || g.run.places.Set() == 0:
 		return nil, errors.New("This device has no ship in a run.")
 	case !g.session.InSync():
 		return nil, errors.New("This device is out of sync, and can save again once it has the host's state.")

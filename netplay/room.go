@@ -18,7 +18,7 @@ type RoomOptions struct {
 	// ID is random and not 0. A resumed run keeps the one that it was saved with.
 	ID   uint64
 	Name string
-	// Seated gives the device's own pilot a seat.
+	// Seated gives the device's own pilots seats. Otherwise it is only a screen, until Player.AddPilot.
 	Seated bool
 	// PasswordKey is from lobby.PasswordKey, or nil.
 	PasswordKey []byte
@@ -32,6 +32,8 @@ type RoomOptions struct {
 	// every run by itself: Countdown after all in it, and at least StartWith, are ready.
 	Dedicated bool
 	Countdown time.Duration
+	// GuestSetup is as in lobby.HostConfig.
+	GuestSetup func(of lobby.Account, wished []byte) []byte
 	// OnLobby hears the lobby's events, as Device.Emit does the driver's. It may be nil.
 	OnLobby func(lobby.Event)
 	// Resume makes the first run go on from a saved one.
@@ -59,6 +61,7 @@ type Room struct {
 	options RoomOptions
 	lobby   *lobby.Host
 	state   roomState
+	err     error // why it never opened
 	now     time.Duration
 	startAt time.Duration // while countingDown
 	// session and run are the latest run's, and nil before the first.
@@ -70,6 +73,8 @@ type Room struct {
 	// expired are the run's pilots whose seats ran out while they were away.
 	expired []lobby.Member
 
+	// seated is true once the device's ticket has been reported.
+	seated   bool
 	seats    seatWatch
 	members  []*member
 	lastPeer session.Peer
@@ -81,7 +86,7 @@ func NewRoom(d Device, options RoomOptions) *Room { return newRoom(&d, options) 
 func newRoom(d *Device, options RoomOptions) *Room {
 	r := &Room{device: d, options: options}
 	config := d.hostConfig()
-	config.Unattended = options.Dedicated
+	config.Unattended, config.GuestSetup = options.Dedicated, options.GuestSetup
 	if saved := options.Resume; saved != nil {
 		seat := session.NoSeat
 		if options.Seated {
@@ -93,15 +98,28 @@ func newRoom(d *Device, options RoomOptions) *Room {
 	} else {
 		r.lobby = lobby.NewHost(config, options.ID, options.Name)
 	}
-	if options.Seated && (options.Resume == nil || options.Resume.Seat != session.NoSeat) {
-		ticket := r.lobby.Sit(d.Pilot)
-		r.options.Tickets = slices.Concat([]lobby.Ticket{ticket}, options.Tickets)
-		d.Emit(Seated{Seat: r.lobby.Seat(), Ticket: ticket, RoomID: r.lobby.Roster().ID, Room: options.Name, Fingerprint: d.Fingerprint})
-	}
 	if options.PasswordKey != nil {
 		r.lobby.SetPassword(options.PasswordKey)
 	}
+	if !options.Dedicated {
+		r.sit()
+	}
 	return r
+}
+
+// sit takes the device's ticket, and seats for the pilots that it comes with.
+func (r *Room) sit() {
+	var locals lobby.Locals
+	if saved := r.options.Resume; r.options.Seated && (saved == nil || saved.Seat != session.NoSeat) {
+		locals = r.device.locals()
+	}
+	ticket, err := r.lobby.SitAll(locals)
+	if err != nil {
+		r.state, r.err = closed, err
+		return
+	}
+	r.options.Tickets = slices.Concat([]lobby.Ticket{ticket}, r.options.Tickets)
+	r.followSeats()
 }
 
 // Lobby gives access to the room's seats, chat and choices. What a call sends goes out with the next Poll.
@@ -136,7 +154,7 @@ func (r *Room) Beat(now time.Duration, missed int) {
 		var behind [session.Seats]time.Duration
 		switch r.state {
 		case running:
-			r.session.Beat(r.device.steer(r.run.seat))
+			r.session.BeatAll(r.device.steer(r.run.places.Set()))
 			behind = r.session.Behind()
 			r.dispatch()
 			if r.session.Last().End != session.Running {
@@ -159,7 +177,7 @@ func (r *Room) startIfDue() {
 	_, ready := roster.Count()
 	due := r.options.StartWith > 0 && ready >= r.options.StartWith
 	if r.options.Dedicated {
-		unready := slices.ContainsFunc(roster.Seats[:], func(m lobby.Member) bool { return m.Taken && !m.Away && !m.Ready })
+		unready := slices.ContainsFunc(roster.Seats[:], func(m lobby.Member) bool { return m.Flies() && !m.Ready })
 		due = r.countDown(due && !unready && r.state != running)
 	}
 	if !due {
@@ -208,15 +226,16 @@ func (r *Room) Start() error {
 		}
 	} else {
 		for seat, m := range r.lobby.Roster().Seats {
-			if m.Away {
+			if m.Taken && !m.Flies() {
 				host.Park(uint8(seat))
 			}
 		}
 	}
 	r.options.Resume, r.expired = nil, nil
-	r.becomeRunning(host, openRun(r.device, host, game, r.lobby.Seat(), r.lobby.Roster()))
+	r.becomeRunning(host, openRun(r.device, host, game, r.lobby.Places(), r.lobby.Roster()))
 	r.lobby.StartRun(r.now, run, saved != nil)
 	r.lobby.Guests(func(id session.Peer, seat uint8) { host.Attach(id, seat, saved != nil) })
+	r.followSeats()
 	r.run.start(r.run.tick(), r.lobby.Roster())
 	r.dispatch()
 	return nil
@@ -261,7 +280,7 @@ func (r *Room) resume(host *session.Host, saved *Saved) error {
 func awaitPilots(host *session.Host, roster lobby.Roster) {
 	for i, m := range roster.Seats {
 		switch seat := uint8(i); {
-		case m.Host:
+		case m.Host && m.Flies():
 			host.Enter(seat, m.Pilot)
 		case m.Taken:
 			host.Park(seat)

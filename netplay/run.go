@@ -9,7 +9,7 @@ import (
 
 // Saved is all that a room needs to go on with a run another day, besides the same Rules.
 type Saved struct {
-	// Seat is that of the device that saved, or session.NoSeat.
+	// Seat is the first of the device that saved, or session.NoSeat.
 	Seat uint8
 	Run  session.Run
 	// Roster holds the images of the pilots' tickets, so each device reclaims its own ship.
@@ -21,6 +21,7 @@ type Saved struct {
 type timeline interface {
 	Run() session.Run
 	Last() session.Row
+	SetSeats(session.SeatSet)
 	Stats() session.Stats
 	Snapshot() *session.Snapshot
 }
@@ -31,7 +32,7 @@ type localRun struct {
 	timeline
 	device  *Device
 	game    session.Game
-	seat    uint8
+	places  lobby.Places
 	started bool
 	ended   bool // set after the event, so that the run can still be saved on hearing it
 }
@@ -41,9 +42,19 @@ func (r *localRun) active() bool { return r != nil && !r.ended }
 
 func (r *localRun) tick() uint32 { return r.game.Status().Tick }
 
-func openRun(d *Device, t timeline, game session.Game, seat uint8, roster lobby.Roster) *localRun {
-	d.Emit(Opened{Run: t.Run(), Game: game, Seat: seat, Roster: roster})
-	return &localRun{timeline: t, device: d, game: game, seat: seat}
+func openRun(d *Device, t timeline, game session.Game, places lobby.Places, roster lobby.Roster) *localRun {
+	t.SetSeats(places.Set())
+	d.Emit(Opened{Run: t.Run(), Game: game, Seat: places.First(), Places: places, Roster: roster})
+	return &localRun{timeline: t, device: d, game: game, places: places}
+}
+
+// setPlaces follows the device's pilots as they come and go.
+func (r *localRun) setPlaces(own ownPilots) {
+	if places := own.Places(); places != r.places {
+		r.places = places
+		r.SetSeats(places.Set())
+		r.device.Emit(Reseated{Places: places, Roster: own.Roster()})
+	}
 }
 
 func (r *localRun) start(tick uint32, roster lobby.Roster) {
@@ -70,5 +81,5 @@ func (r *localRun) finish(reason Ending, ping time.Duration) {
 }
 
 func (r *localRun) save(roster lobby.Roster) *Saved {
-	return &Saved{Seat: r.seat, Run: r.Run(), Roster: roster, Snapshot: r.Snapshot()}
+	return &Saved{Seat: r.places.First(), Run: r.Run(), Roster: roster, Snapshot: r.Snapshot()}
 }

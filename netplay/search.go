@@ -33,7 +33,7 @@ type search struct {
 
 func (g *guest) becomeSearching(why *lobby.Refusal, lost Loss) {
 	g.state, g.search = searching, search{since: g.now, why: why, lost: lost}
-	roster, own := g.lobby.Roster(), g.lobby.Seat()
+	roster := g.lobby.Roster()
 	// A host that has stepped down is now a guest of the other, and says where that is.
 	g.tryLAN(g.hostByLAN)
 	g.followReferral(g.referral)
@@ -42,8 +42,8 @@ func (g *guest) becomeSearching(why *lobby.Refusal, lost Loss) {
 	if g.relayed {
 		g.tryRelay(g.host.Address)
 	}
-	for seat, m := range roster.Seats {
-		if uint8(seat) != own && g.run.active() {
+	for _, m := range roster.Seats {
+		if !g.lobby.Owns(m) && g.run.active() {
 			g.tryPilot(m)
 		}
 	}

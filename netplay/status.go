@@ -44,9 +44,11 @@ type Status struct {
 	// Seeking is true while the room may be under another host. Tell Player.Sighted of any that is announced.
 	Seeking bool
 	// Asks wait for the host's lobby.Host.Answer.
-	Asks   []lobby.Ask
-	Lost   Loss
-	Seat   uint8 // session.NoSeat for a spectator
+	Asks []lobby.Ask
+	Lost Loss
+	Seat uint8 // the first pilot's, or session.NoSeat for a spectator
+	// Locals are the device's pilots, by place.
+	Locals [session.Seats]Local
 	Roster lobby.Roster
 	Health [session.Seats]lobby.Health
 	Chat   []lobby.Line
@@ -73,6 +75,17 @@ type Status struct {
 	Searching, CanTakeOver bool
 }
 
+// Places returns the seats of the device's pilots.
+func (s Status) Places() (places lobby.Places) {
+	for place, local := range s.Locals {
+		places[place] = session.NoSeat
+		if local.Here {
+			places[place] = local.Seat
+		}
+	}
+	return places
+}
+
 // Status returns where the device stands.
 func (p *Player) Status() Status {
 	var s Status
@@ -94,7 +107,8 @@ func (p *Player) Status() Status {
 func (r *Room) Status() Status {
 	s := Status{
 		Phase: InLobby, Hosting: true, Seeking: len(r.missing()) > 0, Asks: r.lobby.Asks(),
-		Seat: r.lobby.Seat(), Roster: r.lobby.Roster(), Health: r.lobby.Health(), Chat: r.lobby.Chat(),
+		Locals: localsOf(r.lobby),
+		Seat:   r.lobby.Seat(), Roster: r.lobby.Roster(), Health: r.lobby.Health(), Chat: r.lobby.Chat(),
 	}
 	r.run.describe(&s)
 	return s
@@ -107,7 +121,7 @@ func (g *guest) status() Status {
 	s := Status{
 		Phase: InLobby, Seat: g.lobby.Seat(), Roster: g.lobby.Roster(), Health: g.lobby.Health(), Chat: g.lobby.Chat(),
 		Account: g.lobby.Account(), Host: g.host, Ping: g.lobby.Ping(), Quiet: g.lobby.Quiet(g.now),
-		Searching: g.state == searching, CanTakeOver: g.offersTakeOver(), Merging: g.yielded,
+		Searching: g.state == searching, CanTakeOver: g.offersTakeOver(), Merging: g.yielded, Locals: localsOf(g.lobby),
 	}
 	if s.Searching {
 		s.Seeking, s.Lost = true, g.search.lost

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"darkcosmos/lobby"
-	"darkcosmos/session"
 )
 
 const (
@@ -44,16 +43,14 @@ type candidacy struct {
 
 // standForHost finds the guest's place at the start of a search, and plans what needs no answer.
 func (g *guest) standForHost() {
-	s, roster, own := &g.search, g.lobby.Roster(), g.lobby.Seat()
+	s, roster := &g.search, g.lobby.Roster()
 	order := roster.Successors()
-	if s.why.Reason == lobby.Merged {
-		for seat, m := range roster.Seats {
-			if m.Host {
-				order = slices.Insert(order, 0, uint8(seat))
-			}
-		}
+	s.place = slices.IndexFunc(order, func(seat uint8) bool { return g.lobby.Owns(roster.Seats[seat]) }) + 1
+	s.askingSince = g.now
+	// A host that has stepped down goes first, with a seat or without.
+	if s.why.Reason == lobby.Merged && (g.hosted || s.place > 0) {
+		s.place++
 	}
-	s.place, s.askingSince = slices.Index(order, own)+1, g.now
 	// The relay tells of a lost host at once, and pilots on the LAN learn of it only by its silence.
 	behindLAN := g.relayed && len(order) > 0 && !roster.Seats[order[0]].Relayed
 	switch {
@@ -189,16 +186,23 @@ func (g *guest) becomeHost() *Room {
 	host, before := g.session.TakeOver(), g.lobby.Roster()
 	r := &Room{
 		device: g.device, lobby: g.lobby.TakeOver(g.now, g.device.hostConfig(), host.Run()), seats: g.seats, now: g.now,
+		seated:  g.seated,
 		options: RoomOptions{OnHostLoss: g.options.OnHostLoss, Tickets: []lobby.Ticket{g.ticket}},
 	}
 	for seat, m := range before.Seats {
 		r.lobby.Recall(uint8(seat), g.lanAddress(m))
 	}
+	// A host that was only a screen has no seat to be missed by.
+	hadSeat := slices.ContainsFunc(before.Seats[:], func(m lobby.Member) bool { return m.Host })
+	if !hadSeat && !g.hosted && g.search.why.Reason != lobby.HandedOver {
+		r.noteFreed(lobby.Member{Away: true, Device: g.host.Fingerprint, Address: g.lanAddress(lobby.Member{Host: true})})
+	}
 	r.becomeRunning(host, g.run)
+	r.followSeats()
 	awaitPilots(host, r.lobby.Roster())
 	r.dispatch()
 	r.device.Emit(HostChanged{Tick: r.run.tick()})
-	r.seats.update(r.device, r.lobby.Roster(), r.lobby.Seat())
+	r.seats.update(r.device, r.lobby)
 	return r
 }
 
@@ -212,12 +216,10 @@ func (r *Room) becomeGuest(p *Player, other referral) *guest {
 	for _, m := range r.members {
 		other.sendTo(m.conn)
 	}
-	hello := d.hello()
-	hello.Spectator = r.lobby.Seat() == session.NoSeat
 	g := &guest{
 		device: d, endpoint: p.endpoint, now: r.now, offline: p.offline, seats: r.seats, referral: other, yielded: true,
-		options: GuestOptions{Ready: true, OnHostLoss: r.options.OnHostLoss, Spectate: hello.Spectator},
-		lobby:   r.lobby.StepDown(r.now, hello, lobby.Credentials{Tickets: r.options.Tickets}),
+		options: GuestOptions{Ready: true, OnHostLoss: r.options.OnHostLoss}, seated: r.seated, hosted: true,
+		lobby:   r.lobby.StepDown(r.now, d.hello(), lobby.Credentials{Tickets: r.options.Tickets}),
 		relayed: other.host.Address == "",
 	}
 	if len(r.options.Tickets) > 0 {

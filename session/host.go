@@ -83,8 +83,12 @@ func (h *Host) plan(c Command) {
 // Stop makes the next row the last.
 func (h *Host) Stop() { h.stop = true }
 
-// Request takes one of the host's own wishes, or says why not.
+// Request takes one of the host's own wishes, or says why not. A pause may come from NoSeat.
 func (h *Host) Request(c Command) error {
+	if c.Pilot == NoSeat && c.Kind == KindPause {
+		h.pause |= PausedByHost
+		return nil
+	}
 	if c.Pilot >= Seats || len(c.Args) > MaxArgs {
 		return errors.New("the request has no such seat, or is too large")
 	}

@@ -25,6 +25,9 @@ type Pause uint8
 // PausedByGame is the reason while the game's Status is Waiting.
 const PausedByGame Pause = 1 << Seats
 
+// PausedByHost is the reason that a host without a seat asked for.
+const PausedByHost = PausedByGame << 1
+
 // PausedBy is the reason that a seat's pilot asked for.
 func PausedBy(seat uint8) Pause { return 1 << seat }
 

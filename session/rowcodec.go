@@ -114,7 +114,7 @@ func ParseRow(src []byte, prev *Row) (row Row, size int, err error) {
 		row.Inputs[seat], row.Seqs[seat] = readSeat(r, changes>>(4*seat), prev.Inputs[seat], prev.Seqs[seat])
 	}
 	if head&rowPause != 0 {
-		row.Pause = Pause(r.Below(uint8(PausedByGame << 1)))
+		row.Pause = Pause(r.Below(uint8(PausedByHost << 1)))
 	}
 	if head&rowEnd != 0 {
 		row.End = End(r.Below(uint8(endCount)))

@@ -18,6 +18,7 @@ type flight struct {
 	record, save string
 	linkEvery    time.Duration
 	giveShips    bool
+	localPilots  int
 }
 
 func (f *flight) register(set *pflag.FlagSet) {
@@ -37,6 +38,7 @@ func (c *cli) fly(ctx context.Context, f flight, open func(station.Options) (*st
 	ended := make(chan struct{})
 	o := c.options
 	o.Autopilot, o.GiveShips, o.Record = true, f.giveShips, f.record
+	o.MorePilots = max(0, f.localPilots-1)
 	o.OnEvent = func(event station.Event) {
 		// After the run everyone leaves, which is no news.
 		if _, left := event.(netplay.PilotLeft); !left || result.Reason == "" {

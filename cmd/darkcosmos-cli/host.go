@@ -25,15 +25,21 @@ func (c *cli) hostCommand() *cobra.Command {
 	set := cmd.Flags()
 	set.IntVar(&h.Port, "port", 0, "UDP and TCP port (default: 7777, or another if that is taken)")
 	set.Uint64Var(&seed, "seed", 0, "the run's seed (default: random)")
-	set.IntVar(&h.StartWith, "pilots", 2, "start when this many are ready, the host included")
+	set.IntVar(&h.StartWith, "pilots", 2, "start when this many seats are ready, the host's included")
+	set.IntVar(&f.localPilots, "local-pilots", 1, "pilots on this device, 0 to 4; with 0 it is only a screen")
 	set.Uint32Var(&h.Ticks, "ticks", 0, "end the run at this tick")
 	set.StringVar(&h.Password, "password", "", "make newcomers give this password")
 	set.StringVar(&resume, "resume", "", "go on from the saved run in this `file`")
 	f.register(set)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
-		if err := cmp.Or(checkRange("--port", h.Port, 0, math.MaxUint16), checkRange("--pilots", h.StartWith, 1, session.Seats)); err != nil {
+		err = cmp.Or(
+			checkRange("--port", h.Port, 0, math.MaxUint16), checkRange("--pilots", h.StartWith, 1, session.Seats),
+			checkRange("--local-pilots", f.localPilots, 0, session.Seats),
+		)
+		if err != nil {
 			return err
 		}
+		h.Screen = f.localPilots == 0
 		if c.options.Listed && !c.options.Relay.IsSet() {
 			return usageError{errors.New("--relay-list needs a relay. Name one with --relay.")}
 		}

@@ -17,6 +17,7 @@ import (
 	"darkcosmos/internal/datadir/known"
 	"darkcosmos/internal/station"
 	"darkcosmos/netplay"
+	"darkcosmos/session"
 )
 
 // findTimeout allows for a host that is started at the same moment.
@@ -45,6 +46,7 @@ func (c *cli) joinCommand() *cobra.Command {
 	set.StringVar(&j.Token, "token", "", "sign-in token or invite code for a dedicated server; remembered for that server")
 	set.StringVar(&j.Open, "open", "", "open a room with this `name` on a dedicated server, locked by --password if given")
 	set.StringVar(&j.RoomName, "room", "", "join the room with this `name` at the address")
+	set.IntVar(&f.localPilots, "local-pilots", 1, "pilots on this device, 1 to 4, who are admitted together or not at all")
 	set.BoolVar(&j.Spectate, "spectate", false, "watch without a seat")
 	set.BoolVar(&j.Rejoin, "rejoin", false, "reclaim the last seat; with no address, at the last host")
 	set.StringVar(&j.Claim, "claim", "", "ask the host for the parked or saved ship of the pilot with this `name` (default: --name)")
@@ -55,6 +57,12 @@ func (c *cli) joinCommand() *cobra.Command {
 		var ok bool
 		if j.OnHostLoss, ok = hostLossChoices[onHostLoss]; !ok {
 			return usageError{fmt.Errorf("--on-host-loss takes end, retry or take-over, not %q.", onHostLoss)}
+		}
+		if err := checkRange("--local-pilots", f.localPilots, 1, session.Seats); err != nil {
+			return err
+		}
+		if j.Spectate && set.Changed("local-pilots") {
+			return usageError{errors.New("--spectate takes no seat, so it cannot be combined with --local-pilots.")}
 		}
 		if j.Open != "" && (j.RoomName != "" || j.Rejoin) {
 			return usageError{errors.New("--open makes a new room, so it cannot be combined with --room or --rejoin.")}

@@ -37,7 +37,7 @@ func TestALateSignInReachesNoOtherConnection(t *testing.T) {
 			network.Now += session.Interval
 			s.router.Poll(network.Now)
 			s.rooms.Poll(network.Now)
-			player.Beat(network.Now, 0, session.Input{})
+			player.Beat(network.Now, 0, [session.Seats]session.Input{})
 		}
 		player.Fill(&view)
 	}

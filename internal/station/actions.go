@@ -139,6 +139,11 @@ func (s *Station) Kick(seat uint8) error {
 	return s.asHost(func(r *netplay.Room) error { return r.Lobby().Kick(s.loop.Now(), seat) })
 }
 
+// KickWatcher keeps a watcher's device out of the room.
+func (s *Station) KickWatcher(w lobby.Watcher) error {
+	return s.asHost(func(r *netplay.Room) error { return r.Lobby().KickWatcher(s.loop.Now(), w.Peer) })
+}
+
 // SetClosed closes the room to newcomers, or opens it.
 func (s *Station) SetClosed(closed bool) error {
 	return s.changeLobby(func(l *lobby.Host) { l.SetClosed(closed) })

@@ -48,14 +48,22 @@ func (c *Core) autosaveIfDue(now time.Duration) {
 	}
 }
 
+func (c *Core) beginSitting() {
+	saved, err := c.Player.Save()
+	c.saving, c.saveAt = err == nil, 0
+	if c.saving {
+		c.Emit(SittingBegan{Run: saved.Run.ID, Seat: saved.Seat})
+	}
+}
+
 // watchForSaves hears the driver's events before the tracker, so that a run is saved before its end is told.
 func (c *Core) watchForSaves(event netplay.Event) {
 	switch e := event.(type) {
 	case netplay.Started:
-		saved, err := c.Player.Save()
-		c.saving, c.saveAt = err == nil, 0
-		if c.saving {
-			c.Emit(SittingBegan{Run: saved.Run.ID, Seat: saved.Seat})
+		c.beginSitting()
+	case netplay.Reseated:
+		if !c.saving && c.started {
+			c.beginSitting()
 		}
 	case netplay.Interrupted:
 		c.autosave(e.Yielding)

@@ -57,6 +57,8 @@ type chaos struct {
 	// mustNotSplit is true from a host's quitting in good weather until the next mishap.
 	mustNotSplit bool
 	shown        map[*device]*goldShown
+	// sofas gives devices further pilots, who come, rest and go, and lets a host be only a screen.
+	sofas bool
 }
 
 // goldShown is the most that a device's game has held, and what that was when it last had to bank.
@@ -70,13 +72,14 @@ func runChaos(t *testing.T, seed uint64) *world {
 	w := newWorld(t, seed, links[seed%4], "level.first_experience=1", "enemy.gold_percent=100", "spawn.enemy_distance=200")
 	c := &chaos{world: w, nudged: map[*device]bool{}, shown: map[*device]*goldShown{}}
 	w.useRelay, w.firewalls, w.discovery = seed/4%2 == 1, seed/8%2 == 1, seed/16%4 != 0
-	w.afterBeat = c.watch
+	w.afterBeat, c.sofas = c.watch, seed%3 == 0
 
 	guests := 1 + c.random.IntN(3)
-	host := c.host(netplay.RoomOptions{StartWith: guests + 1, OnHostLoss: netplay.TakeOverOnLoss})
+	brought := c.shareSeats(guests)
+	host := c.host(netplay.RoomOptions{StartWith: sum(brought), OnHostLoss: netplay.TakeOverOnLoss}, sofa(brought[0]))
 	c.run(time.Second)
 	for i := range guests {
-		d := c.arrive(string(rune('a'+i)), host, netplay.GuestOptions{OnHostLoss: c.policy(3)})
+		d := c.arrive(string(rune('a'+i)), host, netplay.GuestOptions{OnHostLoss: c.policy(3)}, sofa(brought[1+i]))
 		c.until(10*time.Second, "a guest is seated", has[netplay.Seated](d))
 	}
 	c.until(10*time.Second, "the run starts", has[netplay.Started](c.devices...))
@@ -84,11 +87,50 @@ func runChaos(t *testing.T, seed uint64) *world {
 		// Short gaps land one mishap inside another, and long ones let timeouts strike.
 		longest := []time.Duration{100 * time.Millisecond, time.Second, 9 * time.Second}[c.random.IntN(3)]
 		c.run(time.Duration(c.random.Int64N(int64(longest))))
+		c.shuffleSofa()
 		c.mishap()
 	}
 	c.calm()
 	c.check()
 	return w
+}
+
+// shareSeats says how many pilots the host and each guest bring.
+func (c *chaos) shareSeats(guests int) []int {
+	brought := slices.Repeat([]int{1}, 1+guests)
+	if !c.sofas {
+		return brought
+	}
+	brought[0] = c.random.IntN(2)
+	for range c.random.IntN(1 + session.Seats - sum(brought)) {
+		brought[c.random.IntN(len(brought))]++
+	}
+	return brought
+}
+
+func sum(numbers []int) (total int) {
+	for _, n := range numbers {
+		total += n
+	}
+	return total
+}
+
+// shuffleSofa has somebody pick up a gamepad, drop it or leave. A device may refuse, as one that is joining does.
+func (c *chaos) shuffleSofa() {
+	if !c.sofas {
+		return
+	}
+	d := c.pick(func(d *device) bool { return alive(d) && !d.frozen })
+	place := c.random.IntN(session.Seats)
+	switch kind := c.random.IntN(5); {
+	case d == nil:
+	case kind <= 1 && (c.findsNewcomers() || d.Status().Seat != session.NoSeat):
+		_ = d.AddPilotAt(place, session.Pilot{Name: fmt.Sprint("pad ", place)})
+	case kind == 2 && d.Status().Places().Set().Len() > 1:
+		_ = d.RemovePilot(place)
+	case kind >= 3:
+		_ = d.RestPilot(place, !d.Status().Locals[place].Resting)
+	}
 }
 
 func (c *chaos) policy(among int) netplay.HostLoss {
@@ -231,7 +273,7 @@ func (c *chaos) comeBack(host *device) {
 	if way := c.random.IntN(3); way > 0 {
 		options.Rejoin, options.Tickets = way == 2, before.tickets()
 	}
-	c.arrive(before.Pilot.Name, host, options, sameDevice(before))
+	c.arrive(before.Pilot.Name, host, options, sameDevice(before), sofa(1+len(before.Others)))
 }
 
 // resume has a device press Continue, whether or not the run goes on elsewhere.
@@ -271,15 +313,17 @@ func (c *chaos) watch(d *device) {
 	if c.mustNotSplit && len(c.those(hosting)) > 1 {
 		c.t.Fatalf("the host's quitting has split the run\n%s", c.transcript())
 	}
-	if !d.started || d.Opened.Seat == session.NoSeat {
+	if !d.started {
 		return
 	}
 	if c.shown[d] == nil {
 		c.shown[d] = &goldShown{}
 	}
 	shown := c.shown[d]
-	if ship := d.Sim.Pilot(d.Opened.Seat); ship.Present {
-		shown.most = max(shown.most, ship.Gold)
+	for seat := range d.places.Set().All() {
+		if ship := d.Sim.Pilot(seat); ship.Present {
+			shown.most = max(shown.most, ship.Gold)
+		}
 	}
 	// A stalled link is given up after as long again.
 	if shown.frames++; shown.frames%(2*bankEvery+session.TickRate) == 0 {
@@ -302,7 +346,7 @@ func (c *chaos) calm() {
 	}
 	if len(c.those(hosting)) == 0 {
 		for _, d := range c.those(alive) {
-			if _, err := d.Save(); err == nil && len(d.view().Roster.Seats[d.Opened.Seat].Address) > 0 {
+			if _, err := d.Save(); err == nil && d.view().Roster.Seats[d.places.First()].Address != "" {
 				c.t.Fatalf("%s could host, and nobody does\n%s", d.name, c.transcript())
 			}
 		}
@@ -320,8 +364,11 @@ func (c *chaos) calm() {
 	c.until(30*time.Second, "nobody is joining or loading", func() bool {
 		return !slices.ContainsFunc(c.those(alive), func(d *device) bool {
 			s := d.Status()
-			_, inPlay := d.Unconfirmed(nil)
-			return d != host && (s.Phase != netplay.Flying || s.Searching || s.Syncing || s.Seat != session.NoSeat && !inPlay)
+			outOfPlay := slices.ContainsFunc(s.Locals[:], func(l netplay.Local) bool {
+				_, inPlay := d.Unconfirmed(l.Seat, nil)
+				return l.Here && inPlay == l.Resting
+			})
+			return d != host && (s.Phase != netplay.Flying || s.Searching || s.Syncing || outOfPlay)
 		})
 	})
 	require.NoError(c.t, host.Request(resume))
@@ -363,17 +410,38 @@ func (c *chaos) check() {
 	}
 }
 
+// checkShips wants one ship for each pilot of every device, and no other in play.
 func (c *chaos) checkShips(host *device) {
-	v, seen := host.view(), map[lobby.Fingerprint]bool{}
+	type pilot struct {
+		device lobby.Fingerprint
+		name   string
+	}
+	v, seen, flown := host.view(), map[pilot]bool{}, session.SeatSet(0)
+	for _, d := range c.those(alive) {
+		for _, local := range d.Status().Locals {
+			if !local.Here {
+				continue
+			}
+			if local.Seat == session.NoSeat || flown.Has(local.Seat) || v.Roster.Seats[local.Seat].Resting != local.Resting {
+				c.t.Fatalf("%s at %s has no seat of its own\n%s", local.Name, d.name, c.transcript())
+			}
+			flown |= session.SeatsOf(local.Seat)
+		}
+	}
 	for seat, m := range v.Roster.Seats {
 		ship := v.Sim.Pilot(uint8(seat))
-		if m.Away && ship.Present && !ship.Parked || !m.Away && (ship.Present != m.Taken || ship.Present && ship.Parked) {
+		inPlay := ship.Present && !ship.Parked
+		if inPlay != m.Flies() || ship.Present && !m.Taken || flown.Has(uint8(seat)) != (m.Taken && !m.Away) {
 			c.t.Fatalf("seat %d at %s does not fit its ship\n%s", seat, host.name, c.transcript())
 		}
-		if m.Taken && seen[m.Device] {
+		who := pilot{m.Device, m.Name}
+		if !c.sofas {
+			who.name = ""
+		}
+		if m.Taken && seen[who] {
 			c.t.Fatalf("%s has two ships\n%s", m.Name, c.transcript())
 		}
-		seen[m.Device] = m.Taken
+		seen[who] = m.Taken
 	}
 }
 

@@ -7,9 +7,7 @@ import (
 
 	"darkcosmos/discovery"
 	"darkcosmos/internal/datadir/saves"
-	"darkcosmos/internal/game"
 	"darkcosmos/internal/game/content"
-	"darkcosmos/internal/game/predict"
 	"darkcosmos/internal/websock/relay"
 	"darkcosmos/lobby"
 	"darkcosmos/netplay"
@@ -26,13 +24,15 @@ type Core struct {
 	*netplay.Player
 	Tracker
 	Pilot session.Pilot
+	// Others come into the room with Pilot.
+	Others []session.Pilot
 	// Content becomes the host's if that is adopted.
 	Content     *content.Content
 	Fingerprint lobby.Fingerprint
 	Random      io.Reader
 	// Relay may be nil.
 	Relay *relay.Client
-	// Autopilot flies the device's ship and picks its level-ups. As a host it answers those who ask
+	// Autopilot flies the device's ships and picks their level-ups. As a host it answers those who ask
 	// for a waiting ship too, and agrees only with GiveShips.
 	Autopilot, GiveShips bool
 	// NudgeAt corrupts one local value at each of those ticks, in order, to prove that detection works.
@@ -42,12 +42,7 @@ type Core struct {
 	keepCode bool          // set on leaving
 	now      time.Duration // of the latest beat
 
-	input       session.Input
-	autopilot   *game.Autopilot // the latest run's
-	ship        predict.Ship
-	unconfirmed []session.Input
-	predicted   game.Pose
-	predicting  bool
+	cockpits
 	// saving is true while there is a run that this device can save. saveAt is 0 until its first beat.
 	saving bool
 	saveAt time.Duration
@@ -74,19 +69,13 @@ func (c *Core) Join(now time.Duration, lan transport.Endpoint, host netplay.Targ
 }
 
 func (c *Core) device() netplay.Device {
-	c.BankEvery = bankEvery
-	// A signed-in pilot's gold is the server's to keep.
-	c.Payee = func(seat uint8) (uint64, bool) {
-		return 0, seat == c.Opened.Seat && c.Opened.Roster.Seats[seat].Account == 0
-	}
+	c.BankEvery, c.Payee = bankEvery, c.payee
 	c.Pay = func(_, run uint64, total int32) { c.Emit(Earned{Run: run, Gold: total}) }
 	device := netplay.Device{
-		Rules: Rules(c.Content), Pilot: c.Pilot, Fingerprint: c.Fingerprint, Random: c.Random, Steer: c.steer,
+		Rules: Rules(c.Content), Pilot: c.Pilot, Others: c.Others, Fingerprint: c.Fingerprint, Random: c.Random, Steer: c.steer,
 		UsualPort: discovery.DefaultPort,
 		Emit: func(event netplay.Event) {
-			if e, opened := event.(netplay.Opened); opened {
-				c.autopilot = game.NewAutopilot(e.Seat)
-			}
+			c.followSeats(event)
 			c.watchForSaves(event)
 			c.Hear(event)
 		},
@@ -97,37 +86,14 @@ func (c *Core) device() netplay.Device {
 	return device
 }
 
-// Beat is one beat of the device's clock, with what its pilot holds and has pressed since the last.
-func (c *Core) Beat(now time.Duration, missed int, in session.Input) {
-	c.now, c.input = now, in
+// Beat is one beat of the device's clock, with what the pilot at each place holds and has pressed since the last.
+func (c *Core) Beat(now time.Duration, missed int, inputs [session.Seats]session.Input) {
+	c.now, c.inputs = now, inputs
 	c.Player.Beat(now, missed)
 	c.autosaveIfDue(now)
 	c.serveRelay(1 + missed)
 	c.answerAsks(now)
-	c.unconfirmed, c.predicting = c.Unconfirmed(c.unconfirmed[:0])
-	if c.predicting {
-		c.predicted = c.ship.Frame(c.Sim, c.Opened.Seat, c.unconfirmed)
-	} else {
-		c.ship = predict.Ship{}
-	}
-}
-
-func (c *Core) steer(seat uint8) session.Input {
-	if c.started && len(c.NudgeAt) > 0 && uint(c.Sim.Status().Tick) >= c.NudgeAt[0] {
-		c.NudgeAt = c.NudgeAt[1:]
-		c.Sim.Nudge()
-	}
-	if !c.Autopilot || !c.started || seat == session.NoSeat {
-		in := c.input
-		c.input.Dash, c.input.Decoy = false, false
-		return in
-	}
-	_, err := c.Hosted()
-	c.autopilot.Host = err == nil
-	if wish, ok := c.autopilot.Request(c.Sim); ok {
-		_ = c.Request(wish) // it asks again while it still wants to
-	}
-	return c.autopilot.Input(c.Sim)
+	c.predict()
 }
 
 func (c *Core) answerAsks(now time.Duration) {

@@ -30,6 +30,8 @@ type Options struct {
 	Content   *content.Content
 	Discovery discovery.Config
 	Log       *slog.Logger
+	// MorePilots come with the device's own, up to three.
+	MorePilots int
 	// Autopilot, GiveShips and NudgeAt are as in Core.
 	Autopilot, GiveShips bool
 	NudgeAt              []uint
@@ -52,6 +54,8 @@ type HostOptions struct {
 	// Port must be free, unless it is 0: then the default is used, or another if that is taken.
 	Port     int
 	Password string
+	// Screen opens the room without a pilot.
+	Screen bool
 	// The rest are as in netplay.RoomOptions.
 	Seed       *uint64
 	Ticks      uint32
@@ -79,7 +83,7 @@ type JoinOptions struct {
 	ifCode error
 }
 
-// Host opens a room with the device's own pilot in it.
+// Host opens a room.
 func Host(o Options, h HostOptions) (*Station, error) {
 	id := NewRoomID()
 	if h.Resume != nil {
@@ -90,7 +94,7 @@ func Host(o Options, h HostOptions) (*Station, error) {
 		return nil, err
 	}
 	options := netplay.RoomOptions{
-		ID: id, Name: o.Name, Seated: true, PasswordKey: lobby.PasswordKey(h.Password, id),
+		ID: id, Name: o.Name, Seated: !h.Screen, PasswordKey: lobby.PasswordKey(h.Password, id),
 		Seed: h.Seed, Ticks: h.Ticks, StartWith: h.StartWith, Resume: Resumable(h.Resume), OnHostLoss: h.OnHostLoss,
 	}
 	tickets, _, err := secrets.Tickets(o.DataDir, o.Name, func(room uint64) bool { return room == id })
@@ -99,6 +103,11 @@ func Host(o Options, h HostOptions) (*Station, error) {
 		options.Tickets = append(options.Tickets, held.Ticket)
 	}
 	s.core.Host(s.lan(), options)
+	if _, err := s.core.Done(); err != nil {
+		s.loop.Stop()
+		s.shutDown(err)
+		return nil, err
+	}
 	s.announce(s.loop.Now())
 	s.publish()
 	go s.run()
@@ -153,6 +162,7 @@ func newStation(o Options, open func(*sockets) error) (*Station, context.Context
 		Fingerprint: identity.Fingerprint(), Random: rand.Reader, Autopilot: o.Autopilot, GiveShips: o.GiveShips, NudgeAt: o.NudgeAt,
 		Tracker: Tracker{Emit: s.disk.emit, Record: s.disk.record},
 	}
+	s.core.Others = numberedPilots(s.core.Pilot, o.MorePilots)
 	if o.Relay.IsSet() {
 		s.core.Relay = relay.NewClient(o.Relay, identity, s.loop.Wake)
 	}

@@ -31,10 +31,10 @@ func steered(t *testing.T, seed uint64) (w *world, host, guest *device) {
 
 func TestShipAnswersAKeyInTheNextFrame(t *testing.T) {
 	w, _, guest := steered(t, 1)
-	before := guest.view().Predicted.At
+	before := guest.view().Predicted[1].At
 	guest.input = func() session.Input { return heading(0) }
 	w.run(session.Interval - 1)
-	w.until(session.Interval, "the guest's next frame", func() bool { return guest.view().Predicted.At.X > before.X })
+	w.until(session.Interval, "the guest's next frame", func() bool { return guest.view().Predicted[1].At.X > before.X })
 	assert.Equal(t, before, guest.Sim.Pilot(1).At, "the game itself has not heard of it yet")
 }
 
@@ -117,10 +117,10 @@ func predictionErrors(t *testing.T, seed uint64, input func(int, *game.Sim) sess
 func TestCorrectionsAreBlendedAndJumpsAreNot(t *testing.T) {
 	w, host, guest := steered(t, 1)
 	w.link = awful
-	frame, shown := 0, guest.view().Predicted.At
+	frame, shown := 0, guest.view().Predicted[1].At
 	speed := guest.Sim.Pilot(1).Speed
 	guest.input = func() session.Input {
-		now := guest.view().Predicted.At
+		now := guest.view().Predicted[1].At
 		require.Less(t, now.Sub(shown).Len(), 2*speed, "frame %d", frame)
 		frame, shown = frame+1, now
 		return heading(float64(frame) / 120)
@@ -128,10 +128,10 @@ func TestCorrectionsAreBlendedAndJumpsAreNot(t *testing.T) {
 	w.run(20 * time.Second)
 	guest.input = nil
 	w.run(2 * time.Second)
-	assert.Equal(t, host.Sim.Pilot(1).At, guest.view().Predicted.At, "at rest nothing is left over")
+	assert.Equal(t, host.Sim.Pilot(1).At, guest.view().Predicted[1].At, "at rest nothing is left over")
 
-	guest.ship.Frame(guest.Sim, 1, slices.Repeat([]session.Input{heading(0.25)}, 30))
-	assert.Equal(t, guest.Sim.Pilot(1).At, guest.ship.Frame(guest.Sim, 1, nil).At, "half a second's error snaps")
+	guest.ships[1].Frame(guest.Sim, 1, slices.Repeat([]session.Input{heading(0.25)}, 30))
+	assert.Equal(t, guest.Sim.Pilot(1).At, guest.ships[1].Frame(guest.Sim, 1, nil).At, "half a second's error snaps")
 }
 
 func TestPredictionCannotAlterAChecksum(t *testing.T) {
@@ -143,7 +143,7 @@ func TestPredictionCannotAlterAChecksum(t *testing.T) {
 	for range 300 {
 		w.run(100 * time.Millisecond)
 		before := sim.AppendState(nil)
-		if guest.ship.Frame(sim, 1, wild).At != sim.Pilot(1).At {
+		if guest.ships[1].Frame(sim, 1, wild).At != sim.Pilot(1).At {
 			moved++
 		}
 		require.Equal(t, before, sim.AppendState(nil))

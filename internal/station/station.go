@@ -28,9 +28,9 @@ type Station struct {
 	// cancel ends a join that is still finding its host.
 	cancel context.CancelFunc
 
-	mu    sync.Mutex
-	input session.Input
-	view  View // only the loop writes it, so that can read it without the lock
+	mu     sync.Mutex
+	inputs [session.Seats]session.Input // by place
+	view   View                         // only the loop writes it, so that can read it without the lock
 
 	// Only the loop touches these.
 	core     Core
@@ -52,12 +52,7 @@ func (s *Station) gone() bool {
 }
 
 func (s *Station) beat(now time.Duration, missed int) *pacing.Beat {
-	s.mu.Lock()
-	in := s.input
-	s.input.Dash, s.input.Decoy = false, false
-	s.mu.Unlock()
-
-	s.core.Beat(now, missed, in)
+	s.core.Beat(now, missed, s.takeInputs())
 	s.announce(now)
 	s.publish()
 	if s.view.Phase != netplay.Flying {
@@ -121,14 +116,6 @@ func (s *Station) Read(v *View) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	v.copyFrom(&s.view)
-}
-
-// Steer sets what the pilot holds from now on. A press counts once, at the next beat.
-func (s *Station) Steer(in session.Input) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	in.Dash, in.Decoy = in.Dash || s.input.Dash, in.Decoy || s.input.Decoy
-	s.input = in
 }
 
 // Done is closed once the device is out of the room, every event is delivered and every file is written.

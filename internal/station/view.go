@@ -15,7 +15,7 @@ const SilenceWarning = 500 * time.Millisecond
 
 // View is a copy of all that a screen shows. Reading it cannot affect the run.
 type View struct {
-	// Status stays Loading until the device's ship is in the run.
+	// Status stays Loading until the device's first ship is in the run.
 	netplay.Status
 	// Content is the room's, which may be adopted.
 	Content *content.Content
@@ -32,9 +32,9 @@ type View struct {
 
 	// Sim stays after a run has ended.
 	Sim game.Sim
-	// Predicted is where to draw the device's own ship, if Predicting.
-	Predicted  game.Pose
-	Predicting bool
+	// Predicted is where to draw the device's own ships, by seat, for those in Predicting.
+	Predicted  [session.Seats]game.Pose
+	Predicting session.SeatSet
 	// Result sums up the latest run once it has ended here.
 	Result *Ended
 }
@@ -51,12 +51,15 @@ func (v *View) copyFrom(from *View) {
 
 // Fill brings a view up to date.
 func (c *Core) Fill(v *View) {
+	c.noteEntry()
 	*v = View{Status: c.Status(), Content: c.Content, Sim: v.Sim, Result: c.Result}
 	if c.Sim != nil {
 		v.Sim.CopyFrom(c.Sim)
 	}
-	v.Predicted, v.Predicting = c.predicted, c.predicting && c.Result == nil
-	if v.Phase == netplay.Flying && !v.Hosting && v.Seat != session.NoSeat && !v.Sim.Pilot(v.Seat).Present {
+	if c.Result == nil {
+		v.Predicted, v.Predicting = c.predicted, c.predicting
+	}
+	if v.Phase == netplay.Flying && !v.Hosting && !c.entered {
 		v.Phase = netplay.Loading
 	}
 	// Screens index with it, and it may come from another device or a file.

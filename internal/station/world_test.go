@@ -61,11 +61,12 @@ type device struct {
 	next                time.Duration
 	frozen              bool
 	dead                bool
-	adopt               bool
+	adopt, screen       bool
 	// asleep stops the clock of a frozen device, and slept is how far that is behind.
 	asleep  bool
 	slept   time.Duration
 	input   func() session.Input
+	held    [session.Seats]session.Input // by place
 	events  []Event
 	times   []time.Duration
 	replays []*bytes.Buffer
@@ -118,11 +119,16 @@ func sameDevice(before *device) func(*device) {
 	return func(d *device) { d.identity = before.identity }
 }
 
+// sofa has a device bring that many pilots. A host with none is only a screen.
+func sofa(pilots int) func(*device) {
+	return func(d *device) { d.Others, d.screen = numberedPilots(d.Pilot, pilots-1), pilots == 0 }
+}
+
 func remote(d *device) { d.remote = true }
 
 func (w *world) host(options netplay.RoomOptions, adjust ...func(*device)) *device {
 	d := w.add("host", append(adjust, func(d *device) { d.opensRoom = true })...)
-	options.ID, options.Name, options.Seated = 7, "Den TV", true
+	options.ID, options.Name, options.Seated = 7, "Den TV", !d.screen
 	d.Host(d, options)
 	return d
 }
@@ -193,9 +199,9 @@ func (w *world) step() {
 		case d.dead:
 		case d.next <= next:
 			if d.next += d.interval; !d.frozen {
-				var in session.Input
+				in := d.held
 				if d.input != nil {
-					in = d.input()
+					in[0] = d.input()
 				}
 				d.lookOut()
 				d.Beat(next-d.slept, 0, in)
@@ -242,8 +248,10 @@ func (w *world) transcript() string {
 			case Checkpoint, Earned, SittingBegan:
 			case Desync:
 				fmt.Fprintf(&b, "  %v Desync %d %v\n", d.times[i], e.Tick, e.Difference)
+			case netplay.Reseated:
+				fmt.Fprintf(&b, "  %v Reseated %v\n", d.times[i], e.Places)
 			case netplay.Seated:
-				fmt.Fprintf(&b, "  %v Seated %d at %s\n", d.times[i], e.Seat, e.Address)
+				fmt.Fprintf(&b, "  %v Seated %v at %s\n", d.times[i], e.Places, e.Address)
 			default:
 				fmt.Fprintf(&b, "  %v %T %v\n", d.times[i], e, e)
 			}
@@ -272,7 +280,7 @@ func (d *device) gone() bool {
 }
 
 func (d *device) pending() []session.Input {
-	inputs, _ := d.Unconfirmed(nil)
+	inputs, _ := d.Unconfirmed(d.Opened.Seat, nil)
 	return inputs
 }
 

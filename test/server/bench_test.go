@@ -80,7 +80,7 @@ func crowd(b *testing.B, source string) *served {
 			for clock := beat.NewClock(); b.Context().Err() == nil; {
 				<-clock.Due()
 				now, missed := clock.Beat()
-				bot.Beat(now, missed, session.Input{})
+				bot.Beat(now, missed, [session.Seats]session.Input{})
 			}
 			bot.Leave(false)
 		})

@@ -13,6 +13,7 @@ import (
 
 	"darkcosmos/internal/codec/plaintext"
 	"darkcosmos/internal/station"
+	"darkcosmos/lobby"
 	"darkcosmos/netplay"
 	"darkcosmos/session"
 )
@@ -71,8 +72,11 @@ func (p *Printer) Event(event station.Event) {
 		p.Print("room", fmt.Sprintf("The room code is %s. From a browser: %s", e.Code, e.Link), "code", e.Code, "link", e.Link)
 	case netplay.Seated:
 		if e.Address != "" && !e.Again {
-			p.Print("joined", fmt.Sprintf("Joined %s at %s.", e.Room, e.Address), "pilot", seat(e.Seat), "address", e.Address, "name", e.Room)
+			p.Print("joined", fmt.Sprintf("Joined %s at %s.", e.Room, e.Address),
+				"pilot", seat(e.Seat), "seats", seats(e.Places), "address", e.Address, "name", e.Room)
 		}
+	case netplay.Unseated:
+		p.Event(netplay.Notice{Text: e.Why.Text})
 	case station.SignedIn:
 		p.Print("signed_in", fmt.Sprintf("Signed in as %s, with %d gold on this server.", e.Pilot, e.Gold), "name", e.Pilot, "gold", e.Gold)
 	case netplay.PilotJoined:
@@ -159,4 +163,15 @@ func (p *Printer) Failure(errOut io.Writer, err error) {
 		p.Print("error", "", "message", err.Error())
 	}
 	_, _ = fmt.Fprintln(errOut, plaintext.Clean(err.Error()))
+}
+
+// seats lists a device's seats in the order of its pilots. A spectator's list is empty, not null.
+func seats(places lobby.Places) []int {
+	list := []int{}
+	for _, seat := range places {
+		if seat != session.NoSeat {
+			list = append(list, int(seat))
+		}
+	}
+	return list
 }

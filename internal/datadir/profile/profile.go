@@ -53,6 +53,25 @@ func (p Profile) Setup() game.Setup {
 	return setup
 }
 
+// SetupWith is Setup with another hull, if that one is owned.
+func (p Profile) SetupWith(hull game.Hull) game.Setup {
+	setup := p.Setup()
+	if slices.Contains(p.Hulls(), hull) {
+		setup.Hull = hull
+	}
+	return setup
+}
+
+// Hulls returns those that are owned.
+func (p Profile) Hulls() (hulls []game.Hull) {
+	for _, item := range p.Shop() {
+		if item.Kind == HullItem && item.Level > 0 {
+			hulls = append(hulls, item.Hull)
+		}
+	}
+	return hulls
+}
+
 func (p *Profile) check() error {
 	if p.Gold < 0 || p.Gold > maxGold {
 		return fmt.Errorf("gold is %d, and must be from 0 to %d", p.Gold, maxGold)

@@ -56,5 +56,5 @@ func (s *Set) choose(hello *lobby.Hello, account uint64) (*room, *lobby.Refusal)
 	case hello.Rejoin && !hello.Spectator:
 		return nil, &lobby.Refusal{Reason: lobby.SeatGone, Text: "no seat is kept there for this pilot. Join again as a new pilot."}
 	}
-	return s.openRoom(), nil
+	return s.openRoom(max(1, hello.Pilots())), nil
 }

@@ -32,7 +32,7 @@ type room struct {
 	waitUntil time.Duration
 
 	tracker station.Tracker
-	// accounts are those of the signed-in pilots, until the gold of one who has left is banked.
+	// accounts are those of the signed-in pilots and their guests, until the gold of one who has left is banked.
 	accounts [session.Seats]uint64
 	// Of the run under way:
 	saveAt, beatAt time.Duration
@@ -54,13 +54,14 @@ func (r *room) claimed() int {
 	return r.load() - roster.Spectators
 }
 
-func (r *room) welcomes() bool {
-	return r.public && !r.gone && !r.Lobby().Roster().Running && r.claimed() < session.Seats
+func (r *room) welcomes(pilots int) bool {
+	return r.public && !r.gone && !r.Lobby().Roster().Running && r.claimed()+pilots <= session.Seats
 }
 
-// load counts connections, and the seats that are kept for pilots without one.
+// load counts pilots, spectators, those on their way in, and the seats that are kept for pilots without a link.
 func (r *room) load() int {
 	roster, load := r.Lobby().Roster(), r.Connections()
+	r.Lobby().Guests(func(id session.Peer, _ uint8) { load += max(0, r.Lobby().PlacesOf(id).Set().Len()-1) })
 	for _, m := range roster.Seats {
 		if m.Away && r.waitUntil == 0 && !r.gone {
 			load++
@@ -118,18 +119,11 @@ func (r *room) onLobby(event lobby.Event) {
 	case lobby.Admitted:
 		r.used, r.names[e.Peer] = true, e.Pilot.Name
 		r.log.Info("joined", "pilot", e.Pilot.Name, "character_id", e.Account, "spectator", e.Seat == session.NoSeat, "returning", e.Returning)
-		if e.Seat == session.NoSeat {
-			return
+		for seat := range r.Lobby().PlacesOf(e.Peer).Set().All() {
+			r.onSeated(seat)
 		}
-		r.accounts[e.Seat] = e.Account
-		r.saveSoon()
-		if e.Account != 0 {
-			r.set.each(func(other *room) {
-				if other != r {
-					other.expel("This pilot has joined another room from somewhere else.", func(account uint64, _ string) bool { return account == e.Account })
-				}
-			})
-		}
+	case lobby.Entered:
+		r.onSeated(e.Seat)
 	case lobby.Released:
 		if e.Why.Reason != lobby.Left {
 			r.log.Info("connection ended", "pilot", r.names[e.Peer], "reason", e.Why.Reason.String(), "detail", e.Why.Text)
@@ -142,6 +136,20 @@ func (r *room) onLobby(event lobby.Event) {
 	case lobby.Ordered:
 		r.set.Ordered(e)
 	}
+}
+
+func (r *room) onSeated(seat uint8) {
+	account := r.Lobby().Roster().Seats[seat].Account
+	r.accounts[seat] = account
+	r.saveSoon()
+	if account == 0 {
+		return
+	}
+	r.set.each(func(other *room) {
+		if other != r {
+			other.expel("This pilot has joined another room from somewhere else.", func(id uint64, _ string) bool { return id == account })
+		}
+	})
 }
 
 // saveSoon follows a change of seats, so that the saved run knows who may reclaim them.
@@ -176,10 +184,15 @@ func (r *room) ended(e station.Ended) {
 	if e.End == session.Stopped {
 		result.Outcome = string(netplay.Left)
 	}
+	roster := r.Lobby().Roster()
 	for seat, account := range r.accounts {
 		if p := r.tracker.Sim.Pilot(uint8(seat)); p.Name != "" {
-			result.Gold = max(result.Gold, p.Gold)
-			result.Pilots = append(result.Pilots, store.Score{Name: p.Name, Kills: p.Kills, Pilot: account})
+			score := store.Score{Name: p.Name, Kills: p.Kills}
+			// A guest's kills are not those of the pilot who brought it.
+			if roster.Seats[seat].Place == 0 {
+				score.Pilot = account
+			}
+			result.Gold, result.Pilots = max(result.Gold, p.Gold), append(result.Pilots, score)
 		}
 		if account != 0 {
 			r.set.Earned(account)

@@ -97,6 +97,7 @@ func (s *Set) open(options netplay.RoomOptions, c *content.Content) *room {
 	r.tracker = station.Tracker{Emit: r.onEvent, Record: s.Record, Payee: r.payee, Pay: s.Ledger.Bank, BankEvery: bankEvery}
 	options.Dedicated, options.Countdown, options.StartWith = true, Countdown, s.Pilots
 	options.Ticks, options.Seed, options.OnLobby = s.Ticks, s.Seed, r.onLobby
+	options.GuestSetup = guestSetup
 	device := netplay.Device{Rules: station.Rules(c), Fingerprint: s.Fingerprint, Random: rand.Reader, Emit: r.tracker.Hear}
 	r.Room = netplay.NewRoom(device, options)
 	s.rooms = append(s.rooms, r)
@@ -110,12 +111,12 @@ func (s *Set) find(id uint64) *room {
 	return nil
 }
 
-// openRoom returns the room that a typed address leads to: the fullest public lobby with a free
-// seat, so that friends who arrive one by one end up together. It makes one if there is none.
-func (s *Set) openRoom() *room {
+// openRoom returns the room that a typed address leads to: the fullest public lobby with enough free
+// seats, so that friends who arrive one by one end up together. It makes one if there is none.
+func (s *Set) openRoom(pilots int) *room {
 	var best *room
 	for _, r := range s.rooms {
-		if r.welcomes() && (best == nil || r.claimed() > best.claimed()) {
+		if r.welcomes(pilots) && (best == nil || r.claimed() > best.claimed()) {
 			best = r
 		}
 	}
@@ -192,12 +193,12 @@ func (s *Set) tidy() {
 		}
 	})
 	s.rooms = slices.DeleteFunc(s.rooms, func(r *room) bool { return r.gone })
-	s.openRoom()
+	s.openRoom(1)
 }
 
 // Listing returns the rooms as discovery shows them, with the open one first.
 func (s *Set) Listing() []discovery.Room {
-	open := s.openRoom()
+	open := s.openRoom(1)
 	listing := []discovery.Room{open.Listing()}
 	s.each(func(r *room) {
 		if r != open {

@@ -101,7 +101,7 @@ func (w *world) run(span time.Duration) {
 		w.Beat(w.net.Now, 0)
 		for _, p := range w.players {
 			if !p.dead {
-				p.Beat(w.net.Now, 0, session.Input{})
+				p.Beat(w.net.Now, 0, [session.Seats]session.Input{})
 			}
 		}
 	}

@@ -117,7 +117,7 @@ func (r *room) snapshot() Snapshot {
 		} else if m.Ready {
 			p.State = "ready"
 		}
-		if m.Away {
+		if !m.Flies() {
 			p.State = "away"
 		}
 		s.Pilots = append(s.Pilots, p)
