@@ -173,7 +173,7 @@ func (h *Host) arrange(now time.Duration, g *guest, locals Locals, arriving bool
 		before := h.roster.Seats[seat]
 		h.seat(g, seat, place, local)
 		switch {
-		case local.Resting && before.Flies():
+		case local.Resting && before.Taken && !before.Resting:
 			h.emit(Parked{Seat: seat})
 		case !arriving && (!before.Taken || before.Away || before.Resting != local.Resting):
 			h.emit(Entered{Peer: g.id, Seat: seat})

@@ -40,8 +40,10 @@ func (h *Host) ownSeat(hello *Hello, account uint64, proven bool) (seat uint8, s
 	if seat := h.quietest(account, byTicket); seat != session.NoSeat || !proven {
 		return seat, true
 	}
+	locals := hello.locals()
 	return h.quietest(account, func(m Member) bool {
-		return m.Device == hello.Device && m.Name == hello.Pilot.Name && !slices.Contains(hello.inUse, m.Key)
+		named := slices.ContainsFunc(locals[:], func(l Local) bool { return l.Here && l.Name == m.Name })
+		return m.Device == hello.Device && named && !slices.Contains(hello.inUse, m.Key)
 	}), false
 }
 

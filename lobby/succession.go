@@ -73,7 +73,7 @@ func ResumeHost(config HostConfig, saved Roster, seat uint8) *Host {
 // TakeOver turns an admitted client into the room's host. Every other seat is kept for its
 // pilot, but for that of a host that said goodbye.
 func (c *Client) TakeOver(now time.Duration, config HostConfig, run session.Run) *Host {
-	h := inherit(config, &c.room, c.Places().Set(), now)
+	h := inherit(config, &c.room, c.roster.places(c.party).Set(), now)
 	h.chat, h.run, h.roster.Running, h.roster.Resuming = c.chat, run, true, false
 	for seat, m := range c.roster.Seats {
 		if m.Host && c.handedOver {
