@@ -6,6 +6,7 @@ import (
 	"io"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"golang.org/x/time/rate"
@@ -25,6 +26,7 @@ func (h *Hub) greet(now time.Duration, ph *phone, hello order) {
 	}
 	own, roster := h.pilotOf(hello.Token), &h.device.State().Roster
 	taken, _ := roster.Count()
+	expected := waitsFor(roster, cleanName(hello.Name))
 	switch {
 	case own != nil:
 		h.attach(now, ph, own)
@@ -34,9 +36,9 @@ func (h *Hub) greet(now time.Duration, ph *phone, hello order) {
 		h.seat(now, ph, hello)
 	case ph.nonce != nil:
 		h.seatIfProven(now, ph, hello)
-	case roster.Closed:
+	case roster.Closed && !expected:
 		h.hangUp(ph, endClosed)
-	case taken == session.Seats && !waitsFor(roster, cleanName(hello.Name)):
+	case taken == session.Seats && !expected:
 		h.hangUp(ph, endFull)
 	default:
 		ph.nonce = new([16]byte)
@@ -54,9 +56,9 @@ func (h *Hub) pilotOf(secret []byte) *pilot {
 	return nil
 }
 
-// waitsFor reports whether a ship of that name has no pilot, so that a full room may yet have a seat.
+// waitsFor reports whether a ship of that name has no pilot, so that a full or closed room may yet have a seat.
 func waitsFor(roster *lobby.Roster, name string) bool {
-	return slices.ContainsFunc(roster.Seats[:], func(m lobby.Member) bool { return m.Away && m.Name == name })
+	return slices.ContainsFunc(roster.Seats[:], func(m lobby.Member) bool { return m.Away && strings.EqualFold(m.Name, name) })
 }
 
 // seatIfProven counts only wrong guesses, so a party behind one address can all get in.
@@ -82,10 +84,6 @@ func (h *Hub) seatIfProven(now time.Duration, ph *phone, hello order) {
 // seat gives a newcomer a place, with the hull that it last flew if the device owns that.
 func (h *Hub) seat(now time.Duration, ph *phone, hello order) {
 	state := h.device.State()
-	if state.Roster.Closed && !waitsFor(&state.Roster, cleanName(hello.Name)) {
-		h.hangUp(ph, endClosed)
-		return
-	}
 	p := &pilot{
 		token: token(hello.Token), name: cleanName(hello.Name), setup: state.Setup,
 		orders: rate.NewLimiter(ordersPerSecond, ordersBurst),

@@ -12,8 +12,8 @@ type Device interface {
 	// State is valid until the next call of any method.
 	State() *State
 	AddPilot(pilot session.Pilot) (place int, err error)
-	RemovePilot(place int)
-	RestPilot(place int, resting bool)
+	RemovePilot(place int) error
+	RestPilot(place int, resting bool) error
 	WishFor(place int, ready bool, pilot session.Pilot) error
 	RequestFor(place int, c session.Command) error
 	// PressKey works the device's menus, with one of Keys.

@@ -53,9 +53,8 @@ func (s *sofa) wasAsked() []string {
 	return asked
 }
 
-func (s *sofa) State() *State                { return &s.state }
-func (s *sofa) RestPilot(place int, on bool) { s.note("rest %d %v", place, on) }
-func (s *sofa) PressKey(key string)          { s.note("key %s", key) }
+func (s *sofa) State() *State       { return &s.state }
+func (s *sofa) PressKey(key string) { s.note("key %s", key) }
 
 func (s *sofa) AddPilot(pilot session.Pilot) (int, error) {
 	place := slices.IndexFunc(s.state.Places[:], func(p Place) bool { return !p.Here })
@@ -69,10 +68,16 @@ func (s *sofa) AddPilot(pilot session.Pilot) (int, error) {
 	return place, nil
 }
 
-func (s *sofa) RemovePilot(place int) {
+func (s *sofa) RestPilot(place int, resting bool) error {
+	s.note("rest %d %v", place, resting)
+	return nil
+}
+
+func (s *sofa) RemovePilot(place int) error {
 	s.state.Roster.Seats[s.state.Places[place].Seat] = lobby.Member{}
 	s.state.Places[place] = Place{}
 	s.note("remove %d", place)
+	return nil
 }
 
 func (s *sofa) WishFor(place int, ready bool, pilot session.Pilot) error {

@@ -83,7 +83,7 @@ func (h *Hub) Places() (places [session.Seats]bool) {
 
 // Steer acts on all that the phones have sent, and sets the inputs of their places. It comes before the device's beat.
 func (h *Hub) Steer(now time.Duration, inputs *[session.Seats]session.Input) {
-	h.forgetRemoved()
+	h.Sweep()
 	for _, ph := range h.phones {
 		h.read(now, ph)
 	}
@@ -98,7 +98,8 @@ func (h *Hub) Steer(now time.Duration, inputs *[session.Seats]session.Input) {
 	}
 }
 
-func (h *Hub) forgetRemoved() {
+// Sweep lets go of the pilots that the device has removed, before their places can be given to others.
+func (h *Hub) Sweep() {
 	for place, p := range h.pilots {
 		if p != nil && !h.device.State().Places[place].Here {
 			h.forget(p, endRemoved)
@@ -154,9 +155,9 @@ func (h *Hub) attend(now time.Duration, p *pilot) {
 	if shop != p.setup {
 		_ = h.wish(p, state.member(p.place).Ready, p.name, shop.Hull) // the next beat tries again
 	}
-	if resting := p.phone == nil || quiet >= restAfter; resting != p.resting {
+	resting := p.phone == nil || quiet >= restAfter
+	if resting != p.resting && h.device.RestPilot(p.place, resting) == nil {
 		p.resting = resting
-		h.device.RestPilot(p.place, resting)
 	}
 }
 
@@ -185,17 +186,14 @@ func (h *Hub) forget(p *pilot, why *end) {
 
 func (h *Hub) remove(p *pilot, why *end) {
 	h.forget(p, why)
-	h.device.RemovePilot(p.place)
+	_ = h.device.RemovePilot(p.place) // it fails only if the pilot is gone already
 }
 
-// Unseated says that the device has lost the pilot at a place: by the host's refusal, or if that is nil by
-// its own wish. A phone that was kicked stays out.
+// Unseated says that the host has refused or kicked the pilot at a place. A phone that was kicked stays out.
 func (h *Hub) Unseated(place int, why *lobby.Refusal) {
 	p := h.pilots[place]
 	switch {
 	case p == nil:
-	case why == nil:
-		h.forget(p, endRemoved)
 	case why.Reason == lobby.Kicked:
 		h.kicked = append(h.kicked[max(0, len(h.kicked)+1-maxKicked):], p.token)
 		h.forget(p, endKicked)
@@ -204,10 +202,14 @@ func (h *Hub) Unseated(place int, why *lobby.Refusal) {
 	}
 }
 
-// Close tells every phone that the device is out of the room.
-func (h *Hub) Close() {
+// Close tells every phone that the device is out of the room, and why if it did not choose to be.
+func (h *Hub) Close(cause error) {
+	why := endGone
+	if cause != nil {
+		why = &end{why.Why, "The screen that you fly on is out of the room. " + sentence(cause.Error())}
+	}
 	for _, ph := range h.phones {
-		h.hangUp(ph, endGone)
+		h.hangUp(ph, why)
 	}
 	h.phones, h.pilots = nil, [session.Seats]*pilot{}
 }

@@ -109,19 +109,19 @@ func TestEachWayOutIsTold(t *testing.T) {
 	s.state.Roster.Closed = true
 	s.join("Ada").endedWith(endClosed)
 
-	s.RemovePilot(2)
+	require.NoError(t, s.RemovePilot(2))
 	s.beat()
 	ben.endedWith(endRemoved)
-	s.Close()
+	s.Close(nil)
 	cy.endedWith(endGone)
 }
 
 func TestAKickedPhoneStaysOutAndARefusedOneDoesNot(t *testing.T) {
 	s := newSofa(t)
 	ada, ben := s.join("Ada"), s.join("Ben")
-	s.RemovePilot(1)
+	require.NoError(t, s.RemovePilot(1))
 	s.Unseated(1, &lobby.Refusal{Reason: lobby.Kicked})
-	s.RemovePilot(2)
+	require.NoError(t, s.RemovePilot(2))
 	s.Unseated(2, &lobby.Refusal{Reason: lobby.Full, Text: "no seat is free."})
 	ada.endedWith(endKicked)
 	ben.endedWith(&end{"refused", "No seat is free."})

@@ -78,5 +78,6 @@ var (
 	endPassword = &end{"password", "The password is wrong. Ask the host for it."}
 	endGuesses  = &end{"password", "There were too many wrong passwords. Wait a minute and try again."}
 	endClosed   = refused("The host has closed the room to newcomers. Ask them to open it.")
-	endFull     = refused(fmt.Sprintf("The room is full: 1 more pilot wants a seat, and 0 of %d are free.", session.Seats))
+	endFull     = refused(fmt.Sprintf("No seat is free: that would make %d pilots, and the room has %d seats.",
+		session.Seats+1, session.Seats))
 )

@@ -35,6 +35,8 @@ type Core struct {
 	// Autopilot flies the device's ships and picks their level-ups. As a host it answers those who ask
 	// for a waiting ship too, and agrees only with GiveShips.
 	Autopilot, GiveShips bool
+	// Manual marks the places that the autopilot leaves to their inputs.
+	Manual [session.Seats]bool
 	// NudgeAt corrupts one local value at each of those ticks, in order, to prove that detection works.
 	NudgeAt []uint
 

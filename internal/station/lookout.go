@@ -2,6 +2,7 @@ package station
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"darkcosmos/discovery"
@@ -12,7 +13,7 @@ import (
 const lookEvery = 400 * time.Millisecond
 
 // lookOut tells the driver, from a goroutine of its own, whether the device has a network, and of
-// other hosts of its room while any could matter.
+// other hosts of its room while any could matter. It also keeps the controllers' shop up to date.
 func (s *Station) lookOut(ctx context.Context) {
 	var browser *discovery.Browser
 	closeBrowser := func() {
@@ -29,8 +30,11 @@ func (s *Station) lookOut(ctx context.Context) {
 		case <-beats:
 		}
 		s.mu.Lock()
-		status := s.view.Status
+		status, phones := s.view.Status, s.view.Controllers
 		s.mu.Unlock()
+		if status.Phase == netplay.InLobby && slices.Contains(phones[:], true) {
+			s.phones.readShop()
+		}
 		if !status.Seeking {
 			closeBrowser()
 		} else if browser == nil && !inBrowser {

@@ -150,7 +150,8 @@ func newStation(o Options, open func(*sockets) error) (*Station, context.Context
 	s.view.Seat, s.view.Content = session.NoSeat, o.Content
 	identity, err := secrets.LoadIdentity(o.DataDir)
 	s.disk.notice(err)
-	s.sockets = &sockets{options: &s.options, identity: identity, wake: s.loop.Wake}
+	s.phones = newControllers(s)
+	s.sockets = &sockets{options: &s.options, identity: identity, wake: s.loop.Wake, phones: s.phones}
 	if err := open(s.sockets); err != nil {
 		s.disk.close()
 		return nil, nil, err
@@ -160,7 +161,7 @@ func newStation(o Options, open func(*sockets) error) (*Station, context.Context
 	s.core = Core{
 		Pilot: session.Pilot{Name: o.Name, Setup: owned.Setup().Encode()}, Content: o.Content,
 		Fingerprint: identity.Fingerprint(), Random: rand.Reader, Autopilot: o.Autopilot, GiveShips: o.GiveShips, NudgeAt: o.NudgeAt,
-		Tracker: Tracker{Emit: s.disk.emit, Record: s.disk.record},
+		Tracker: Tracker{Emit: s.emit, Record: s.disk.record},
 	}
 	s.core.Others = numberedPilots(s.core.Pilot, o.MorePilots)
 	if o.Relay.IsSet() {

@@ -61,7 +61,7 @@ func (c *Core) steer(seat uint8) session.Input {
 	if place < 0 {
 		return session.Input{}
 	}
-	if !c.Autopilot || !c.started {
+	if !c.Autopilot || !c.started || c.Manual[place] {
 		in := c.inputs[place]
 		c.inputs[place].Dash, c.inputs[place].Decoy = false, false
 		return in
@@ -138,6 +138,7 @@ func (s *Station) takeInputs() [session.Seats]session.Input {
 func (s *Station) changePilots(call func() error) error {
 	return s.do(func() error {
 		defer s.publish()
+		defer s.phones.sweep()
 		return call()
 	})
 }

@@ -26,17 +26,20 @@ type sockets struct {
 	options  *Options
 	identity transport.Identity
 	wake     func()
+	phones   *controllers
 	// successor is true for a station that began as a guest.
 	successor bool
 
 	// These are set while the device hosts. The first announcer is the one that is heard.
 	usual      *transport.QUIC
 	announcers []*discovery.Announcer
-	site       *Site
 	page       Page
 	hostingAt  time.Duration
 	addresses  []discovery.OwnAddress
 	port       int
+
+	// site is set while the device hosts, and after that for as long as controllers may need to come back to it.
+	site *Site
 
 	// closing is held while what a former room had is closed, off the tick.
 	closing sync.Mutex
@@ -86,6 +89,10 @@ func (s *sockets) announce(now time.Duration, room discovery.Room) (changed bool
 }
 
 func (s *sockets) open(now time.Duration, room discovery.Room) bool {
+	if s.site != nil {
+		s.withdraw(false) // the new one may have other ports
+		return false
+	}
 	if !s.closing.TryLock() {
 		return false
 	}
@@ -122,19 +129,31 @@ func (s *sockets) open(now time.Duration, room discovery.Room) bool {
 	}
 	const clients = session.Seats + lobby.MaxSpectators
 	s.port = ports[0]
-	s.site = OpenSite(s.options, site.Config{Identity: s.identity, Successive: true, Clients: clients, Wake: s.wake}, ports...)
+	serving := site.Config{Identity: s.identity, Successive: true, Clients: clients, Wake: s.wake, Controllers: s.phones.serve}
+	s.site = OpenSite(s.options, serving, ports...)
 	return true
 }
 
-// withdraw ends what announce began, without waiting for that.
-func (s *sockets) withdraw() {
+// withdraw ends what announce began, without waiting for that. With keepSite the page stays, and lists no room.
+func (s *sockets) withdraw(keepSite bool) {
 	s.hostingAt, s.addresses, s.port, s.page = 0, nil, 0, Page{}
 	usual, announcers, site := s.usual, s.announcers, s.site
-	if usual == nil && announcers == nil {
+	if keepSite && site != nil {
+		site.SetRooms(nil)
+		site = nil
+	} else {
+		s.site = nil
+	}
+	s.usual, s.announcers = nil, nil
+	switch {
+	case usual != nil || announcers != nil:
+		s.closing.Lock()
+	case site == nil:
+		return
+	case !s.closing.TryLock():
+		s.site = site // until the rest of its room is closed
 		return
 	}
-	s.usual, s.announcers, s.site = nil, nil, nil
-	s.closing.Lock()
 	go func() {
 		defer s.closing.Unlock()
 		// Last words by TCP must not hold up the goodbye, or keep the UDP port from a successor.
@@ -156,5 +175,8 @@ func (s *sockets) withdraw() {
 func (s *sockets) Close() {
 	s.closing.Lock()
 	defer s.closing.Unlock()
+	if s.site != nil {
+		s.site.Close()
+	}
 	s.QUIC.Close()
 }

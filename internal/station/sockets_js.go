@@ -12,6 +12,7 @@ type sockets struct {
 	options  *Options
 	identity transport.Identity
 	wake     func()
+	phones   *controllers
 
 	addresses []discovery.OwnAddress
 	port      int
@@ -21,7 +22,7 @@ type sockets struct {
 func (*sockets) openAsHost(int) error                        { return nil }
 func (*sockets) openAsGuest() error                          { return nil }
 func (*sockets) announce(time.Duration, discovery.Room) bool { return false }
-func (*sockets) withdraw()                                   {}
+func (*sockets) withdraw(bool)                               {}
 func (*sockets) Close()                                      {}
 
 // lan is the device's way to others that needs no relay.

@@ -21,6 +21,8 @@ type Station struct {
 	disk    *disk
 	sockets *sockets
 	home    *direct.Dialer
+	phones  *controllers
+	menus   menus
 	looking sync.WaitGroup
 	loop    *beat.Loop
 	// done is closed when all is written and freed.
@@ -46,13 +48,22 @@ func (s *Station) run() {
 	s.shutDown(err)
 }
 
+func (s *Station) emit(event Event) {
+	s.phones.hear(event)
+	s.disk.emit(event)
+}
+
 func (s *Station) gone() bool {
 	done, _ := s.core.Done()
 	return done
 }
 
 func (s *Station) beat(now time.Duration, missed int) *pacing.Beat {
-	s.core.Beat(now, missed, s.takeInputs())
+	inputs := s.takeInputs()
+	s.phones.steer(now, &inputs)
+	s.core.Manual = s.phones.places()
+	s.core.Beat(now, missed, inputs)
+	s.phones.show(now)
 	s.announce(now)
 	s.publish()
 	if s.view.Phase != netplay.Flying {
@@ -70,13 +81,14 @@ func (s *Station) publish() {
 	s.core.Fill(&s.view)
 	s.view.Addresses, s.view.Page, s.view.Relay = s.sockets.addresses, s.sockets.page, s.roomCode
 	s.view.RelayName, s.view.UnsavedGold = s.options.Relay.Name(), s.disk.unsavedGold()
+	s.view.Controllers, s.view.ControllerMenus = s.phones.places(), s.menus.areLet()
 }
 
 // announce shows a room to others for as long as this device hosts it.
 func (s *Station) announce(now time.Duration) {
 	room, err := s.core.Hosted()
 	if err != nil {
-		s.sockets.withdraw()
+		s.sockets.withdraw(s.phones.places() != [session.Seats]bool{})
 		s.roomCode = RoomCode{}
 		return
 	}
@@ -89,7 +101,7 @@ func (s *Station) announce(now time.Duration) {
 // shutDown frees all that the station holds.
 func (s *Station) shutDown(err error) {
 	s.cancel()
-	s.sockets.withdraw()
+	s.sockets.withdraw(false)
 	s.disk.close()
 	departure, departed := errors.AsType[*netplay.Departure](err)
 	if departed && departure.Reason == netplay.Desynced && s.disk.report != "" {
@@ -102,6 +114,7 @@ func (s *Station) shutDown(err error) {
 	}
 	s.view.Phase, s.view.Err = netplay.Gone, err
 	s.mu.Unlock()
+	s.phones.close(err)
 	if s.core.Relay != nil {
 		s.core.Relay.Close()
 	}

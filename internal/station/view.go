@@ -29,6 +29,10 @@ type View struct {
 	RelayName string
 	// UnsavedGold says why gold has not reached the profile, for as long as that is tried again.
 	UnsavedGold string
+	// Controllers marks the places whose pilots are phones, which the station steers, rests and removes by itself.
+	Controllers [session.Seats]bool
+	// ControllerMenus is what LetControllersWorkMenus has set.
+	ControllerMenus bool
 
 	// Sim stays after a run has ended.
 	Sim game.Sim

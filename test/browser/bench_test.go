@@ -70,6 +70,7 @@ func (p *page) reach(link, screen string) time.Duration {
 	time.Sleep(time.Second)
 	began := time.Now()
 	p.call(nil, "Page.navigate", object{"url": link})
+	p.chooseOwnScreen()
 	for {
 		switch shown := p.AwaitWithin(slowly, "screen"); shown.Text("name") {
 		case screen:

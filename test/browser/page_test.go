@@ -53,8 +53,22 @@ func (p *page) become(d device) {
 	p.call(nil, "Emulation.setTouchEmulationEnabled", object{"enabled": d.touch, "maxTouchPoints": 5})
 }
 
-// open loads a page afresh, also if only its fragment differs from the last.
+// open is load by one who wants to play on the device's own screen.
 func (p *page) open(url string) {
+	p.load(url)
+	p.chooseOwnScreen()
+}
+
+// chooseOwnScreen answers the question that a host's page asks of a touch screen, if this one does.
+func (p *page) chooseOwnScreen() {
+	if p.device.touch {
+		p.until(`location.href != "about:blank" && document.readyState == "complete"`)
+		p.eval(`document.getElementById("own-screen")?.click()`)
+	}
+}
+
+// load opens a page afresh, also if only its fragment differs from the last.
+func (p *page) load(url string) {
 	p.call(nil, "Page.navigate", object{"url": "about:blank"})
 	p.until(`location.href == "about:blank"`)
 	p.call(nil, "Page.navigate", object{"url": url})
