@@ -41,7 +41,7 @@ func TestArrowsAndEnterAloneLeadFromStartToARun(t *testing.T) {
 	from := host.view().Sim.Pilot(1).At
 	p.down(fyne.KeyDown)
 	p.until("the host to see the ship move down", func() bool { return host.view().Sim.Pilot(1).At.Y > from.Y+10_000 })
-	assert.True(t, p.scene.look.predicted, "a client draws its own ship ahead")
+	assert.NotZero(t, p.scene.look.posed, "a client draws its own ship ahead")
 }
 
 func TestHostRowsSayWhatJoiningWouldMeet(t *testing.T) {

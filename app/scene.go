@@ -6,6 +6,7 @@ import (
 	"darkcosmos/app/internal/kit"
 	"darkcosmos/internal/game"
 	"darkcosmos/internal/game/render"
+	"darkcosmos/session"
 )
 
 // scene is the one picture behind every page: a run, a replay or empty space.
@@ -18,11 +19,21 @@ type scene struct {
 
 // look is all but the overlay that tells one frame from the next.
 type look struct {
-	sim                        *game.Sim // nil is empty space
-	tick                       uint32
-	seat                       uint8
-	pose                       game.Pose
-	predicted, hud, tv, thumbs bool
+	sim  *game.Sim // nil is empty space
+	tick uint32
+	// These are as in render.View.
+	seat     uint8
+	crew     session.SeatSet
+	watching bool
+	poses    [session.Seats]game.Pose
+	posed    session.SeatSet
+
+	hud, tv, thumbs bool
+}
+
+// listeners is the pilots whose own sounds play.
+func (l look) listeners() session.SeatSet {
+	return either(l.crew != 0, l.crew, session.SeatsOf(l.seat))
 }
 
 func newScene(platform kit.Platform) *scene {
@@ -43,11 +54,12 @@ func (s *scene) show(l look, overlay []string) {
 }
 
 func (s *scene) describe(on render.Surface) *render.List {
-	view := render.View{Seat: s.look.seat, NoHUD: !s.look.hud, Overlay: s.overlay, Thumbs: s.look.thumbs}
-	if s.look.predicted {
-		view.Pose = &s.look.pose
+	l := &s.look
+	view := render.View{
+		Seat: l.seat, Crew: l.crew, Watching: l.watching, Poses: l.poses, Posed: l.posed,
+		NoHUD: !l.hud, Overlay: s.overlay, Thumbs: l.thumbs,
 	}
-	if s.look.tv {
+	if l.tv {
 		view.Margin, view.Scale = kit.TVMargin, 1.25
 	}
 	return s.renderer.Describe(on, s.look.sim, view)

@@ -10,7 +10,6 @@ import (
 	"darkcosmos/internal/datadir/settings"
 	"darkcosmos/internal/game/sound"
 	"darkcosmos/internal/station"
-	"darkcosmos/session"
 	"darkcosmos/netplay"
 )
 
@@ -143,7 +142,7 @@ func (s *shell) showScene() {
 	case s.nav.base == flying:
 		view := &s.room.view
 		l.sim, l.seat, l.hud = &view.Sim, s.room.followed(), !s.stage.Page().Dim
-		l.pose, l.predicted = view.Predicted[view.Seat%session.Seats], view.Predicting.Has(view.Seat)
+		l.poses, l.posed = view.Predicted, view.Predicting
 		l.thumbs = s.input.thumbs()
 		s.haptics.feel(s.stage.Platform, view, !s.prefs.NoVibration)
 		if s.prefs.Overlay && s.stage.Page().Playing {
@@ -154,7 +153,7 @@ func (s *shell) showScene() {
 	}
 	s.scene.show(l, overlay)
 	if l.sim != nil {
-		s.sound.Observe(l.sim, l.seat)
+		s.sound.Observe(l.sim, l.listeners())
 	}
 }
 

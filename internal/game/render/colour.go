@@ -42,6 +42,13 @@ func (c colour) times(n uint32) colour {
 	return colour((uint32(c)&0xff00ff*n)>>8&0xff00ff | (uint32(c)>>8&0xff00ff*n)&0xff00ff00)
 }
 
+// blend moves all four channels n/256 of the way to another colour's.
+func (c colour) blend(to colour, n uint32) colour {
+	const even = 0xff00ff
+	a, b := uint32(c), uint32(to)
+	return colour((a&even*(256-n)+b&even*n)>>8&even | (a>>8&even*(256-n)+b>>8&even*n)&^even)
+}
+
 // fade makes c more transparent: 1 keeps it and 0 leaves nothing.
 func (c colour) fade(share float32) colour { return c.times(uint32(clamp(share) * 256)) }
 

@@ -2,7 +2,6 @@ package render
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -48,8 +47,12 @@ func (r *Renderer) drawHUD() {
 	if !own.Present {
 		return
 	}
+	if r.corners {
+		r.drawCorners()
+		return
+	}
 	r.drawHurt(own)
-	width := min(220, r.hudWidth()/2-62)
+	width := min(220, r.cornerWidth())
 	r.bar(r.offset(r.topLeft, 0, 18), width, 16, own.Health, own.MaxHealth, healthColour(r.seat, own))
 	r.text(r.small, fmt.Sprintf("%d / %d", own.Health, own.MaxHealth), r.offset(r.topLeft, 0, 47), alignLeft, paper)
 	r.text(r.small, fmt.Sprintf("Level %d", level), r.offset(r.topLeft, width, 47), alignRight, gemBlue.mix(white, 0.4))
@@ -61,7 +64,7 @@ func (r *Renderer) drawHUD() {
 	r.text(r.small, fmt.Sprintf("Kills %d", own.Kills), r.offset(corner, 0, 47), alignRight, muted)
 	r.drawUpgrades(own)
 	if !r.thumbs {
-		r.drawAbilities(own)
+		r.drawAbilities(r.seat, r.offset(r.bottomRight, -2*abilityPitch-24, -40), abilityPitch)
 	}
 }
 
@@ -79,9 +82,13 @@ func (r *Renderer) drawClock() {
 		return
 	}
 	// The bar goes between the friends and the overlay if there is room, or else above the abilities.
-	width, at := min(460, r.hudWidth()-400), r.offset(top, 0, 74)
+	sides, below := float32(400), float32(122)
+	if r.corners {
+		sides, below = 2*r.cornerWidth()+80, cornerHeight+32
+	}
+	width, at := min(460, r.hudWidth()-sides), r.offset(top, 0, 74)
 	if width < 240 {
-		width, at.y = min(460, r.hudWidth()), r.bottomRight.y-122*r.ui
+		width, at.y = min(460, r.hudWidth()), r.bottomRight.y-below*r.ui
 		if r.thumbs {
 			at.y = max(r.centre().y, at.y-80*r.ui)
 		}
@@ -94,14 +101,22 @@ func (r *Renderer) drawClock() {
 	}
 }
 
-// label names a pilot. The seat's number tells pilots apart without colour, and stands alone for a
-// name in a script that the font lacks.
-func (r *Renderer) label(seat uint8) string {
-	name, number := r.pilots[seat].Name, strconv.Itoa(int(seat)+1)
+// name is a pilot's own, or else the seat's, as for one in a script that the font lacks.
+func (r *Renderer) name(seat uint8) (name string, own bool) {
+	name = r.pilots[seat].Name
 	if name == "" || !r.font.Covers(name, r.small) {
-		return "Pilot " + number
+		return "Pilot " + strconv.Itoa(int(seat)+1), false
 	}
-	return number + " · " + name
+	return name, true
+}
+
+// label has the seat's number, which tells pilots apart without colour.
+func (r *Renderer) label(seat uint8) string {
+	name, own := r.name(seat)
+	if !own {
+		return name
+	}
+	return strconv.Itoa(int(seat)+1) + " · " + name
 }
 
 func condition(p *game.Pilot) string {
@@ -118,14 +133,22 @@ func condition(p *game.Pilot) string {
 
 func (r *Renderer) drawFriends(at point, width float32) {
 	for seat := range uint8(session.Seats) {
-		p := &r.pilots[seat]
-		if seat == r.seat || !p.Present {
-			continue
+		if seat != r.seat && r.pilots[seat].Present {
+			r.drawFriend(seat, at, width, false)
+			at.y += 30 * r.ui
 		}
-		r.textWithin(width*r.ui, r.small, r.label(seat), at, alignLeft, tint(seat))
-		r.bar(r.offset(at, 0, 10), width, 5, p.Health, p.MaxHealth, healthColour(seat, p))
+	}
+}
+
+// drawFriend is the small gauge of a pilot on another device.
+func (r *Renderer) drawFriend(seat uint8, at point, width float32, atRightEdge bool) {
+	p := &r.pilots[seat]
+	r.textWithin(width*r.ui, r.small, r.label(seat), at, alignLeft, tint(seat))
+	r.bar(r.offset(at, 0, 10), width, 5, p.Health, p.MaxHealth, healthColour(seat, p))
+	if atRightEdge {
+		r.text(r.small, condition(p), r.offset(at, -8, 11), alignRight, paper)
+	} else {
 		r.text(r.small, condition(p), r.offset(at, width+8, 11), alignLeft, paper)
-		at.y += 30 * r.ui
 	}
 }
 
@@ -150,14 +173,17 @@ func (r *Renderer) drawUpgrades(p *game.Pilot) {
 	}
 }
 
-func (r *Renderer) drawAbilities(p *game.Pilot) {
-	bay := r.sim.DroneBay(r.seat)
+const abilityPitch = 56
+
+// drawAbilities draws a row of three dials, from the middle of the first.
+func (r *Renderer) drawAbilities(seat uint8, first point, pitch float32) {
+	p, bay := &r.pilots[seat], r.sim.DroneBay(seat)
 	for i, ability := range [...]struct {
 		name    string
 		icon    *sheet
 		percent int32
 	}{{"Dash", r.art.hudDash, p.DashPercent}, {"Decoy", r.art.hudDecoy, p.DecoyPercent}, {"Drones", r.art.hudDrone, bay.Percent}} {
-		at := r.offset(r.bottomRight, float32(i-2)*56-24, -40)
+		at := r.offset(first, float32(i)*pitch, 0)
 		r.disc(at, 21*r.ui, ink.mix(track, 0.6))
 		r.draw(ability.icon, at, 192, r.ui*0.95)
 		col := paper
@@ -166,7 +192,7 @@ func (r *Renderer) drawAbilities(p *game.Pilot) {
 			r.disc(at, 19*r.ui, ink.fade(0.6))
 			r.arc(at, 21*r.ui, 2.5*r.ui, float32(ability.percent)/100, muted)
 		} else {
-			r.ring(at, 21*r.ui, 2.5*r.ui, tint(r.seat))
+			r.ring(at, 21*r.ui, 2.5*r.ui, tint(seat))
 		}
 		r.text(r.small, ability.name, r.offset(at, 0, 34), alignCentre, col)
 	}
@@ -188,31 +214,6 @@ func (r *Renderer) drawHurt(p *game.Pilot) {
 	}
 }
 
-// drawBanner says the one thing that matters most just now.
-func (r *Renderer) drawBanner() {
-	own, tun, clock := &r.pilots[r.seat], r.sim.Tunables(), r.sim.Clock()
-	text, col := "", paper
-	switch untilBoss := tun.Run.BossSecond - clock/session.TickRate; {
-	case r.sim.Status().End != session.Running:
-	case own.Downed:
-		text, col = "You are down.", alarm.mix(white, 0.4)
-		if slices.ContainsFunc(r.pilots[:], func(p game.Pilot) bool { return p.Present && !p.Parked && !p.Downed }) {
-			text += " A friend can revive you."
-		}
-	case r.sim.Portal().Stage == game.PortalOpen:
-		text, col = fmt.Sprintf("Fly into the portal · %d", r.sim.Portal().SecondsLeft), wormhole
-	case untilBoss > 0 && untilBoss <= 5:
-		text, col = "The "+game.Boss.String()+" is coming", alarm.mix(white, 0.4)
-	case own.Tethered:
-		text = "Too far from your crew"
-	case untilBoss > 0 && clock > 0 && clock%(tun.Wave.Seconds*session.TickRate) < 2*session.TickRate:
-		text = fmt.Sprintf("Wave %d", r.sim.Wave())
-	case own.Suppressed:
-		r.text(r.small, "Fire slowed", r.centre().add(point{0, 44 * r.zoom}), alignCentre, steel.mix(white, 0.4))
-	}
-	r.text(r.medium, text, point{r.centre().x, float32(r.Height) * 0.3}, alignCentre, col)
-}
-
 func (r *Renderer) drawOverlay(lines []string) {
 	lines = lines[:min(len(lines), maxOverlayLines)]
 	var width float32
@@ -223,8 +224,8 @@ func (r *Renderer) drawOverlay(lines []string) {
 		return
 	}
 	at := r.offset(point{r.bottomRight.x - width, r.topLeft.y}, -8, 80)
-	if r.thumbs {
-		at.y += 50 * r.ui // below the Menu button
+	if r.thumbs || r.corners {
+		at.y += 66 * r.ui // below the Menu button, or a pilot's corner
 	}
 	r.rect(at.x-8*r.ui, at.y-13*r.ui, width+16*r.ui, float32(17*len(lines)+9)*r.ui, ink.fade(0.75))
 	for i, line := range lines {

@@ -35,7 +35,7 @@ const (
 	Band                // x, y, and the inner and outer radius; a disc's inner one is negative
 	Line                // x and y of each end, and the width; the ends are round
 	Facet               // x and y of four corners of a convex shape
-	Sprite              // x, y, pixels per unit, and the heading in turns
+	Sprite              // x, y, its picture's pixels per unit, the heading in turns, and the share of that size to draw
 	Text                // x, y of the middle of its capitals, size, the share left of x, and the most width or 0
 	Horizon             // the top of the menus' planet, and the frame's width and height
 )
@@ -87,9 +87,13 @@ func (l *List) facet(col colour, corners ...point) {
 
 // draw puts the sheet's figure at that many pixels per unit, at the nearest of its headings.
 func (l *List) draw(s *sheet, at point, facing fixed.Angle, scale float32) {
-	if l.shows(at, s.radius*scale) {
+	l.drawShrunk(s, at, facing, scale, 1)
+}
+
+func (l *List) drawShrunk(s *sheet, at point, facing fixed.Angle, scale, shrink float32) {
+	if l.shows(at, s.radius*scale*shrink) {
 		nearest := (int(facing)*s.headings + 128) >> 8 & (s.headings - 1)
-		l.add(Sprite, s.index, white, [8]float32{at.x, at.y, scale, float32(nearest) / float32(s.headings)})
+		l.add(Sprite, s.index, white, [8]float32{at.x, at.y, scale, float32(nearest) / float32(s.headings), shrink})
 	}
 }
 

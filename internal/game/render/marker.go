@@ -25,7 +25,10 @@ func (r *Renderer) drawMarkers() {
 			r.text(r.small, note, r.offset(badge, 0, 24), alignCentre, paper)
 			continue
 		}
-		if seat != r.seat {
+		if note == "" && p.Suppressed && r.crew.Has(seat) {
+			r.text(r.small, "Fire slowed", at.add(point{0, 34*r.zoom + 10*r.ui}), alignCentre, steel.mix(white, 0.4))
+		}
+		if seat != r.seat || r.corners {
 			above := at.sub(point{0, 30*r.zoom + 8*r.ui})
 			r.textWithin(110*r.ui, r.small, r.label(seat), above, alignCentre, tint(seat))
 			r.text(r.small, note, at.add(point{0, 34*r.zoom + 10*r.ui}), alignCentre, paper)
@@ -43,6 +46,9 @@ func (r *Renderer) pointAt(at point, mark string, col colour) (badge point, draw
 	}
 	// Badges keep clear of the HUD's top and bottom rows.
 	way, room := at.sub(r.centre()), r.offset(r.centre().sub(r.topLeft), -24, -124)
+	if r.corners {
+		room.y -= 32 * r.ui
+	}
 	room.y = max(room.y, r.centre().y/2)
 	badge = r.centre().add(way.times(min(room.x/max(1, abs(way.x)), room.y/max(1, abs(way.y)))))
 	dir := way.times(r.ui / way.length())

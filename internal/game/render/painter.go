@@ -2,15 +2,19 @@
 
 package render
 
-import "image"
+import (
+	"image"
+	"slices"
+)
 
 // Painter draws lists in memory. It keeps sprites and glyphs between frames, in bounded memory, and is not safe
 // for concurrent use. Its zero value is ready. It is the Font of the frames that it draws.
 type Painter struct {
 	canvas
-	sky     sky
-	sheets  map[*sheet]*stamps
-	atlases map[float32]*atlas
+	sky      sky
+	sheets   map[*sheet]*stamps
+	shrinker shrinker
+	atlases  map[float32]*atlas
 }
 
 // Paint fills dst, which has the list's size.
@@ -31,7 +35,7 @@ func (p *Painter) Paint(dst *image.RGBA, l *List) {
 		case Facet:
 			p.facet(m.colour, at, point{m.At[2], m.At[3]}, point{m.At[4], m.At[5]}, point{m.At[6], m.At[7]})
 		case Sprite:
-			p.stamp(p.sprite(l.art.sheets[m.Index], m.At[2], m.At[3]), at)
+			p.stamp(p.sprite(l.art.sheets[m.Index], m.At[2], m.At[3], m.At[4]), at)
 		case Text:
 			a, text := p.atlas(m.At[2]), l.Texts[m.Index]
 			if m.At[4] > 0 {
@@ -46,24 +50,34 @@ func (p *Painter) Paint(dst *image.RGBA, l *List) {
 
 // stamps is a sheet's sprites at one scale, each painted when it is first needed.
 type stamps struct {
-	scale   float32
-	sprites []*sprite // by heading
+	scale float32
+	// These are by heading. Of the shrunk ones only the latest size is kept, since shrinking is quick.
+	full, shrunk []sprite
 }
 
-func (p *Painter) sprite(s *sheet, scale, turns float32) *sprite {
+func (p *Painter) sprite(s *sheet, scale, turns, shrink float32) *sprite {
 	kept := p.sheets[s]
 	if kept == nil || kept.scale != scale {
 		if p.sheets == nil {
 			p.sheets = map[*sheet]*stamps{}
 		}
-		kept = &stamps{scale, make([]*sprite, s.headings)}
+		kept = &stamps{scale, make([]sprite, s.headings), make([]sprite, s.headings)}
 		p.sheets[s] = kept
 	}
 	i := int(turns * float32(s.headings))
-	if kept.sprites[i] == nil {
-		kept.sprites[i] = newSprite(s.picture(scale, turns))
+	full, shrunk := &kept.full[i], &kept.shrunk[i]
+	if full.size == 0 {
+		full.cut(canvasOf(s.picture(scale, turns)))
+		full.runs, full.pix = slices.Clone(full.runs), slices.Clone(full.pix) // drops the spare capacity
 	}
-	return kept.sprites[i]
+	size := max(1, round(float32(full.size)*shrink))
+	if size == full.size {
+		return full
+	}
+	if shrunk.size != size {
+		p.shrinker.shrink(shrunk, full, size)
+	}
+	return shrunk
 }
 
 // maxAtlases is above the number of sizes in a frame. Resizing a window passes through many more.

@@ -2,7 +2,7 @@
 // image files.
 //
 // A frame depends only on the Sim and the View, so a paused game stands still and a replay looks
-// the same after a seek.
+// the same after a seek. The one exception is the camera's short glide when the ships that it frames change.
 package render
 
 import (
@@ -13,10 +13,15 @@ import (
 
 // View says how to look at a game. The zero value follows seat 0.
 type View struct {
-	// Seat is the pilot whom the camera and the HUD follow. If it is empty they follow another.
+	// Seat is the pilot who aims with the pointer. Without a Crew the camera and the HUD follow it, or another if it is empty.
 	Seat uint8
-	// Pose, if set, is where to draw that pilot's ship, as from Sim.Predict.
-	Pose *game.Pose
+	// Crew is the pilots who share this screen. The camera frames them all, and two or more get a corner of the HUD each.
+	Crew session.SeatSet
+	// Watching is set if nobody here flies, so that no pilot is called "you".
+	Watching bool
+	// Poses is where to draw the ships of Posed, as from Sim.Predict.
+	Poses [session.Seats]game.Pose
+	Posed session.SeatSet
 	// Zoom enlarges the world and Scale the HUD, from 0.5 to 3. 0 means 1. At 1 both grow with
 	// the image, so that every screen shows the same area.
 	Zoom, Scale float32
@@ -54,17 +59,24 @@ type Renderer struct {
 	font                 Font
 	small, medium, large float32 // sizes of text
 	palette              int
-	thumbs               bool
+	thumbs, watching     bool
 
 	sim    *game.Sim
 	pilots [session.Seats]game.Pilot
-	seat   uint8
-	// shift is how far the predicted ship is from the confirmed one.
-	shift  fixed.Vec
+	// shifts is how far each predicted ship is from the confirmed one.
+	shifts [session.Seats]fixed.Vec
 	tick   uint32
-	camera point   // in units
-	zoom   float32 // pixels per unit
-	ui     float32 // pixels per unit of the HUD
+	// crew is the present pilots whom the frame is about, and seat the foremost of them.
+	crew    session.SeatSet
+	seat    uint8
+	corners bool
+
+	glide   glide
+	camera  point // in units
+	aimFrom point // in pixels
+	// zoom is the pixels per unit: fullZoom, which only the View and the Surface change, times shrink.
+	zoom, fullZoom, shrink float32
+	ui                     float32 // pixels per unit of the HUD
 	// The HUD keeps between these corners.
 	topLeft, bottomRight point
 }
@@ -81,7 +93,8 @@ func (r *Renderer) Describe(on Surface, s *game.Sim, view View) *List {
 	if on.Width <= 0 || on.Height <= 0 {
 		return &r.List
 	}
-	r.sim, r.font, r.thumbs = s, on.Font, view.Thumbs
+	r.sim, r.font, r.thumbs, r.watching = s, on.Font, view.Thumbs, view.Watching
+	r.corners = view.Crew.Len() > 1
 	r.measure(on, view)
 	if s == nil || s.Content() == nil {
 		r.drawSky(0)
@@ -112,52 +125,19 @@ func (r *Renderer) measure(on Surface, view View) {
 	stepped := func(f float32) float32 { return float32(max(2, round(f*16))) / 16 }
 	size := point{float32(r.Width), float32(r.Height)}
 	natural := sqrt(size.x * size.y / viewArea)
-	r.zoom = stepped(natural * factor(view.Zoom))
+	r.fullZoom = stepped(natural * factor(view.Zoom))
+	r.zoom, r.shrink, r.aimFrom = r.fullZoom, 1, r.centre()
 
 	inset := size.times(max(0, min(0.2, view.Margin)))
 	from := point{max(inset.x, on.Left), max(inset.y, on.Top)}
 	to := size.sub(point{max(inset.x, on.Right), max(inset.y, on.Bottom)})
 	safe := to.sub(from)
-	r.ui = stepped(min(max(on.MinScale, natural)*factor(view.Scale), safe.x/hudMinWidth, safe.y/hudMinHeight))
+	need := point{hudMinWidth, hudMinHeight}
+	if r.corners {
+		need = need.times(1.3) // or they would hide the ships of a small window
+	}
+	r.ui = stepped(min(max(on.MinScale, natural)*factor(view.Scale), safe.x/need.x, safe.y/need.y))
 	r.topLeft, r.bottomRight = r.offset(from, 14, 14), r.offset(to, -14, -14)
 	whole := func(size float32) float32 { return float32(max(6, round(size*r.ui))) }
 	r.small, r.medium, r.large = whole(13), whole(18), whole(30)
-}
-
-func (r *Renderer) follow(view View) {
-	r.tick, r.seat, r.shift = r.sim.Status().Tick, view.Seat%session.Seats, fixed.Vec{}
-	for seat := range uint8(session.Seats) {
-		r.pilots[seat] = r.sim.Pilot(seat)
-	}
-	if own := &r.pilots[r.seat]; own.Present && view.Pose != nil {
-		r.shift, own.Pose = view.Pose.At.Sub(own.At), *view.Pose
-	}
-	for seat := range uint8(session.Seats) {
-		if !r.pilots[r.seat].Present {
-			r.seat = seat
-		}
-	}
-	r.camera = inUnits(r.pilots[r.seat].At)
-	if arena, _ := r.sim.Arena(); !r.pilots[r.seat].Present {
-		r.camera = point{float32(arena.Width), float32(arena.Height)}.times(0.5)
-	}
-}
-
-func (r *Renderer) centre() point { return point{float32(r.Width), float32(r.Height)}.times(0.5) }
-
-func (r *Renderer) onScreen(at fixed.Vec) point {
-	return inUnits(at).sub(r.camera).times(r.zoom).add(r.centre())
-}
-
-// pixels turns a length of the game's into one on the screen.
-func (r *Renderer) pixels(length int32) float32 { return float32(length) / fixed.Unit * r.zoom }
-
-// Aim returns the aim stick, for session.Quantize, that points the followed ship at a pixel of the
-// latest frame. On the ship itself it is at rest, which leaves aiming to the game.
-func (r *Renderer) Aim(x, y float64) (aimX, aimY float64) {
-	way := point{float32(x), float32(y)}.sub(r.centre())
-	if way.length() < r.pixels(game.ShipRadius) {
-		return 0, 0
-	}
-	return float64(way.x / way.length()), float64(way.y / way.length())
 }

@@ -110,7 +110,8 @@ func TestPredictedPoseMovesTheCameraAndTheAim(t *testing.T) {
 	s, r := runTo(script(t, 1), 30), newScreen()
 	pose := s.Pilot(0).Pose
 	pose.At = pose.At.Add(fixed.Units(100, 0))
-	ship := tinted(frame(r, 1280, 720, s, View{Pose: &pose, NoHUD: true}).SubImage(image.Rect(620, 340, 660, 380)).(*image.RGBA), 0)
+	view := View{Poses: [session.Seats]game.Pose{pose}, Posed: session.SeatsOf(0), NoHUD: true}
+	ship := tinted(frame(r, 1280, 720, s, view).SubImage(image.Rect(620, 340, 660, 380)).(*image.RGBA), 0)
 	assert.False(t, ship.Empty())
 	assert.True(t, r.world(640, 460).Near(pose.At.Add(fixed.Units(0, 100)), 4))
 	x, y := r.Aim(640, 460)
@@ -180,7 +181,7 @@ func TestAnyAcceptedStateCanBeDrawn(t *testing.T) {
 			state[random.IntN([]int{1200, len(state)}[random.IntN(2)])] = []byte{0, 1, 0x7f, 0x80, 0xff}[random.IntN(5)]
 		}
 		if s.Restore(state) == nil {
-			r.Draw(img, s, View{Seat: uint8(drawn)})
+			r.Draw(img, s, View{Seat: uint8(drawn), Crew: session.SeatSet(drawn / 4 % 16)})
 			drawn++
 		}
 	}
@@ -233,23 +234,24 @@ func TestPictures(t *testing.T) {
 	}
 }
 
+func save(t *testing.T, name string, img image.Image) {
+	f, err := os.Create(filepath.Join(*framesDir, name+".png"))
+	require.NoError(t, err)
+	require.NoError(t, png.Encode(f, img))
+	require.NoError(t, f.Close())
+}
+
 func TestSaveFrames(t *testing.T) {
 	if *framesDir == "" {
 		t.Skip("give -frames DIR")
 	}
 	sc, r := script(t, 4), newScreen()
-	save := func(name string, img image.Image) {
-		f, err := os.Create(filepath.Join(*framesDir, name+".png"))
-		require.NoError(t, err)
-		require.NoError(t, png.Encode(f, img))
-		require.NoError(t, f.Close())
-	}
 	for _, second := range []uint32{55, 301, 460, 615, 650} {
-		save(fmt.Sprint("second-", second), frame(r, 1280, 720, runTo(sc, second*session.TickRate), View{}))
+		save(t, fmt.Sprint("second-", second), frame(r, 1280, 720, runTo(sc, second*session.TickRate), View{}))
 	}
 	overlay := []string{"Round trip 12 ms", "Loss 0.1%"}
-	save("phone", frame(r, 390, 844, sc.Sim, View{Overlay: overlay}))
-	save("tv", frame(r, 3840, 2160, sc.Sim, View{Seat: 1, Scale: 1.4, Margin: 0.05, Overlay: overlay}))
+	save(t, "phone", frame(r, 390, 844, sc.Sim, View{Overlay: overlay}))
+	save(t, "tv", frame(r, 3840, 2160, sc.Sim, View{Seat: 1, Scale: 1.4, Margin: 0.05, Overlay: overlay}))
 }
 
 // BenchmarkDraw has a real fight at 7:40, and a horde of 2,000 entities that all fit on the screen.

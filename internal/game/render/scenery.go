@@ -51,11 +51,11 @@ func paintClouds(palette int) *image.RGBA {
 
 func (r *Renderer) drawSky(arena int) {
 	size := float32(1024)
-	if r.zoom > 1.5 {
+	if r.fullZoom > 1.5 {
 		size = 2048
 	}
 	r.palette = arena % len(palettes)
-	drift := r.camera.times(0.1 * r.zoom)
+	drift := r.camera.times(0.1 * r.fullZoom)
 	r.add(Sky, r.palette, white, [8]float32{drift.x, drift.y, size})
 }
 
@@ -66,13 +66,14 @@ func (r *Renderer) drawStarfield() {
 }
 
 // drawStars puts one star in each cell of a layer that moves by a share of the camera's travel.
+// Stars are too far away to shrink when the camera pulls back.
 func (r *Renderer) drawStars(layer uint32, parallax, cell, radius float32) {
-	corner := r.camera.times(parallax).sub(r.centre().times(1 / r.zoom))
-	for y := floor(corner.y / cell); (float32(y)*cell-corner.y)*r.zoom < float32(r.Height); y++ {
-		for x := floor(corner.x / cell); (float32(x)*cell-corner.x)*r.zoom < float32(r.Width); x++ {
+	corner := r.camera.times(parallax).sub(r.centre().times(1 / r.fullZoom))
+	for y := floor(corner.y / cell); (float32(y)*cell-corner.y)*r.fullZoom < float32(r.Height); y++ {
+		for x := floor(corner.x / cell); (float32(x)*cell-corner.x)*r.fullZoom < float32(r.Width); x++ {
 			id := scramble(layer<<28 + uint32(y)<<14 + uint32(x))
-			at := point{float32(x) + chance(id), float32(y) + chance(id+1)}.times(cell).sub(corner).times(r.zoom)
-			r.disc(at, radius*r.zoom, paper.mix(gemBlue, chance(id+2)*0.5).fade(0.25+0.55*chance(id+3)))
+			at := point{float32(x) + chance(id), float32(y) + chance(id+1)}.times(cell).sub(corner).times(r.fullZoom)
+			r.disc(at, radius*r.fullZoom, paper.mix(gemBlue, chance(id+2)*0.5).fade(0.25+0.55*chance(id+3)))
 		}
 	}
 }

@@ -2,10 +2,7 @@
 
 package render
 
-import (
-	"image"
-	"slices"
-)
+import "slices"
 
 // sprite is a square picture cut into runs, so that drawing skips what is clear and copies what is solid.
 type sprite struct {
@@ -22,9 +19,9 @@ type run struct {
 // minSolid is the length from which copying a run is faster than blending it.
 const minSolid = 4
 
-func newSprite(img *image.RGBA) *sprite {
-	c := canvasOf(img)
-	s := &sprite{size: c.w}
+// cut makes s the sprite of a square picture, in the memory that it has.
+func (s *sprite) cut(c canvas) {
+	s.size, s.runs, s.pix = c.w, s.runs[:0], s.pix[:0]
 	for y := range c.h {
 		row := c.row(y)
 		solidFrom := func(x int) (end int) {
@@ -45,8 +42,34 @@ func newSprite(img *image.RGBA) *sprite {
 			x = max(end, x+1)
 		}
 	}
-	s.runs, s.pix = slices.Clone(s.runs), slices.Clone(s.pix) // drops the spare capacity
-	return s
+}
+
+// shrinker scales sprites down, to half at most, far quicker than their figures could be painted again.
+type shrinker struct{ from, to canvas }
+
+func (k *shrinker) shrink(dst, src *sprite, size int) {
+	k.from.clearSquare(src.size)
+	k.to.clearSquare(size)
+	k.from.stamp(src, point{float32(src.size), float32(src.size)}.times(0.5))
+	// source gives the first of the two pixels that one is blended from, and the second's weight of 256.
+	source := func(n int) (int, uint32) {
+		at := (2*n+1)*src.size*128/size - 128
+		return at >> 8, uint32(at & 0xff)
+	}
+	for y := range size {
+		top, down := source(y)
+		above, below, row := k.from.row(top), k.from.row(top+1), k.to.row(y)
+		for x := range row {
+			left, across := source(x)
+			row[x] = above[left].blend(above[left+1], across).blend(below[left].blend(below[left+1], across), down)
+		}
+	}
+	dst.cut(k.to)
+}
+
+func (c *canvas) clearSquare(size int) {
+	*c = canvas{slices.Grow(c.pix[:0], size*size)[:size*size], size, size, size}
+	clear(c.pix)
 }
 
 func (c *canvas) stamp(s *sprite, at point) {

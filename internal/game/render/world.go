@@ -14,7 +14,7 @@ func (r *Renderer) drawWorld() {
 	r.drawPortal()
 	r.drawCues()
 	for g := range r.sim.Gems() {
-		r.draw(r.art.gem(g), r.onScreen(g.At), 0, r.zoom)
+		r.place(r.art.gem(g), r.onScreen(g.At), 0)
 	}
 	for e := range r.sim.Enemies() {
 		r.drawEnemy(e)
@@ -25,7 +25,7 @@ func (r *Renderer) drawWorld() {
 	}
 	for s := range r.sim.Shots() {
 		if s.Kind != game.Plasma {
-			r.draw(r.art.seats[s.Seat].shots[s.Kind], r.onScreen(s.At), s.Velocity.Angle(), r.zoom)
+			r.place(r.art.seats[s.Seat].shots[s.Kind], r.onScreen(s.At), s.Velocity.Angle())
 		}
 	}
 	for i := range uint8(session.Seats) {
@@ -33,9 +33,14 @@ func (r *Renderer) drawWorld() {
 	}
 	for s := range r.sim.Shots() {
 		if s.Kind == game.Plasma {
-			r.draw(r.art.plasma, r.onScreen(s.At), 0, r.zoom)
+			r.place(r.art.plasma, r.onScreen(s.At), 0)
 		}
 	}
+}
+
+// place draws a figure of the world. Its picture is that of the full zoom, so that pulling back paints nothing anew.
+func (r *Renderer) place(s *sheet, at point, facing fixed.Angle) {
+	r.drawShrunk(s, at, facing, r.fullZoom, r.shrink)
 }
 
 func (a *art) gem(g game.Gem) *sheet {
@@ -111,7 +116,7 @@ func (r *Renderer) drawEnemy(e game.Enemy) {
 		tail := at.sub(heading(e.Heading).times(3 * r.pixels(e.Kind.Radius())))
 		r.dotted(at, tail, 4, fire)
 	}
-	r.draw(sheet, at, e.Heading, r.zoom)
+	r.place(sheet, at, e.Heading)
 }
 
 func (r *Renderer) drawBoss() {
@@ -140,12 +145,7 @@ func (r *Renderer) drawBoss() {
 }
 
 // carried puts what a ship carries on the screen, moved along with its predicted pose.
-func (r *Renderer) carried(seat uint8, at fixed.Vec) point {
-	if seat == r.seat {
-		at = at.Add(r.shift)
-	}
-	return r.onScreen(at)
-}
+func (r *Renderer) carried(seat uint8, at fixed.Vec) point { return r.onScreen(at.Add(r.shifts[seat])) }
 
 func (r *Renderer) drawPilot(seat uint8) {
 	p, art, col := &r.pilots[seat], &r.art.seats[seat], tint(seat)
@@ -156,10 +156,10 @@ func (r *Renderer) drawPilot(seat uint8) {
 	if p.DecoyTicks > 0 {
 		decoy := r.onScreen(p.DecoyAt)
 		r.ring(decoy, (14+46*r.cycle(40))*r.zoom, 2*r.zoom, col.fade(1-r.cycle(40)))
-		r.draw(art.decoy, decoy, fixed.Angle(r.tick*4), r.zoom)
+		r.place(art.decoy, decoy, fixed.Angle(r.tick*4))
 	}
 	if p.Parked || p.Downed {
-		r.draw(art.ghosts[p.Hull], at, p.Heading, r.zoom)
+		r.place(art.ghosts[p.Hull], at, p.Heading)
 		if !p.Parked {
 			r.ring(at, float32(r.sim.Tunables().Pilot.ReviveRange)*r.zoom, 1.5*r.zoom, col.fade(0.8-0.5*r.cycle(50)))
 			r.ring(at, 28*r.zoom, 4*r.zoom, track)
@@ -175,14 +175,14 @@ func (r *Renderer) drawPilot(seat uint8) {
 	if p.Dashing || p.HitTicks > game.EffectTicks/2 {
 		hull = art.struck[p.Hull]
 	}
-	r.draw(hull, at, p.Heading, r.zoom)
+	r.place(hull, at, p.Heading)
 	if p.SafeTicks > 0 {
 		r.ring(at, 26*r.zoom, 1.5*r.zoom, white.fade(min(0.6, float32(p.SafeTicks)/30)))
 	}
 	if bay := r.sim.DroneBay(seat); bay.Deployed {
 		for slot, kind := range bay.Loadout {
 			facing := [game.DroneKindCount]fixed.Angle{game.Gunner: p.Heading, game.Guard: fixed.Angle(r.tick * 8)}[kind]
-			r.draw(art.drones[kind], r.carried(seat, bay.At[slot]), facing, r.zoom)
+			r.place(art.drones[kind], r.carried(seat, bay.At[slot]), facing)
 		}
 	}
 }

@@ -21,57 +21,70 @@ type ear struct {
 
 // look is what the sounds depend on.
 type look struct {
-	seat     uint8
 	status   session.Status
-	pilot    game.Pilot
+	pilots   [session.Seats]game.Pilot
 	portal   game.PortalStage
 	phase    int32
 	downed   int
-	deployed bool
+	deployed [session.Seats]bool
 	gems     uint32
 }
 
-func lookAt(s *game.Sim, seat uint8) look {
-	l := look{
-		seat: seat, status: s.Status(), pilot: s.Pilot(seat), portal: s.Portal().Stage,
-		deployed: s.DroneBay(seat).Deployed, gems: s.Tally().Gems,
-	}
+func lookAt(s *game.Sim) look {
+	l := look{status: s.Status(), portal: s.Portal().Stage, gems: s.Tally().Gems}
 	_, l.phase = s.Boss()
-	for i := range uint8(session.Seats) {
-		if s.Pilot(i).Downed {
+	for seat := range uint8(session.Seats) {
+		l.pilots[seat], l.deployed[seat] = s.Pilot(seat), s.DroneBay(seat).Deployed
+		if l.pilots[seat].Downed {
 			l.downed++
 		}
 	}
 	return l
 }
 
-func (e *ear) listen(s *game.Sim, seat uint8, play func(Effect)) {
+// since returns the effects of all that has happened to the run and to the listeners.
+func (l *look) since(was *look, listeners session.SeatSet) [effectCount]bool {
+	ended := l.status.End != was.status.End
+	effects := [effectCount]bool{
+		Gem:     l.gems > was.gems,
+		Down:    l.downed > was.downed,
+		Portal:  l.portal != was.portal && l.portal != game.PortalChoosing,
+		Alarm:   l.phase > was.phase,
+		Victory: ended && l.status.End == session.Finished,
+		Defeat:  ended && l.status.End == session.GameOver,
+	}
+	for seat := range listeners.All() {
+		before, after := &was.pilots[seat], &l.pilots[seat]
+		if !before.Present {
+			continue // a newcomer's level and gold are no news
+		}
+		for effect, happened := range [effectCount]bool{
+			Shoot:   after.Volleys > before.Volleys,
+			Kill:    after.Kills > before.Kills,
+			Coin:    after.Gold > before.Gold,
+			Hurt:    after.HitTicks > before.HitTicks,
+			Dash:    after.Dashing && !before.Dashing,
+			Deploy:  l.deployed[seat] && !was.deployed[seat] || after.DecoyTicks > before.DecoyTicks,
+			LevelUp: after.Level > before.Level,
+		} {
+			effects[effect] = effects[effect] || happened
+		}
+	}
+	return effects
+}
+
+func (e *ear) listen(s *game.Sim, listeners session.SeatSet, play func(Effect)) {
 	if s == nil || s.Content() == nil {
 		e.heard = false
 		return
 	}
-	was, now := e.last, lookAt(s, seat)
+	was, now := e.last, lookAt(s)
 	tick := now.status.Tick
-	continues := e.heard && was.seat == seat && tick-was.status.Tick <= maxLeap
+	continues := e.heard && tick-was.status.Tick <= maxLeap
 	if e.last, e.heard = now, true; !continues {
 		return
 	}
-	before, after, ended := &was.pilot, &now.pilot, now.status.End != was.status.End
-	for effect, happened := range [effectCount]bool{
-		Shoot:   after.Volleys > before.Volleys,
-		Kill:    after.Kills > before.Kills,
-		Gem:     now.gems > was.gems,
-		Coin:    after.Gold > before.Gold,
-		Hurt:    after.HitTicks > before.HitTicks,
-		Dash:    after.Dashing && !before.Dashing,
-		Deploy:  now.deployed && !was.deployed || after.DecoyTicks > before.DecoyTicks,
-		LevelUp: after.Level > before.Level,
-		Down:    now.downed > was.downed,
-		Portal:  now.portal != was.portal && now.portal != game.PortalChoosing,
-		Alarm:   now.phase > was.phase,
-		Victory: ended && now.status.End == session.Finished,
-		Defeat:  ended && now.status.End == session.GameOver,
-	} {
+	for effect, happened := range now.since(&was, listeners) {
 		if happened && (Effect(effect) > Coin || tick-e.lastTick[effect] >= minGap) {
 			e.lastTick[effect] = tick
 			play(Effect(effect))

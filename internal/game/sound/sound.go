@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"darkcosmos/internal/game"
+	"darkcosmos/session"
 )
 
 // maxVoices bounds the effects that sound at once. The oldest gives way.
@@ -40,12 +41,12 @@ func (p *Player) SetMuted(muted bool) {
 	}
 }
 
-// Observe plays what has happened to the seat's pilot since the last call. Call it on each frame.
+// Observe plays what has happened to the listeners' pilots since the last call. Call it on each frame.
 // It does not keep s. A jump in time, as from a seek or a new run, is silent.
-func (p *Player) Observe(s *game.Sim, seat uint8) {
+func (p *Player) Observe(s *game.Sim, listeners session.SeatSet) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.ear.listen(s, seat, p.start)
+	p.ear.listen(s, listeners, p.start)
 }
 
 // Play starts an effect, as for a menu.

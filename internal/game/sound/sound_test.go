@@ -56,8 +56,8 @@ func TestEarHearsARun(t *testing.T) {
 	sc, err := game.NewScript(content.Default(), 1234, 1)
 	require.NoError(t, err)
 	for end := session.Running; end == session.Running; end = sc.Next().End {
-		e.listen(sc.Sim, 0, count)
-		e.listen(sc.Sim, 0, func(effect Effect) { t.Fatalf("effect %d from an unchanged game", effect) })
+		e.listen(sc.Sim, session.SeatsOf(0), count)
+		e.listen(sc.Sim, session.SeatsOf(0), func(effect Effect) { t.Fatalf("effect %d from an unchanged game", effect) })
 	}
 	for _, effect := range []Effect{Shoot, Kill, Gem, Coin, Dash, Deploy, LevelUp} {
 		assert.Greater(t, heard[effect], 5, "effect %d", effect)
@@ -67,13 +67,35 @@ func TestEarHearsARun(t *testing.T) {
 	clear(heard)
 	idle, err := game.New(content.Default(), sc.Start)
 	require.NoError(t, err)
-	e.listen(idle, 0, count)
-	e.listen(sc.Sim, 0, count)
+	e.listen(idle, session.SeatsOf(0), count)
+	e.listen(sc.Sim, session.SeatsOf(0), count)
 	assert.Empty(t, heard, "a seek is silent")
 	for idle.Status().End == session.Running {
 		idle.Apply(&session.Row{Inputs: [session.Seats]session.Input{{AimX: 1}}})
-		e.listen(idle, 0, count)
+		e.listen(idle, session.SeatsOf(0), count)
 	}
 	assert.Positive(t, heard[Hurt])
 	assert.Equal(t, []int{1, 1}, []int{heard[Down], heard[Defeat]})
+}
+
+func TestEachListenerIsHeard(t *testing.T) {
+	dashes := func(listeners session.SeatSet) (n int) {
+		s, err := game.New(content.Default(), session.Start{Pilots: [session.Seats]*session.Pilot{{}, {}, {}}})
+		require.NoError(t, err)
+		var e ear
+		for tick := range 40 {
+			var row session.Row
+			if tick%10 == 5 {
+				row.Inputs[tick/10] = session.Input{Moving: true, Dash: true}
+			}
+			s.Apply(&row)
+			e.listen(s, listeners, func(effect Effect) {
+				if effect == Dash {
+					n++
+				}
+			})
+		}
+		return n
+	}
+	assert.Equal(t, []int{0, 1, 2}, []int{dashes(0), dashes(session.SeatsOf(1)), dashes(session.SeatsOf(0, 2))})
 }

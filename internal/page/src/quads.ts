@@ -117,8 +117,9 @@ export class Quads {
     const x = at(mark, 0);
     const y = at(mark, 1);
     const angle = 2 * Math.PI * at(mark, 3);
-    const cos = (Math.cos(angle) * slot.width) / 2;
-    const sin = (Math.sin(angle) * slot.width) / 2;
+    const half = (slot.width * at(mark, 4)) / 2;
+    const cos = Math.cos(angle) * half;
+    const sin = Math.sin(angle) * half;
     this.textured(mark);
     this.vertex(x - cos + sin, y - sin - cos, slot.left, slot.top);
     this.vertex(x + cos + sin, y + sin - cos, slot.right, slot.top);
