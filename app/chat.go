@@ -18,8 +18,20 @@ type chatScreen struct {
 func (c chatScreen) page() kit.Page {
 	page := c.nav.sheet("chat", "Chat", listWidth, kit.Panel{Child: chatHistory(c.room.view.Chat, 0)}, c.entry())
 	page.Focus, page.Anchor = "chat", kit.Bottom
+	page.Back = c.back
 	return page
 }
+
+func (c chatScreen) back() {
+	if c.drafted() {
+		c.room.cancelChat()
+	} else {
+		c.nav.back()
+	}
+}
+
+// drafted reports whether the entry shows a draft, which Escape cancels before it does anything else.
+func (c chatScreen) drafted() bool { return !c.input.couch() && c.room.chatField.Text != "" }
 
 // latest is the lobby's part of the chat, which leads to the rest.
 func (c chatScreen) latest() kit.Element {
@@ -47,14 +59,6 @@ func chatLines(note string, lines []lobby.Line, clipped int) kit.Element {
 	return kit.Live(kit.Lines(rows...))
 }
 
-// sayScreen takes one line, and goes back to flying.
-type sayScreen struct{ room *room }
-
-func (s sayScreen) page() kit.Page {
-	lines := chatLines("Enter sends, and Escape cancels. The run goes on.", last(s.room.view.Chat, 2*recentLines), 2)
-	return kit.Page{ID: "say", Width: 440, Anchor: kit.Bottom, Body: kit.Column(kit.Panel{Child: lines}, s.room.chatField)}
-}
-
 const (
 	// recentLines is how many the lobby and a run show.
 	recentLines = 4
@@ -72,9 +76,10 @@ func (r *room) hearChat(line netplay.Chat) {
 	}
 }
 
-func (r *room) freshLines() kit.Element {
+// freshLines is at most that many of the lines that have just come, or nothing.
+func (r *room) freshLines(most int) kit.Element {
 	var lines []lobby.Line
-	for _, line := range r.freshChat {
+	for _, line := range last(r.freshChat, most) {
 		if r.since(line.heard) <= freshFor {
 			lines = append(lines, line.Line)
 		}
@@ -82,22 +87,20 @@ func (r *room) freshLines() kit.Element {
 	return kit.If(len(lines) > 0, kit.Panel{Child: chatLines("", lines, 3)})
 }
 
-// sayTyped is what Enter does in the chat's field.
-func (r *room) sayTyped() {
-	_, inRun := r.nav.top().(sayScreen)
-	switch text := r.chatField.Text; {
-	case blank(text) && inRun:
-		r.nav.back()
-	case blank(text):
-		r.promptForChat()
-	case r.try(r.node.Say(text)):
-		r.chatField.Text = ""
-		if inRun {
-			r.nav.back()
-		}
+// newestLine floats over a screen that has no place for the chat.
+func (r *room) newestLine() kit.Element {
+	if len(r.freshChat) == 0 {
+		return nil
 	}
+	line := r.freshChat[len(r.freshChat)-1]
+	return kit.If(r.since(line.heard) <= freshFor, kit.Panel{Child: chatLines("", []lobby.Line{line.Line}, 2)})
 }
 
-func (r *room) promptForChat() {
-	r.nav.prompt(prompt{id: "message", title: "Say something", action: "Send", keys: true, done: r.node.Say})
+// showsChat reports whether a screen has the latest lines on it.
+func (r *room) showsChat(s screen) bool {
+	switch s.(type) {
+	case lobbyScreen, chatScreen, playScreen, pauseScreen, levelUpScreen:
+		return true
+	}
+	return r.composing()
 }

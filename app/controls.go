@@ -34,8 +34,15 @@ func (c controlsScreen) page() kit.Page {
 		{"Aim", "Automatic", "Point", "Right stick"},
 		{"Dash", k.Dash + " or Enter", "Right click", "A or RB"},
 		{"Decoy", k.Decoy + " or hold Enter", "Middle click", "X or LB"},
-		{"Drones", k.Drones + ", bay on " + k.Bay, "In the menu", "Y, bay on Back"},
+		{"Drones", k.Drones + " or Enter twice", "In the menu", "Y"},
+		{"Bay", k.Bay, "In the menu", "Back"},
 		{"Pause", "Escape", "Menu button", "Start"},
+	}
+	if c.prefs.tv {
+		// The remote comes first, and the mouse makes room for it.
+		for i, remote := range []string{"Remote", "Arrows", "Automatic", "OK", "Hold OK", "OK twice", "In the menu", "Back"} {
+			table[i] = [4]string{table[i][0], remote, table[i][3], table[i][1]}
+		}
 	}
 	rows := each(table, func(cells [4]string) kit.Element {
 		style := either(cells[0] == "", kit.Note, func(s string) kit.Text { return kit.Body(s).Sized(15) })
@@ -47,6 +54,9 @@ func (c controlsScreen) page() kit.Page {
 		rows = each(touchHints(), func(s string) kit.Element { return kit.Strong(s).In(kit.Accent) })
 	}
 	keys := when(!byTouch, fmt.Sprintf("Chat: %s · Mute: %s · Network overlay: %s", k.Chat, k.Mute, k.Overlay))
+	if c.prefs.tv && !byTouch {
+		keys = "The pause menu has the chat and the settings. On a keyboard, " + keys
+	}
 	done := kit.Primary(c.label, func() {
 		c.prefs.markControlsSeen()
 		c.nav.backThen(c.then)()
@@ -65,11 +75,13 @@ func controlHints(in *input) kit.Element {
 	k := in.prefs.keyLabels()
 	text := fmt.Sprintf("%s or arrows move · %s dashes · %s drops a decoy · %s sends drones · Escape pauses",
 		moveKeys(k), k.Dash, k.Decoy, k.Drones)
-	switch in.stage.Using {
-	case kit.Gamepad:
+	switch {
+	case in.stage.Using == kit.Gamepad:
 		text = "Left stick moves · A dashes · X drops a decoy · Y sends drones · Start pauses"
-	case kit.Touch:
+	case in.stage.Using == kit.Touch:
 		text = dotted(touchHints()...)
+	case in.prefs.tv:
+		text = "Arrows move · OK dashes · Holding OK drops a decoy · OK twice sends drones · Back pauses"
 	}
 	return kit.Panel{Child: kit.Lines(kit.Strong("Your guns fire by themselves").Centred(), kit.Note(text).Centred())}
 }

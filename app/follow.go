@@ -59,6 +59,7 @@ func (s *shell) follow() {
 	r.node.Read(view)
 	s.wallet.follow(view)
 	r.keepWayBack()
+	r.noteDraft()
 	if view.Result != nil && view.Run.ID != r.summed && !r.left {
 		r.summed, s.results = view.Run.ID, newResults(view)
 	}
@@ -80,6 +81,7 @@ func (s *shell) follow() {
 		s.results = nil
 		s.nav.show(flying)
 		r.followRun(s.prefs, s.stage.Page())
+		r.resumeDraft()
 	}
 	if s.room == r && !r.left {
 		r.followLink(func(lost cause) { s.printer.Print("link_lost", "", "cause", lost) })
@@ -105,6 +107,7 @@ func (s *shell) depart() {
 	if err != nil {
 		s.printer.Failure(s.stderr, err)
 	}
+	s.home.returned = r.view.Roster.ID != 0
 	s.wallet.onServer = false
 	s.wallet.load()
 	if s.results != nil && err != nil {

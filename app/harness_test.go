@@ -75,8 +75,12 @@ func freePort(t testing.TB) int {
 	return socket.LocalAddr().(*net.UDPAddr).Port
 }
 
-// start opens the app on a data folder.
+// start opens the app on a data folder, with a name so that none is asked for.
 func start(t *testing.T, dataDir string, args ...string) *player {
+	return startUnnamed(t, dataDir, append([]string{"--name", "Tester"}, args...)...)
+}
+
+func startUnnamed(t *testing.T, dataDir string, args ...string) *player {
 	p := launched(t, dataDir, args...)
 	p.t = t
 	return p

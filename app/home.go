@@ -24,6 +24,8 @@ type homeScreen struct {
 	address                  *kit.Field
 	// latest is the run to continue, or nil.
 	latest *saves.Run
+	// returned is true from a stay in a room until this screen shows again, when its focus starts afresh.
+	returned bool
 }
 
 func (h *homeScreen) findLatest() {
@@ -37,27 +39,45 @@ func (h *homeScreen) page() kit.Page {
 		kit.Body("Games nearby").In(kit.Muted), h.hostRows(), kit.Space(0), h.addressEntry(),
 		kit.If(!inBrowser, kit.Button("Can't see the game?", doctor)),
 	)
-	page := kit.Page{ID: "home", Width: 880, Anchor: kit.Top / 2, Focus: either(h.latest != nil, "Continue", "Host a game")}
+	page := kit.Page{ID: "home", Width: 880, Anchor: kit.Top / 2, Focus: h.focus()}
 	page.Body = kit.Column(h.notices.banner(), logo(), kit.Split(680, kit.Fixed(280, h.menu()), join))
-	if !blank(h.address.Text) {
-		page.Focus = "address"
-	}
-	for _, row := range h.hosts.rows {
-		if row.Reachable && h.hosts.keepsSeat(row.Host) {
-			page.Focus = hostID(row.Host)
-			break
-		}
-	}
-	if !inBrowser {
-		page.Back = func() { h.nav.ask("quit", "Quit Dark Cosmos?", "", stay, choice{"Quit", h.quit}) }
+	if !inBrowser || h.drafted() {
+		page.Back = h.back
 	}
 	return page
+}
+
+// drafted reports whether an address is in sight, which Escape clears before it does anything else.
+func (h *homeScreen) drafted() bool { return h.address.Text != "" && !h.input.couch() }
+
+func (h *homeScreen) back() {
+	if h.drafted() {
+		h.address.Set("")
+	} else {
+		h.nav.ask("quit", "Quit Dark Cosmos?", "", stay, choice{"Quit", h.quit})
+	}
+}
+
+// focus is what the player most likely came for.
+func (h *homeScreen) focus() string {
+	for _, row := range h.hosts.rows {
+		if row.Reachable && h.hosts.keepsSeat(row.Host) {
+			return hostID(row.Host)
+		}
+	}
+	switch {
+	case !blank(h.address.Text):
+		return "address"
+	case h.hosts.suggested != "":
+		return h.hosts.suggested
+	}
+	return either(h.latest != nil, "Continue", "Host a game")
 }
 
 func (h *homeScreen) menu() kit.Element {
 	saved := savesScreen{nav: h.nav, notices: h.notices, dataDir: h.options.DataDir, host: h.host, deleted: h.findLatest}
 	return kit.Column(
-		kit.Body("Flying as "+h.options.Name).In(kit.Muted).Clipped(1),
+		kit.Body(either(h.input.prefs.named, "Flying as "+h.options.Name, "Welcome, pilot")).In(kit.Muted).Clipped(1),
 		h.hostButtons(),
 		kit.Grid(130,
 			h.nav.link("Shop", h.shop), kit.Button("Saved runs", saved.open),
@@ -145,7 +165,7 @@ func (h *homeScreen) promptForAddress() {
 		id: "address", title: "Join by " + h.joinWords(), action: "Join", initial: h.address.Text,
 		numeric: !h.options.Relay.IsSet(), keys: true, preview: h.preview, then: h.join, other: choice{"Watch", h.watch},
 		done: func(typed string) error {
-			h.address.Text = typed
+			h.address.Set(typed)
 			return new(station.JoinOptions).Aim(h.options, typed)
 		},
 	})

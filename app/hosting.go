@@ -47,41 +47,63 @@ func hostHeading(view *station.View, facts string) kit.Element {
 }
 
 // hostInvitation is the other ways to pass a room on.
-func hostInvitation(r *room, clipboard func(string)) kit.Element {
-	view := &r.view
+func hostInvitation(r *room) kit.Element {
+	view, in := &r.view, r.nav.input
 	copier := func(label, text string) kit.Element {
-		return kit.If(text != "", kit.Button(label, func() {
-			clipboard(text)
+		// A TV has nowhere to paste.
+		return kit.If(text != "" && !in.prefs.tv, kit.Button(label, func() {
+			in.stage.Platform.Copy(text)
 			r.notices.tell("Copied " + text)
 		}))
 	}
-	var best string
 	var others []kit.Element
 	for i, own := range view.Addresses {
-		if i == 0 {
-			best = own.Addr.String()
-		} else {
+		if i > 0 {
 			others = append(others, kit.Note(when(i == 1, "Also at ")+own.Addr.String()+" ("+own.Interface+")").Sized(13))
 		}
 	}
-	link, caption := view.Page.Link, "Scan to play in a browser"
-	both := link != "" && view.Relay.Link != ""
-	switch {
-	case view.Relay.Link != "" && (link == "" || r.inviteAfar):
-		link, caption = view.Relay.Link, "Scan to play from anywhere"
-	case link == "" && best == "":
+	link, caption := r.invitation()
+	if link == "" {
 		return kit.Space(0)
-	case link == "":
-		link, caption = (&url.URL{Scheme: "darkcosmos", Host: best}).String(), "Scan to join in the app"
 	}
+	both := view.Page.Link != "" && view.Relay.Link != ""
 	swap := kit.Button(either(r.inviteAfar, "QR for this network", "QR for anywhere"), func() { r.inviteAfar = !r.inviteAfar })
 	return kit.Column(
-		kit.Picture{Name: link, Label: "QR code", Size: 160, Draw: func(pixels int) *image.RGBA { return drawQR(link, pixels) }},
+		qrPicture(link, 160),
 		kit.Note(caption).Sized(13).Centred(),
 		kit.If(both, swap.As("other QR")),
-		copier("Copy link", cmp.Or(view.Relay.Link, view.Page.Link)), copier("Copy address", best),
+		copier("Copy link", cmp.Or(view.Relay.Link, view.Page.Link)), copier("Copy address", bestAddress(view)),
 		kit.If(view.Page.Problem != "", kit.Note(view.Page.Problem).Sized(13).In(kit.Gold)), kit.Lines(others...),
 	)
+}
+
+// The captions of a QR code.
+const scanNearby, scanAfar, scanInApp = "Scan to play in a browser", "Scan to play from anywhere", "Scan to join in the app"
+
+// invitation is what a host's QR code holds, which is empty without a network, and its caption.
+func (r *room) invitation() (link, caption string) {
+	switch view := &r.view; {
+	case view.Relay.Link != "" && (view.Page.Link == "" || r.inviteAfar):
+		return view.Relay.Link, scanAfar
+	case view.Page.Link != "":
+		return view.Page.Link, scanNearby
+	}
+	return appLink(bestAddress(&r.view)), scanInApp
+}
+
+func bestAddress(view *station.View) string {
+	if len(view.Addresses) == 0 {
+		return ""
+	}
+	return view.Addresses[0].Addr.String()
+}
+
+func appLink(address string) string {
+	return when(address != "", (&url.URL{Scheme: "darkcosmos", Host: address}).String())
+}
+
+func qrPicture(link string, size float32) kit.Picture {
+	return kit.Picture{Name: link, Label: "QR code", Size: size, Draw: func(pixels int) *image.RGBA { return drawQR(link, pixels) }}
 }
 
 func drawQR(text string, pixels int) *image.RGBA {

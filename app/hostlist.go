@@ -22,6 +22,8 @@ type hostList struct {
 	fault      error
 	rows       []hostRow
 	remembered []known.Host
+	// suggested is the ID of a row that can be joined, or empty. It stays on its game as others come and go.
+	suggested string
 	// lostSeat is the room that may still keep a seat for this pilot, or 0.
 	lostSeat uint64
 }
@@ -29,6 +31,11 @@ type hostList struct {
 type hostRow struct {
 	discovery.Host
 	mismatch *lobby.Refusal
+}
+
+// joinable reports whether there is a seat to get. Other settings are no bar, since the host's can be used.
+func (r hostRow) joinable() bool {
+	return r.Reachable && !r.Closed && r.Pilots < r.MaxPilots && (r.mismatch == nil || r.mismatch.Reason == lobby.WrongContent)
 }
 
 // load reads what the device remembers of earlier rooms.
@@ -54,7 +61,7 @@ func (l *hostList) stop() {
 	if l.browser != nil {
 		l.tasks.Go(l.browser.Close)
 	}
-	l.browser, l.rows = nil, nil
+	l.browser, l.rows, l.suggested = nil, nil, ""
 }
 
 func (l *hostList) refresh() {
@@ -73,6 +80,35 @@ func (l *hostList) refresh() {
 			l.printer.Print("listed", "", "name", h.Name, "address", h.Where(), "reachable", h.Reachable)
 		}
 	}
+	l.suggest()
+}
+
+func (l *hostList) suggest() {
+	before := l.suggested
+	l.suggested = ""
+	for _, row := range l.rows {
+		if id := hostID(row.Host); row.joinable() && (l.suggested == "" || id == before) {
+			l.suggested = id
+		}
+	}
+}
+
+// silent is the remembered hosts that do not answer. A room that was handed on is remembered at each of its hosts,
+// so a name counts once, and not at all while a game is listed under it.
+func (l *hostList) silent() (hosts []known.Host) {
+	for _, old := range l.remembered {
+		listed := slices.ContainsFunc(l.rows, func(r hostRow) bool { return r.Addr.String() == old.Address || r.Name == old.Name })
+		if !listed && !slices.ContainsFunc(hosts, func(newer known.Host) bool { return newer.Name == old.Name }) {
+			hosts = append(hosts, old)
+		}
+	}
+	return hosts
+}
+
+// forget drops all that is remembered under a name. It is gone from the list even if the file cannot be written.
+func (l *hostList) forget(name string) error {
+	l.remembered = slices.DeleteFunc(l.remembered, func(old known.Host) bool { return old.Name == name })
+	return known.Forget(l.options.DataDir, name)
 }
 
 // ready receives from a channel if that takes no waiting.

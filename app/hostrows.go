@@ -3,10 +3,10 @@ package app
 import (
 	"fmt"
 	"image/color"
-	"slices"
 
 	"darkcosmos/app/internal/kit"
 	"darkcosmos/discovery"
+	"darkcosmos/internal/datadir/known"
 	"darkcosmos/netplay"
 )
 
@@ -31,21 +31,19 @@ func (h *homeScreen) hostRows() kit.Element {
 			"One shows here as soon as someone presses Host. If it doesn't, type its "+h.joinWords()+".")
 		rows = append(rows, kit.Panel{Roomy: true, Child: kit.Lines(kit.Body(text), kit.Note(note))})
 	}
-	silent := 0
-	for _, old := range h.hosts.remembered {
-		listed := func(r hostRow) bool {
-			return r.Addr.String() == old.Address || r.Name == old.Name && r.Fingerprint == old.Fingerprint
-		}
-		if silent < maxSilentHosts && !slices.ContainsFunc(h.hosts.rows, listed) {
-			silent++
-			facts := dotted("Played here before", "not answering now", old.Address)
-			rows = append(rows, kit.Control{
-				ID: "remembered " + old.Address, Press: func() { h.joiner.joinTyped(old.Address, netplay.GuestOptions{}) },
-				Child: kit.Lines(kit.Strong(old.Name).In(kit.Muted).Clipped(1), kit.Note(facts)),
-			})
-		}
+	silent := h.hosts.silent()
+	return kit.Column(append(rows, each(silent[:min(len(silent), maxSilentHosts)], h.silentRow)...)...)
+}
+
+func (h *homeScreen) silentRow(old known.Host) kit.Element {
+	facts := dotted("Played here before", "not answering now", old.Address)
+	try := kit.Control{
+		ID: "remembered " + old.Address, Press: func() { h.joiner.joinTyped(old.Address, netplay.GuestOptions{}) },
+		Child: kit.Lines(kit.Strong(old.Name).In(kit.Muted).Clipped(1), kit.Note(facts)),
 	}
-	return kit.Column(rows...)
+	forget := kit.Button("Forget", func() { h.notices.try(h.hosts.forget(old.Name)) }).As("forget " + old.Address)
+	forget.Label, forget.Careful = "Forget "+old.Name, true
+	return kit.Row(try, kit.Fixed(84, forget))
 }
 
 func (h *homeScreen) hostRow(row hostRow) kit.Element {

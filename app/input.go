@@ -31,6 +31,8 @@ const (
 	menuTilt = 0.6
 	// holdForDecoy lets a remote with only arrows and Enter drop a decoy.
 	holdForDecoy = 400 * time.Millisecond
+	// twiceForDrones lets it send the drones. The second press costs nothing, since the dash is still recharging.
+	twiceForDrones = 400 * time.Millisecond
 	// mouseRest is how long a mouse that lies still goes on aiming.
 	mouseRest = 3 * time.Second
 )
@@ -119,6 +121,8 @@ type presses struct {
 	dash, decoy bool
 	// enterDown is when Enter went down, until it is let go or has dropped a decoy.
 	enterDown time.Time
+	// lastEnter is when it last went down.
+	lastEnter time.Time
 }
 
 // steering is what the pilot holds, and uses up the presses. Under a menu it is nothing.

@@ -2,13 +2,10 @@ package app
 
 import (
 	"errors"
-	"fmt"
 
-	"darkcosmos/app/internal/kit"
 	"darkcosmos/discovery"
 	"darkcosmos/internal/command/report"
 	"darkcosmos/internal/datadir/settings"
-	"darkcosmos/internal/game/content"
 	"darkcosmos/internal/station"
 	"darkcosmos/lobby"
 	"darkcosmos/netplay"
@@ -87,7 +84,7 @@ func (j *joiner) refused(r joinRequest, err error, warning string) {
 	switch differences, _ := errors.AsType[station.Differences](err); {
 	case len(differences) > 0:
 		r.AdoptContent = true
-		j.askToAdopt(rejection.Message, differences, again)
+		j.askToAdopt(r, differences, again)
 	case rejection.Reason == lobby.WrongPassword:
 		askFor(&r.Password, passwordPrompt)
 	case rejection.Reason == lobby.BadToken:
@@ -117,14 +114,4 @@ func passwordPrompt(why string, use func(password string)) prompt {
 		id: "password", title: "Password", text: why, action: "Join", secret: true, next: use,
 		done: func(typed string) error { return either(typed == "", errors.New("Type it first, or cancel."), nil) },
 	}
-}
-
-func (j *joiner) askToAdopt(message string, differences station.Differences, adopt func()) {
-	all := each(differences, func(d content.Difference) kit.Element {
-		// The message itself names the first few.
-		return kit.If(len(differences) > 1, kit.Note(fmt.Sprintf("%s: %s there, %s here", d.Key, d.A, d.B)))
-	})
-	j.nav.open(fixedScreen(dialog("differences", "The settings differ", message,
-		kit.Grid(220, kit.Button("Use the host's settings", j.nav.backThen(adopt)), kit.Button("Cancel", j.nav.back)),
-		kit.Note("They apply to this room only."), kit.Lines(all...))))
 }

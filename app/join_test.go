@@ -57,7 +57,7 @@ func TestHostRowsSayWhatJoiningWouldMeet(t *testing.T) {
 	p.see("the password is wrong")
 	p.write("open sesame")
 	p.key(fyne.KeyReturn)
-	p.see("enemy.speed_percent is 120 there and 100 here")
+	p.see("Speed of all enemies: 120% there, 100% here.")
 	p.choose("Use the host's settings")
 	p.await("lobby")
 	assert.EqualValues(t, 120, p.room.view.Content.Enemy.SpeedPercent)

@@ -51,6 +51,9 @@ var windows = []struct {
 func (p *player) inspect(name string) {
 	p.t.Helper()
 	p.notices.passing = nil
+	if p.room != nil && !p.room.showsChat(p.shown()) {
+		p.room.freshChat = nil // like a toast, it floats over the page
+	}
 	p.stage.Update()
 	if p.room != nil {
 		p.room.guard = guard{}
@@ -135,8 +138,9 @@ func (p *player) tour(button, page string, inside ...func()) {
 }
 
 func TestHomeAndItsScreensFitEveryWindow(t *testing.T) {
-	empty := start(t, t.TempDir(), "--name", "Ada")
+	empty := startUnnamed(t, t.TempDir())
 	empty.inspect("first-start")
+	empty.tour("Host a game", "name")
 
 	running := hostPeer(t, longestNames[1], station.HostOptions{Password: "secret", StartWith: 1}, "pilot.invulnerable=true", "enemy.speed_percent=120")
 	dir := listing(t, running, hostPeer(t, longestNames[0], station.HostOptions{}))
@@ -214,6 +218,8 @@ func TestLobbyAndItsScreensFitEveryWindow(t *testing.T) {
 	p.inspect("no-network")
 	view.Hosting, view.Seat, view.Host.Address = false, 2, "192.168.178.123:7777"
 	p.inspect("guest")
+	view.Roster.Name = "Den TV"
+	p.inspect("guest-of-den")
 	view.Seat = session.NoSeat
 	p.inspect("spectator-lobby")
 }
@@ -246,7 +252,14 @@ func TestRunAndItsScreensFitEveryWindow(t *testing.T) {
 	require.NoError(t, guest.Request(session.Command{Kind: session.KindPause}))
 	p.await("pause")
 	p.pass(choiceGrace)
+	for range pausedLines {
+		require.NoError(t, guest.Say(strings.Repeat("So long a line. ", 8)))
+	}
+	p.until("the chat", func() bool { return len(p.room.view.Chat) == pausedLines })
 	p.inspect("pause")
+	p.room.promptForChat()
+	p.inspect("phrases")
+	p.nav.back()
 	p.choose("Save the run")
 	p.see("Saved.")
 	p.tour("Drone Bay", "drone-bay")
@@ -283,6 +296,9 @@ func TestRunAndItsScreensFitEveryWindow(t *testing.T) {
 	view.Last.Pause = session.PausedByGame
 	p.inspect("level-up")
 	require.Equal(t, "level-up", p.stage.Page().ID)
+	p.stage.Press(kit.Key(p.prefs.Keys.Chat))
+	p.inspect("say-at-level-up")
+	p.nav.back()
 	view.Seat = session.NoSeat
 	p.inspect("watching")
 	view.Seat = 0

@@ -28,16 +28,19 @@ func (l levelUpScreen) page() kit.Page {
 	how := fmt.Sprintf("%d s to pick one%s", l.offer.SecondsLeft, when(!l.couch, ", or press 1, 2 or 3"))
 	return kit.Page{ID: "level-up", Width: 780, Key: l.key, Back: l.room.pause, Body: kit.Column(
 		kit.Title("Level up").Sized(40).In(tint(l.room.view.Seat)).Centred(), kit.Body(how).In(kit.Muted).Centred(),
-		kit.Space(0), kit.Split(560, cards...),
+		kit.Space(0), kit.Split(560, cards...), l.room.freshLines(2),
 	)}
 }
 
 func (l levelUpScreen) pick(i uint8) { l.room.request(game.Pick(l.room.view.Seat, l.offer.Roll, i)) }
 
 func (l levelUpScreen) key(key kit.Key) bool {
+	if l.room.panelKey(key) {
+		return true
+	}
 	if len(key) == 1 && key[0] >= '1' && int(key[0]-'1') < len(l.offer.Choices) {
 		l.pick(key[0] - '1')
 		return true
 	}
-	return l.room.lateDash(key)
+	return false
 }

@@ -2,6 +2,7 @@ package app
 
 import (
 	"fmt"
+	"unicode/utf8"
 
 	"darkcosmos/app/internal/kit"
 	"darkcosmos/internal/game"
@@ -20,26 +21,65 @@ type lobbyScreen struct {
 
 func (l lobbyScreen) page() kit.Page {
 	view, roster := &l.room.view, &l.room.view.Roster
-	facts := dotted(when(roster.HasPassword(), "🔒\u00a0Password"), when(roster.Closed, "Closed to newcomers"),
-		when(roster.Spectators > 0, fmt.Sprintf("%d watching", roster.Spectators)),
+	facts := dotted(when(roster.Resuming && view.Hosting, "A saved run"), when(roster.HasPassword(), "🔒\u00a0Password"),
+		when(roster.Closed, "Closed to newcomers"), when(roster.Spectators > 0, fmt.Sprintf("%d watching", roster.Spectators)),
 		when(roster.Flags&uint32(game.Hard) != 0, "Hard mode"))
-	heading := kit.Lines(kit.Title(roster.Name).Sized(32).Clipped(2), kit.Note(dotted(view.Host.Address, millis(view.Ping), facts)))
-	var side kit.Element = kit.Space(0)
-	if view.Hosting && l.alone() {
-		heading = kit.Lines(kit.Title("Flying alone"), kit.Note(aloneNote))
-	} else if view.Hosting {
-		heading, side = hostHeading(view, facts), hostInvitation(l.room, l.input.stage.Platform.Copy)
-	} else if arenas := view.Content.Arenas; int(roster.Arena) < len(arenas) {
-		side = kit.Column(arenaPicture(&arenas[roster.Arena], 160), kit.Note(arenas[roster.Arena].Name).Centred())
+	heading, side := hostHeading(view, facts), kit.Element(kit.Space(0))
+	switch {
+	case !view.Hosting:
+		heading, side = guestHeading(view, facts), nextRun(view)
+	case l.alone():
+		heading, side = lobbyHeading("", "Flying alone", aloneNote), nextRun(view)
+	default:
+		side = hostInvitation(l.room)
 	}
 	crew := kit.Column(
 		kit.Grid(170, seatCard(view, 0), seatCard(view, 1)), kit.Grid(170, seatCard(view, 2), seatCard(view, 3)),
-		chatScreen{l.nav, l.room, l.input}.latest(),
+		l.chat().latest(),
 	)
-	return kit.Page{ID: "lobby", Focus: "go", Back: l.room.askToLeave, Anchor: kit.Top / 2, Body: kit.Column(
+	return kit.Page{ID: "lobby", Width: 880, Focus: "go", Back: l.back, Anchor: kit.Top / 4, Body: kit.Column(
 		l.room.notices.banner(), unsavedGold(view), kit.If(!view.Hosting, ownFault(view)), heading, l.room.askPanel(""),
 		kit.Split(760, kit.Fixed(220, l.menu()), crew, kit.Fixed(160, side)),
 	)}
+}
+
+func (l lobbyScreen) chat() chatScreen { return chatScreen{l.nav, l.room, l.input} }
+
+// back leaves the chat if that is being written in, and otherwise the room.
+func (l lobbyScreen) back() {
+	if !l.chat().drafted() && !l.room.typingIn() {
+		l.room.askToLeave()
+		return
+	}
+	l.room.cancelChat()
+	l.input.stage.Visit().SetFocus("go")
+}
+
+// lobbyHeading takes the place and the weight of a host's address.
+func lobbyHeading(above, name, below string) kit.Element {
+	const longestLarge = 16
+	title := kit.Title(name).Sized(either[float32](utf8.RuneCountInString(name) <= longestLarge, 64, 36))
+	return kit.Lines(kit.Note(above).Centred(), title.In(kit.Accent).Centred().Clipped(2), kit.Note(below).Centred(), kit.Space(16))
+}
+
+func guestHeading(view *station.View, facts string) kit.Element {
+	above := either(view.Roster.Resuming, "You are joining a saved run in the room", "You are in the room")
+	return lobbyHeading(above, view.Roster.Name, dotted(view.Host.Address, millis(view.Ping), facts))
+}
+
+// nextRun is what the host has chosen. A saved run goes on wherever it was, which the roster does not say.
+func nextRun(view *station.View) kit.Element {
+	arenas, roster := view.Content.Arenas, &view.Roster
+	switch {
+	case roster.Resuming:
+		return kit.Column(kit.Panel{Edge: kit.Gold, Child: kit.Column(kit.Strong("A saved run").In(kit.Gold).Centred(),
+			kit.Note("It goes on where it stopped. Each pilot who flew in it gets its own ship back.").Centred())})
+	case int(roster.Arena) >= len(arenas):
+		return kit.Space(0)
+	}
+	arena := &arenas[roster.Arena]
+	return kit.Column(kit.Panel{Child: kit.Lines(arenaPicture(arena, 136), kit.Space(4),
+		kit.Note("First arena").Centred(), kit.Strong(arena.Name).Centred().Clipped(2))})
 }
 
 const aloneNote = "Nobody can join a game in this page. To host for others, use the app or a relay's page."
@@ -61,7 +101,7 @@ func (l lobbyScreen) menu() kit.Element {
 		return kit.Column(first, status, own, l.serverButtons(), bottom)
 	}
 	arena := kit.Setting("Arena", view.Content.Arenas[view.Roster.Arena].Name, l.nav.opener(arenaScreen{l.nav, l.room}))
-	options := l.nav.link("Room options", roomOptionsScreen{l.nav, l.room, l.input.stage.Platform.Copy})
+	options := l.nav.link("Room options", roomOptionsScreen{l.nav, l.room})
 	return kit.Column(first, status, kit.If(!view.Roster.Resuming, own), kit.If(!view.Roster.Resuming, arena), options, bottom)
 }
 

@@ -128,10 +128,39 @@ func TestSettingsAreKeptBetweenStarts(t *testing.T) {
 	p.choose("Dash")
 	p.key(fyne.KeyW)
 
-	again := start(t, dir)
+	again := startUnnamed(t, dir)
 	want := settings.Default()
 	want.Name, want.Muted, want.TV, want.Keys.Dash, want.Keys.Up = "客厅🎮", true, true, "W", "Space"
 	assert.Equal(t, want, again.prefs.Settings)
 	assert.True(t, again.window.FullScreen())
 	again.see("Flying as 客厅🎮")
+}
+
+func TestAGuestIsToldThatTheRunIsASavedOne(t *testing.T) {
+	host := fly(t, t.TempDir(), calm...)
+	host.key(fyne.KeyEscape)
+	host.choose("Save and quit")
+	host.choose("Continue")
+	host.see("A saved run")
+	p := start(t, t.TempDir(), "--join", host.address())
+	p.choose("Use the host's settings")
+	p.await("lobby")
+	p.see("A saved run")
+	assert.NotContains(t, p.text(), "First arena")
+	p.inspect("guest-saved")
+}
+
+func TestThePauseScreenShowsALatecomerTheWayIn(t *testing.T) {
+	host := fly(t, t.TempDir(), append([]string{"--browser=false"}, calm...)...)
+	host.key(fyne.KeyEscape)
+	host.see(host.address())
+	assert.Equal(t, "darkcosmos://"+host.address(), host.scan())
+
+	guest := start(t, t.TempDir(), append([]string{"--join", host.address(), "--set", "pilot.invulnerable=true"}, calm...)...)
+	guest.await("pause")
+	guest.see(host.address())
+	assert.Equal(t, "darkcosmos://"+host.address(), guest.scan())
+	require.NoError(t, host.room.node.SetClosed(true))
+	guest.see("closed to newcomers")
+	assert.NotContains(t, guest.text(), host.address())
 }

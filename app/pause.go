@@ -19,13 +19,13 @@ type pauseScreen struct {
 
 func (p pauseScreen) page() kit.Page {
 	nav, r, host := p.nav, p.room, p.room.view.Hosting
-	buttons := kit.Grid(200,
+	buttons := kit.Grid(155,
 		kit.If(r.seated(), nav.link("Drone Bay", droneBayScreen{nav, r})),
 		nav.link("Chat", chatScreen{nav, r, p.input}),
 		nav.link("Settings", p.settings),
 		nav.link("Controls", p.controls),
 		kit.If(host, nav.link("Change the run", tuningScreen{nav, r})),
-		kit.If(host, nav.link("Room options", roomOptionsScreen{nav, r, p.input.stage.Platform.Copy})),
+		kit.If(host, nav.link("Room options", roomOptionsScreen{nav, r})),
 		kit.If(host && game.Cheats, nav.link("Cheats", cheatsScreen{nav, r})),
 		kit.If(r.canSave(), kit.Button("Save the run", r.save)),
 		kit.If(host, kit.Button("End the run", r.askToEnd)),
@@ -36,9 +36,17 @@ func (p pauseScreen) page() kit.Page {
 	page := dialog("pause", title, pausedBy(&r.view),
 		unsavedGold(&r.view), r.askPanel(""), kit.Primary("Resume", r.resume), buttons,
 	).FocusedOn("Resume")
-	page.Back, page.Key, page.Notices = r.resume, r.lateDash, linkWarning(&r.view)
+	page.Back, page.Key, page.Notices = r.resume, r.panelKey, linkWarning(&r.view)
+	chat := kit.If(len(r.view.Chat) > 0, kit.Panel{Child: chatLines("", last(r.view.Chat, pausedLines), 2)})
+	if latecomers := r.latecomers(); chat != nil || latecomers != nil {
+		page.Width += 2*kit.Gap + pauseSideWidth
+		page.Body = kit.Split(700, kit.Lines(page.Body), kit.Fixed(pauseSideWidth, kit.Lines(kit.Column(chat, latecomers))))
+	}
 	return page
 }
+
+// The chat and the way in stand beside the menu, and must fit a TV's height together.
+const pauseSideWidth, pausedLines = 300, 3
 
 func pausedBy(view *station.View) string {
 	var names []string

@@ -36,7 +36,7 @@ func (p playScreen) page() kit.Page {
 	return kit.Page{
 		ID: "run", Playing: true, Width: 440, Anchor: kit.Bottom, Back: r.pause, Key: p.key, Thumbs: p.thumbs(),
 		Body: kit.Column(
-			r.freshLines(), r.askPanel(p.howToAnswer()), hints, watching,
+			r.freshLines(recentLines), r.askPanel(p.howToAnswer()), hints, watching,
 			kit.If(byMouse, menu), kit.Space(hudRow),
 		),
 		Notices: kit.Column(linkWarning(&r.view), kit.If(waiting.Words != "", kit.Panel{Child: waiting})),
@@ -74,10 +74,8 @@ func (p playScreen) waiting() string {
 func (p playScreen) key(key kit.Key) bool {
 	r, keys, name := p.room, &p.prefs.Keys, string(key)
 	switch {
-	case name == keys.Chat && p.input.couch():
-		r.promptForChat()
 	case name == keys.Chat:
-		p.nav.open(sayScreen{r})
+		r.openChat()
 	case name == keys.Mute:
 		p.prefs.setSound(p.prefs.Muted)
 		r.notices.tell(either(p.prefs.Muted, "Sound is off.", "Sound is on."))
@@ -92,7 +90,7 @@ func (p playScreen) key(key kit.Key) bool {
 	case !r.seated():
 		return false
 	case key == kit.KeyEnter:
-		r.run.dash, r.run.enterDown = true, r.now
+		p.pressEnter()
 	case name == keys.Dash:
 		r.run.dash = true
 	case name == keys.Decoy:
@@ -105,4 +103,13 @@ func (p playScreen) key(key kit.Key) bool {
 		return false
 	}
 	return true
+}
+
+// pressEnter dashes, and sends the drones if it is the second press in quick succession.
+func (p playScreen) pressEnter() {
+	r := p.room
+	if r.since(r.run.lastEnter) <= twiceForDrones && r.view.Sim.DroneBay(r.view.Seat).Ready {
+		r.request(game.DeployDrones(r.view.Seat))
+	}
+	r.run.dash, r.run.enterDown, r.run.lastEnter = true, r.now, r.now
 }

@@ -17,5 +17,5 @@ func (p portalScreen) page() kit.Page {
 		kit.Body(fmt.Sprintf("%d s to choose the next arena", portal.SecondsLeft)).In(kit.Muted).Centred(),
 		arenaCards(r.view.Content, portal.Next, func(index uint8) { r.request(game.PickArena(index)) }),
 	)
-	return kit.Page{ID: "portal", Width: listWidth, Focus: arenaID(portal.Next), Key: r.lateDash, Back: r.pause, Body: body}
+	return kit.Page{ID: "portal", Width: listWidth, Focus: arenaID(portal.Next), Key: r.panelKey, Back: r.pause, Body: body}
 }

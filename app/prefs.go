@@ -17,6 +17,8 @@ type prefs struct {
 	settings.Settings
 	options station.Options
 	tv      bool
+	// named is false while the name in use is a stand-in that nobody has chosen.
+	named bool
 
 	platform kit.Platform
 	sound    *sound.Player
@@ -33,6 +35,7 @@ func loadPrefs(l launch, platform kit.Platform, sound *sound.Player, notices *no
 	if l.flags.Name == "" && p.Name != "" {
 		p.options.Name = p.Name
 	}
+	p.named = l.flags.Name != "" || p.Name != ""
 	p.options.Listed = p.options.Listed || p.RelayList
 	hosting, err := settings.HostingFile(l.options.DataDir).Load()
 	if err != nil {

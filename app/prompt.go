@@ -10,9 +10,13 @@ import (
 // prompt asks for one line of text, from a real keyboard or the one on the screen.
 type prompt struct {
 	id, title, text, warning string
-	// action labels the button that submits.
+	// action labels the button that submits, and initial is a default that typing replaces.
 	action, initial string
 	secret          bool
+	// picks are answers that take one press. They stand in for the on-screen keys until those are asked for.
+	picks []string
+	// draft, if set, is a field that outlives the prompt. Its own Submit takes the text, in place of done and then.
+	draft *kit.Field
 	// numeric starts with the number pad, and keys shows the on-screen keys whatever the mode.
 	numeric, keys bool
 	// preview, if set, says what the text so far would mean.
@@ -45,7 +49,11 @@ type promptScreen struct {
 
 func (n *navigator) prompt(p prompt) {
 	s := &promptScreen{prompt: p, nav: n, rows: either(p.numeric, numberKeys, letterKeys)}
-	s.field = &kit.Field{ID: "text", Label: p.title, Secret: p.secret, Text: p.initial, Submit: func() { s.submit(p.then) }}
+	s.field = p.draft
+	if s.field == nil {
+		s.field = &kit.Field{ID: "text", Label: p.title, Secret: p.secret, Submit: func() { s.submit(p.then) }}
+		s.field.Offer(p.initial)
+	}
 	n.open(s)
 }
 
@@ -71,21 +79,41 @@ func (s *promptScreen) page() kit.Page {
 		status = s.preview(text)
 	}
 	thumbs := s.nav.input.thumbs()
-	onScreen := s.keys && !thumbs || s.nav.input.couch()
+	couch := s.nav.input.couch()
+	onScreen := s.keys && !thumbs || couch && len(s.picks) == 0
+	focus := when(onScreen, s.firstKey())
+	if !onScreen && couch && (s.draft == nil || blank(s.draft.Text)) {
+		focus = pickID(s.picks[0])
+	}
 	buttons := kit.Grid(96,
 		kit.Button(s.action, s.field.Submit).As("submit"),
 		kit.If(s.other.label != "", kit.Button(s.other.label, func() { s.submit(s.other.then) })),
-		kit.Button("Cancel", s.nav.back),
+		kit.Button("Cancel", s.cancel),
 		kit.If(!onScreen && !thumbs, kit.Button("Keyboard", func() {
 			s.keys = true
 			s.nav.input.stage.Visit().SetFocus(s.firstKey())
 		})),
 	)
-	return kit.Page{ID: s.id, Width: 600, Focus: when(onScreen, s.firstKey()), Body: kit.Panel{Roomy: true, Child: kit.Column(
+	return kit.Page{ID: s.id, Width: 600, Focus: focus, Back: s.cancel, Body: kit.Panel{Roomy: true, Child: kit.Column(
 		kit.Title(s.title), kit.If(s.text != "", kit.Body(s.text)), kit.If(s.warning != "", kit.Body(s.warning).In(kit.Gold)),
-		kit.Row(s.field, kit.If(onScreen, kit.Fixed(72, kit.Button("Clear", func() { s.field.Text = "" })))),
-		status, kit.If(onScreen, s.keyboard()), buttons,
+		kit.Row(s.field, kit.If(onScreen, kit.Fixed(72, kit.Button("Clear", func() { s.field.Set("") })))),
+		status, kit.If(onScreen, s.keyboard()),
+		kit.If(!onScreen && len(s.picks) > 0, kit.Grid(140, each(s.picks, s.pick)...)), buttons,
 	)}}
+}
+
+func (s *promptScreen) cancel() {
+	s.field.Set("")
+	s.nav.back()
+}
+
+func pickID(text string) string { return "offered " + text }
+
+func (s *promptScreen) pick(text string) kit.Element {
+	return kit.Control{ID: pickID(text), Child: kit.Body(text).In(kit.Accent).Centred().Clipped(2), Press: func() {
+		s.field.Set(text)
+		s.field.Submit()
+	}}
 }
 
 func (s *promptScreen) firstKey() string { return "key " + s.rows[0][:1] }
@@ -105,7 +133,7 @@ func (s *promptScreen) keyboard() kit.Element {
 	}
 	erase := kit.KeyCap("Delete", func() {
 		_, size := utf8.DecodeLastRuneInString(s.field.Text)
-		s.field.Text = s.field.Text[:len(s.field.Text)-size]
+		s.field.Set(s.field.Text[:len(s.field.Text)-size])
 	})
 	next := switchTo("abc", letterKeys)
 	switch {
@@ -122,5 +150,5 @@ func (s *promptScreen) keyboard() kit.Element {
 }
 
 func (s *promptScreen) typer(text string) func() {
-	return func() { s.field.Text += text }
+	return func() { s.field.Set(when(!s.field.Selected, s.field.Text) + text) }
 }

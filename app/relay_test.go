@@ -71,7 +71,7 @@ func TestTheRelayIsSetKeptAndShown(t *testing.T) {
 func TestTheCodeCanBePassedOnDuringARun(t *testing.T) {
 	relay, _ := stubRelay(t)
 	p := fly(t, t.TempDir(), "--relay", relay.URL)
-	p.nav.open(roomOptionsScreen{p.nav, p.room, p.stage.Platform.Copy})
+	p.nav.open(roomOptionsScreen{p.nav, p.room})
 	p.see("K7QXM")
 	p.choose("Copy link")
 	assert.Regexp(t, "^"+relay.URL+`/#K7QXM\.[0-9a-f]{32}\.`, p.app.Clipboard().Content())

@@ -32,6 +32,8 @@ type room struct {
 	linked netplay.Target
 
 	chatField *kit.Field
+	// drafting is true if a line was being written when the lobby was last shown.
+	drafting bool
 	// freshChat is the latest lines, which a run shows for a while. The view has them all.
 	freshChat []freshLine
 	run       run

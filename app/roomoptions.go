@@ -9,9 +9,8 @@ import (
 
 // roomOptionsScreen is the host's, in the lobby and during a run.
 type roomOptionsScreen struct {
-	nav       *navigator
-	room      *room
-	clipboard func(text string)
+	nav  *navigator
+	room *room
 }
 
 func (o roomOptionsScreen) page() kit.Page {
@@ -30,7 +29,7 @@ func (o roomOptionsScreen) page() kit.Page {
 	case roster.Running && o.nav.input.prefs.options.Home.IsSet():
 		parts = append(parts, kit.Note(aloneNote))
 	case roster.Running:
-		parts = append(parts, hostHeading(view, ""), hostInvitation(r, o.clipboard))
+		parts = append(parts, hostHeading(view, ""), hostInvitation(r))
 	case !view.Roster.Resuming:
 		choose := func(flags game.Flags) { r.try(r.node.ChooseFlags(flags)) }
 		parts = append(parts, kit.Note("The next run"), flagSwitches(game.Flags(roster.Flags), choose))

@@ -46,10 +46,10 @@ func (r *room) followRun(prefs *prefs, page kit.Page) {
 	paused := view.Last.Pause&^session.PausedByGame != 0
 	if state.paused && !paused && r.seated() {
 		state.menu = false
-		r.nav.closeAll()
+		r.closeMenus()
 	}
 	state.paused = paused
-	if page.Focus == waitID || page.Playing && paused && r.seated() && !state.menu {
+	if page.Focus == waitID || page.Playing && paused && r.seated() && !state.menu || r.composing() {
 		state.interrupted = r.now
 	}
 
@@ -62,7 +62,7 @@ func (r *room) followRun(prefs *prefs, page kit.Page) {
 	if choice != state.choice {
 		state.choice, state.interrupted = choice, r.now
 		if choice != "" && !paused {
-			r.nav.closeAll()
+			r.closeMenus()
 		}
 	}
 }
@@ -71,6 +71,9 @@ func (r *room) followRun(prefs *prefs, page kit.Page) {
 func (r *room) lateDash(key kit.Key) bool {
 	return key == kit.KeyEnter && r.since(r.run.interrupted) < choiceGrace
 }
+
+// panelKey is the keys of a panel that interrupts flying.
+func (r *room) panelKey(key kit.Key) bool { return r.chatKey(key) || r.lateDash(key) }
 
 func (r *room) pause()  { r.setMenu(true) }
 func (r *room) resume() { r.setMenu(false) }

@@ -210,7 +210,7 @@ func TestPauseMenuResultsAndAnotherRun(t *testing.T) {
 	p.choose("Hard mode")
 	p.choose("Enemy")
 	p.choose("enemy.speed_percent")
-	p.write("0000")
+	p.write("10000")
 	p.key(fyne.KeyReturn)
 	p.see("must be from 0 to 1000")
 	p.key(fyne.KeyEscape, fyne.KeyRight)

@@ -9,21 +9,28 @@ import (
 
 // page is that of the screen on top, with what all screens share.
 func (s *shell) page() kit.Page {
-	var page kit.Page
-	if top := s.nav.top(); top == nil {
-		page = s.baseScreen().page()
-	} else {
-		page = top.page()
-		if page.Back == nil {
-			page.Back = s.nav.back
-		}
+	shown := s.shown()
+	page := shown.page()
+	if s.nav.top() != nil && page.Back == nil {
+		page.Back = s.nav.back
 	}
 	if s.nav.base == flying && !page.Playing {
 		// While the run goes on behind a panel, the pilot must still see it.
 		page.Dim = page.Dim || s.room.run.menu || s.room.view.Last.Pause != 0 || causeOf(&s.room.view) != linked
 	}
-	page.Notices = kit.Column(page.Notices, s.notices.toasts())
+	var chat kit.Element
+	if s.room != nil && !s.room.showsChat(shown) {
+		chat = s.room.newestLine()
+	}
+	page.Notices = kit.Column(page.Notices, chat, s.notices.toasts())
 	return page
+}
+
+func (s *shell) shown() screen {
+	if top := s.nav.top(); top != nil {
+		return top
+	}
+	return s.baseScreen()
 }
 
 // baseScreen picks the screen that the state calls for, and gives it what it needs.
@@ -72,7 +79,7 @@ func (s *shell) newHome() *homeScreen {
 	h.address = &kit.Field{
 		ID: "address", Label: "Game to join", Placeholder: "Address, code or link", Submit: h.join,
 	}
-	s.joiner.retype = func(typed string) { h.address.Text = cmp.Or(typed, h.address.Text) }
+	s.joiner.retype = func(typed string) { h.address.Offer(cmp.Or(typed, h.address.Text)) }
 	return h
 }
 

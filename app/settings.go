@@ -44,8 +44,8 @@ func (s settingsScreen) setBrowser(on bool) {
 }
 
 func (s settingsScreen) promptForName() {
-	s.nav.prompt(prompt{
-		id: "name", title: "Your name", text: when(s.inRoom, "It applies from the next room."),
-		action: "Save", initial: s.prefs.options.Name, done: s.prefs.setName,
+	s.nav.askName(nameQuestion{
+		title: "Your name", note: when(s.inRoom, "It applies from the next room."),
+		current: s.prefs.options.Name, action: "Save", take: s.prefs.setName,
 	})
 }

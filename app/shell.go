@@ -117,6 +117,10 @@ func (s *shell) turned(id string) {
 	if s.room != nil {
 		s.room.armGuard(s.stage)
 	}
+	if id == "home" && s.home.returned {
+		s.home.returned = false
+		s.stage.Visit().SetFocus("")
+	}
 }
 
 // replay returns the one that plays, or nil.

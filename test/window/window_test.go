@@ -121,7 +121,7 @@ func TestTwoWindowsHostFindJoinAndFly(t *testing.T) {
 	host.at("home")
 	host.press("Return", "lobby")
 	guest.Await("listed", "name=客厅🎮", "address=10.77.0.1:7777", "reachable=true")
-	guest.press("Right Return", "lobby")
+	guest.press("Return", "lobby")
 	guest.press("Return", "controls")
 	guest.press("Return", "lobby")
 	host.press("Return", "controls")
@@ -177,12 +177,12 @@ func TestARunSurvivesInRealWindows(t *testing.T) {
 
 	// Watching, and then joining late.
 	guest.open().Await("listed", "reachable=true")
-	guest.press("Right Right Return", "run")
+	guest.press("Right Return", "run")
 	assert.Len(t, guest.Events("joined", "pilot=-1"), 1)
 	guest.press("Escape", "pause")
 	guest.do("key", "Down", "Down", "Right", "Return")
 	guest.Await("listed", "reachable=true")
-	guest.press("Left Return", "run")
+	guest.press("Return", "run")
 	assert.Len(t, guest.Events("joined", "pilot=1"), 1)
 
 	// A crash, and one press to get the seat back.

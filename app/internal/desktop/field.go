@@ -14,6 +14,8 @@ type entry struct {
 	widget.Entry
 	window *window
 	id     string
+	// selected is the field's Selected, as it was last acted on.
+	selected bool
 }
 
 // entryOf returns a field's entry, with any text that a screen has set since.
@@ -22,13 +24,26 @@ func entryOf(f *kit.Field) *entry {
 	if !ok {
 		e = &entry{id: f.ID}
 		e.PlaceHolder, e.Password, e.Wrapping = f.Placeholder, f.Secret, fyne.TextWrap(fyne.TextTruncateClip)
-		e.OnChanged = func(text string) { f.Text = text }
+		e.OnChanged = func(text string) {
+			if text != f.Text { // it also hears what entryOf sets
+				f.Set(text)
+				e.selected = false
+			}
+		}
 		e.ExtendBaseWidget(e)
+		e.MinSize() // builds the renderer, without which Fyne's entry takes no key
 		f.Widget = e
 	}
-	if e.Text != f.Text {
+	if e.Text != f.Text || e.selected != f.Selected {
+		e.selected = f.Selected
+		if e.SelectedText() != "" {
+			e.Entry.TypedKey(&fyne.KeyEvent{Name: fyne.KeyEnd}) // a selection would outlive its text
+		}
 		e.SetText(f.Text)
 		e.CursorColumn = utf8.RuneCountInString(f.Text)
+		if f.Selected {
+			e.Entry.TypedShortcut(&fyne.ShortcutSelectAll{})
+		}
 		e.Refresh()
 	}
 	return e
@@ -40,7 +55,7 @@ func (e *entry) keeps(key kit.Key) bool {
 	case kit.KeyLeft:
 		return e.CursorColumn > 0
 	case kit.KeyRight:
-		return e.CursorColumn < utf8.RuneCountInString(e.Text)
+		return e.CursorColumn < utf8.RuneCountInString(e.Text) || e.SelectedText() != ""
 	case kit.KeyUp, kit.KeyDown, kit.KeyEnter, kit.KeyEscape, kit.KeyTab:
 		return false
 	}

@@ -67,8 +67,16 @@ type Field struct {
 	Secret, Prose bool
 	// Text is kept up to date by the platform. A screen may set it, which puts the cursor at its end.
 	Text string
+	// Selected marks the text as a default, which typing replaces. The platform clears it at the first edit.
+	Selected bool
 	// Submit is what Enter does.
 	Submit func()
 	// Widget is the platform's own, for the cursor and the selection.
 	Widget any
 }
+
+// Set gives the field a text that typing adds to.
+func (f *Field) Set(text string) { f.Text, f.Selected = text, false }
+
+// Offer gives the field a default.
+func (f *Field) Offer(text string) { f.Text, f.Selected = text, text != "" }

@@ -61,7 +61,7 @@ func (b *browser) handle(kind event, args []js.Value) {
 		b.boundModifier = b.boundModifier && !isModifier(key)
 	case onEdit:
 		if t := b.placed.Find(args[0].String()); t != nil && t.Field != nil {
-			t.Field.Text = args[1].String()
+			t.Field.Set(args[1].String())
 			b.shown = b.shown[:0] // the page has changed by itself
 			s.Update()
 		}

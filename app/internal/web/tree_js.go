@@ -37,6 +37,7 @@ type node struct {
 	On      bool `json:"on,omitzero"`
 	Secret  bool `json:"secret,omitzero"`
 	Prose   bool `json:"prose,omitzero"`
+	Offered bool `json:"offered,omitzero"`
 	Dim     bool `json:"dim,omitzero"`
 	Playing bool `json:"playing,omitzero"`
 }
@@ -130,6 +131,7 @@ func (t *tree) add(e kit.Element) {
 		t.targets = append(t.targets, kit.Target{Control: kit.Control{ID: e.ID, Press: e.Submit}, Field: e})
 		t.parent(node{
 			Kind: "field", ID: e.ID, Text: e.Text, Label: e.Label, Hint: e.Placeholder, Secret: e.Secret, Prose: e.Prose,
+			Offered: e.Selected,
 		})
 	}
 }

@@ -59,6 +59,15 @@ func Remember(dataDir string, h Host) error {
 	return err
 }
 
+// Forget drops every host that List gives that name, and with it the warning of a changed certificate.
+func Forget(dataDir, name string) error {
+	_, err := file(dataDir).Update(func(s *stored) error {
+		s.Hosts = slices.DeleteFunc(s.Hosts, func(e entry) bool { return plaintext.Clip(e.Name, plaintext.MaxName) == name })
+		return nil
+	})
+	return err
+}
+
 // List returns the hosts, newest first. With an error there are none, and the player should see it.
 func List(dataDir string) ([]Host, error) {
 	s, err := file(dataDir).Load()

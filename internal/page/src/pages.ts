@@ -2,7 +2,7 @@
 import { announce } from "./announcer.ts";
 import { On, tell } from "./app.ts";
 import { byId, page } from "./dom.ts";
-import { fill, nest, repaintPictures, units } from "./parts.ts";
+import { fill, nest, repaintPictures, selectDefault, units } from "./parts.ts";
 import { size } from "./screen.ts";
 
 export const shown = { id: "", playing: false };
@@ -91,6 +91,7 @@ export function watchPages(): void {
     if (target instanceof HTMLInputElement) tell(On.Edit, target.dataset.id ?? "", target.value);
   });
   page.addEventListener("focusin", ({ target }) => {
+    if (target instanceof HTMLInputElement) selectDefault(target);
     // A button that is being clicked gets Go's focus when it is pressed. Sooner, the page might scroll under it.
     if (target instanceof HTMLElement && target.matches(".field, .control:focus-visible")) tookFocus(target);
   });

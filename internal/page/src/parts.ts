@@ -5,7 +5,7 @@ import { cssColour, textWidth } from "./dom.ts";
 import { size } from "./screen.ts";
 
 type Flag = "bold" | "heading" | "centred" | "live" | "roomy" | "narrow" | "chosen" | "slider" | "on" | "secret"
-  | "prose" | "dim" | "playing";
+  | "prose" | "offered" | "dim" | "playing";
 
 /** The node of app/internal/web/tree_js.go, which leaves out what is zero. */
 export type Node = { kind: string } & Partial<
@@ -154,6 +154,15 @@ function dressField(input: HTMLInputElement, part: Part): void {
   setAttribute(input, "spellcheck", `${prose}`);
   setAttribute(input, "enterkeyhint", prose ? "send" : "go");
   if (input.value !== (part.text ?? "")) input.value = part.text ?? "";
+  const newlyOffered = !!part.offered && !input.hasAttribute("data-offered");
+  input.toggleAttribute("data-offered", !!part.offered);
+  // Selecting takes the focus in some browsers, so a field without it waits until it gets it.
+  if (newlyOffered && input === document.activeElement) selectDefault(input);
+}
+
+/** Has typing replace a field's text, if that is still its default. */
+export function selectDefault(input: HTMLInputElement): void {
+  if (input.hasAttribute("data-offered")) input.setSelectionRange(0, input.value.length);
 }
 
 const within = (part: Part, kind: string): Part | undefined =>
