@@ -27,9 +27,9 @@ const inBrowser = runtime.GOOS == "js"
 
 // launch is what the command line asks for.
 type launch struct {
-	flags             options.Flags
-	host, tv, version bool
-	port              int
+	flags                     options.Flags
+	host, screen, tv, version bool
+	port                      int
 	// join is the address of --join, and link the one given as an argument.
 	join, link string
 
@@ -46,6 +46,7 @@ func parse(args []string, stdout, stderr io.Writer) (l launch, err error) {
 	}
 	l.flags.Register(set)
 	set.BoolVar(&l.host, "host", false, "host a room at once")
+	set.BoolVar(&l.screen, "screen", false, "host a room at once, and take no seat in it")
 	set.IntVar(&l.port, "port", 0, "UDP and TCP port to host on (default: 7777, or another if that is taken)")
 	set.StringVar(&l.join, "join", "", "join the host at this `address`, marked as ready")
 	set.BoolVar(&l.tv, "tv", false, "full screen, with large type and an on-screen keyboard")
@@ -54,8 +55,8 @@ func parse(args []string, stdout, stderr io.Writer) (l launch, err error) {
 		return l, err
 	}
 	l.link = set.Arg(0)
-	switch {
-	case set.NArg() > 1, l.host && l.join != "", l.link != "" && (l.host || l.join != ""):
+	switch hosts := l.host || l.screen; {
+	case set.NArg() > 1, hosts && l.join != "", l.link != "" && (hosts || l.join != ""):
 		return l, errors.New("Give only one of --host, --join ADDRESS and darkcosmos://ADDRESS.")
 	case l.port < 0 || l.port > 65535:
 		return l, fmt.Errorf("--port must be from 0 to 65535, not %d.", l.port)

@@ -99,7 +99,7 @@ func (r *room) newestLine() kit.Element {
 // showsChat reports whether a screen has the latest lines on it.
 func (r *room) showsChat(s screen) bool {
 	switch s.(type) {
-	case lobbyScreen, chatScreen, playScreen, pauseScreen, levelUpScreen:
+	case lobbyScreen, chatScreen, playScreen, pauseScreen, levelUpScreen, sharedLevelUpScreen:
 		return true
 	}
 	return r.composing()

@@ -70,6 +70,11 @@ func (c controlsScreen) page() kit.Page {
 
 func moveKeys(k settings.Keys) string { return k.Up + " " + k.Left + " " + k.Down + " " + k.Right }
 
+const (
+	padHint        = "Left stick moves · A dashes · X drops a decoy · Y sends drones · Start pauses"
+	secondKeysHint = "Arrows move · Enter dashes · Right Shift drops a decoy · Enter twice sends drones"
+)
+
 // controlHints stand in for the card when the run began without this pilot's say.
 func controlHints(in *input) kit.Element {
 	k := in.prefs.keyLabels()
@@ -77,7 +82,7 @@ func controlHints(in *input) kit.Element {
 		moveKeys(k), k.Dash, k.Decoy, k.Drones)
 	switch {
 	case in.stage.Using == kit.Gamepad:
-		text = "Left stick moves · A dashes · X drops a decoy · Y sends drones · Start pauses"
+		text = padHint
 	case in.stage.Using == kit.Touch:
 		text = dotted(touchHints()...)
 	case in.prefs.tv:

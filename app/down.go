@@ -22,13 +22,25 @@ func (d downScreen) page() kit.Page {
 	}
 	// It asks first, so it is the one that a stray arrow may reach.
 	giveUp := kit.Button("Give up", either(view.Hosting, r.askToEnd, r.askToLeave))
-	page := r.guarded(dialog("down", "You are down", "Only a pilot who comes back can revive you. "+awaitedText(view),
+	names := r.downed()
+	title := either(r.alone(), "You are", strings.Join(names, " and ")+either(len(names) == 1, " is", " are")) + " down"
+	page := r.guarded(dialog("down", title, "Only a pilot who comes back can revive you. "+awaitedText(view),
 		waitControl("Waiting…", share),
 		kit.Grid(200, giveUp, kit.If(r.canSave(), kit.Button("Save and quit", r.saveAndQuit))),
 		r.askPanel(""), linkWarning(view),
 	), r.pause)
 	page.Dim = true
 	return page
+}
+
+// downed names the device's pilots who are down.
+func (r *room) downed() (names []string) {
+	for seat := range r.view.Places().Set().All() {
+		if ship := r.view.Sim.Pilot(seat); ship.Downed {
+			names = append(names, shortName(ship.Name))
+		}
+	}
+	return names
 }
 
 // awaited returns the seats of the whole ships, if all of those are parked and a pilot lies waiting for them.

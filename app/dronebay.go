@@ -7,15 +7,20 @@ import (
 	"darkcosmos/app/internal/kit"
 	"darkcosmos/internal/game"
 	"darkcosmos/internal/game/render"
+	"darkcosmos/session"
 )
 
 type droneBayScreen struct {
-	nav  *navigator
-	room *room
+	nav   *navigator
+	room  *room
+	place int
 }
 
 func (d droneBayScreen) page() kit.Page {
-	seat := d.room.view.Seat
+	seat := d.room.sofa.seat(d.place)
+	if seat == session.NoSeat {
+		return dialog("drone-bay", "This pilot has left", "", kit.Button("Close", d.nav.back))
+	}
 	bay := d.room.view.Sim.DroneBay(seat)
 	var slots []kit.Element
 	for slot, kind := range bay.Loadout {
@@ -30,7 +35,7 @@ func (d droneBayScreen) page() kit.Page {
 				}
 				loadout := bay.Loadout
 				loadout[slot] = (kind + 1) % game.DroneKindCount
-				d.room.request(game.Loadout(seat, loadout))
+				d.room.requestFor(d.place, game.Loadout(seat, loadout))
 			},
 		})
 	}
@@ -41,11 +46,16 @@ func (d droneBayScreen) page() kit.Page {
 		state = fmt.Sprintf("Recharging for %d s more. Press a drone to change its kind.", bay.SecondsLeft)
 	}
 	deploy := kit.Primary("Deploy", func() {
-		if d.room.request(game.DeployDrones(seat)) {
+		if d.room.requestFor(d.place, game.DeployDrones(seat)) {
 			d.nav.back()
 		}
 	})
-	return dialog("drone-bay", "Drone Bay", state, kit.Bar{Share: float32(bay.Percent) / 100, Color: tint(seat)},
+	title := "Drone Bay" + when(!d.room.alone(), " of "+d.room.sofa.name(d.place))
+	page := dialog("drone-bay", title, state, kit.Bar{Share: float32(bay.Percent) / 100, Color: tint(seat)},
 		kit.Column(slots...), kit.Row(kit.If(bay.Ready, deploy), kit.Button("Close", d.nav.back)),
 		kit.Note(when(d.room.view.Last.Pause == 0, "The run goes on meanwhile."))).FocusedOn(deploy.ID)
+	if d.place != ownPlace {
+		page.Key = d.room.sofa.ownKey
+	}
+	return page
 }

@@ -6,12 +6,16 @@ import (
 	"darkcosmos/app/internal/kit"
 	"darkcosmos/internal/station"
 	"darkcosmos/netplay"
-	"darkcosmos/session"
 )
 
 func (s *shell) host(h station.HostOptions) {
 	h.Port, h.OnHostLoss = s.port, netplay.TakeOverIfConfirmed
+	h.Screen = h.Screen || h.Resume != nil && !s.ownPilotFlew(h.Resume)
 	open := func(o station.Options) (*station.Station, error) { return station.Host(o, h) }
+	if h.Screen {
+		s.enter("Can't host", nil, open)
+		return
+	}
 	s.onceNamed("Host", func() { s.enter("Can't host", nil, open) })
 }
 
@@ -24,17 +28,14 @@ func (s *shell) join(j joinRequest) {
 // enter opens a node and follows it from now on, or says why not under a title.
 func (s *shell) enter(failure string, j *joinRequest, open func(station.Options) (*station.Station, error)) {
 	r := &room{clock: &s.clock, nav: s.nav, notices: s.notices, tasks: s.tasks, joined: j}
+	r.sofa = newSofa(r, s.input, s.wallet)
 	r.chatField = &kit.Field{ID: "chat", Label: "Chat", Placeholder: "Say something", Prose: true, Submit: r.sayTyped}
 	o := s.prefs.options
 	o.OnEvent = func(event station.Event) {
 		s.printer.Event(event)
-		switch event := event.(type) {
+		switch event.(type) {
 		case station.Checkpoint:
 			return
-		case netplay.Seated:
-			if event.Seat != session.NoSeat {
-				s.seat.Take(o.Name, event.RoomID)
-			}
 		case station.Ended:
 			s.tasks.post(s.wallet.load)
 		}
@@ -60,6 +61,7 @@ func (s *shell) follow() {
 	s.wallet.follow(view)
 	r.keepWayBack()
 	r.noteDraft()
+	s.noteSeat()
 	if view.Result != nil && view.Run.ID != r.summed && !r.left {
 		r.summed, s.results = view.Run.ID, newResults(view)
 	}
@@ -89,6 +91,21 @@ func (s *shell) follow() {
 	}
 }
 
+// noteSeat keeps the note that leads back to the room after a crash, as the device's seats and name change.
+func (s *shell) noteSeat() {
+	r := s.room
+	name := when(r.seated(), s.prefs.options.Name)
+	switch {
+	case name == r.noted || r.view.Phase == netplay.Gone || causeOf(&r.view) != linked:
+		return
+	case name == "":
+		s.seat.Leave()
+	default:
+		s.seat.Take(name, r.view.Roster.ID)
+	}
+	r.noted = name
+}
+
 // depart is the end of a stay in a room, wanted or not.
 func (s *shell) depart() {
 	r, err := s.room, s.room.view.Err
@@ -97,7 +114,7 @@ func (s *shell) depart() {
 	s.tasks.Go(func() { s.settleGold(r.node) })
 	departure, admitted := errors.AsType[*netplay.Departure](err)
 	switch {
-	case r.view.Roster.ID == 0 || !r.seated():
+	case r.noted == "":
 	case admitted && departure.Reason != netplay.Kicked && r.view.Roster.Running:
 		s.seat.Lose()
 	default:

@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"darkcosmos/app/internal/kit"
-	"darkcosmos/internal/station"
+	"darkcosmos/internal/game"
 )
 
 const hitBuzz, downBuzz = 40 * time.Millisecond, 300 * time.Millisecond
@@ -20,8 +20,8 @@ func canVibrate(platform kit.Platform) bool {
 	return ok && v.CanVibrate()
 }
 
-func (h *haptics) feel(platform kit.Platform, view *station.View, wanted bool) {
-	before, own := *h, view.Sim.Pilot(view.Seat)
+func (h *haptics) feel(platform kit.Platform, own game.Pilot, wanted bool) {
+	before := *h
 	*h = haptics{own.HitTicks, own.Downed}
 	switch v, ok := platform.(kit.Vibrator); {
 	case !ok, !wanted:

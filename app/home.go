@@ -79,6 +79,7 @@ func (h *homeScreen) menu() kit.Element {
 	return kit.Column(
 		kit.Body(either(h.input.prefs.named, "Flying as "+h.options.Name, "Welcome, pilot")).In(kit.Muted).Clipped(1),
 		h.hostButtons(),
+		kit.If(!h.options.Home.IsSet(), kit.Button("Be only the screen", func() { h.host(station.HostOptions{Screen: true}) })),
 		kit.Grid(130,
 			h.nav.link("Shop", h.shop), kit.Button("Saved runs", saved.open),
 			kit.Button("Replays", func() { openReplays(h.nav, h.options.DataDir) }), h.nav.link("Controls", h.controls),

@@ -9,7 +9,7 @@ import (
 )
 
 // canSave reports whether this device keeps the run. A server keeps that of a pilot who is signed in.
-func (r *room) canSave() bool { return r.seated() && !signedIn(&r.view) }
+func (r *room) canSave() bool { return r.mayPause() && !signedIn(&r.view) }
 
 func (r *room) save() {
 	r.saveThen(func() { r.notices.tell("Saved. Find it under Saved runs.") })
@@ -69,8 +69,9 @@ func (r *room) confirmLeaving(wish leave) {
 			choice{"Leave, and let them fly on", func() { r.sayGoodbye(true, wish.quit) }}, closeRoom)
 	case view.Hosting && others > 0:
 		r.nav.ask("leave", "Close the room?", people+" in it, and will be sent home.", stay, closeRoom)
-	case view.Roster.Running && r.seated() && !wish.quit && !wish.saved && !wish.goldLost:
+	case view.Roster.Running && r.mayPause() && !wish.quit && !wish.saved && !wish.goldLost:
 		cost := "You keep your gold" + when(!view.Hosting, ", and give up your seat") + "." +
+			when(view.Places().Set().Len() > 1, " Everyone on this device leaves; Pilots lets one go alone.") +
 			when(r.canSave(), " The run so far stays under Continue.")
 		r.nav.ask("leave", "Leave the run?", cost, stay, choice{"Leave", goodbye})
 	default:
@@ -82,7 +83,7 @@ func (r *room) confirmLeaving(wish leave) {
 func othersPresent(view *station.View) int {
 	others := view.Roster.Spectators
 	for seat, m := range view.Roster.Seats {
-		if m.Taken && !m.Away && uint8(seat) != view.Seat {
+		if m.Taken && !m.Away && !view.Places().Set().Has(uint8(seat)) {
 			others++
 		}
 	}

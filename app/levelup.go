@@ -2,6 +2,7 @@ package app
 
 import (
 	"fmt"
+	"strconv"
 
 	"darkcosmos/app/internal/kit"
 	"darkcosmos/internal/game"
@@ -16,12 +17,11 @@ type levelUpScreen struct {
 func (l levelUpScreen) page() kit.Page {
 	var cards []kit.Element
 	for i, c := range l.offer.Choices {
-		level := when(c.Level > 1 && c.Upgrade != game.Supplies, fmt.Sprint("Level ", c.Level))
 		words := kit.Lines(kit.Strong(c.Name).Sized(22).Centred(),
-			kit.Body(dotted(level, c.Gain)).In(kit.Accent).Centred(), kit.Note(c.Description).Centred())
+			kit.Body(gainOf(c)).In(kit.Accent).Centred(), kit.Note(c.Description).Centred())
 		// The roll is in the ID, so that each level-up starts with the focus on its first card.
 		cards = append(cards, kit.Control{
-			ID: fmt.Sprint("pick ", l.offer.Roll, i), Press: func() { l.pick(uint8(i)) }, Careful: true,
+			ID: fmt.Sprint("pick ", l.offer.Roll, i), Press: func() { l.room.sofa.pick(ownPlace, i) }, Careful: true,
 			Child: kit.Column(kit.Space(0), upgradePicture(c.Upgrade, 64), words, kit.Space(0)),
 		})
 	}
@@ -32,15 +32,23 @@ func (l levelUpScreen) page() kit.Page {
 	)}
 }
 
-func (l levelUpScreen) pick(i uint8) { l.room.request(game.Pick(l.room.view.Seat, l.offer.Roll, i)) }
+func gainOf(c game.Choice) string {
+	return dotted(when(c.Level > 1 && c.Upgrade != game.Supplies, fmt.Sprint("Level ", c.Level)), c.Gain)
+}
 
 func (l levelUpScreen) key(key kit.Key) bool {
 	if l.room.panelKey(key) {
 		return true
 	}
-	if len(key) == 1 && key[0] >= '1' && int(key[0]-'1') < len(l.offer.Choices) {
-		l.pick(key[0] - '1')
-		return true
+	card, numbered := cardNumber(key)
+	if numbered {
+		l.room.sofa.pick(ownPlace, card)
 	}
-	return false
+	return numbered
+}
+
+// cardNumber returns the card that a digit stands for.
+func cardNumber(key kit.Key) (card int, ok bool) {
+	n, err := strconv.Atoi(string(key))
+	return n - 1, err == nil && n >= 1 && n <= len(game.Offer{}.Choices)
 }

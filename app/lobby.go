@@ -8,6 +8,7 @@ import (
 	"darkcosmos/internal/game"
 	"darkcosmos/internal/station"
 	"darkcosmos/lobby"
+	"darkcosmos/session"
 )
 
 // lobbyScreen is also the hosting screen: a host's lobby stands under its address.
@@ -22,7 +23,7 @@ type lobbyScreen struct {
 func (l lobbyScreen) page() kit.Page {
 	view, roster := &l.room.view, &l.room.view.Roster
 	facts := dotted(when(roster.Resuming && view.Hosting, "A saved run"), when(roster.HasPassword(), "🔒\u00a0Password"),
-		when(roster.Closed, "Closed to newcomers"), when(roster.Spectators > 0, fmt.Sprintf("%d watching", roster.Spectators)),
+		when(roster.Closed, "Closed to newcomers"), watchers(roster),
 		when(roster.Flags&uint32(game.Hard) != 0, "Hard mode"))
 	heading, side := hostHeading(view, facts), kit.Element(kit.Space(0))
 	switch {
@@ -34,8 +35,8 @@ func (l lobbyScreen) page() kit.Page {
 		side = hostInvitation(l.room)
 	}
 	crew := kit.Column(
-		kit.Grid(170, seatCard(view, 0), seatCard(view, 1)), kit.Grid(170, seatCard(view, 2), seatCard(view, 3)),
-		l.chat().latest(),
+		kit.Grid(170, seatCard(l.room, 0), seatCard(l.room, 1)), kit.Grid(170, seatCard(l.room, 2), seatCard(l.room, 3)),
+		l.room.sofa.cardHelp(), l.chat().latest(),
 	)
 	return kit.Page{ID: "lobby", Width: 880, Focus: "go", Back: l.back, Anchor: kit.Top / 4, Body: kit.Column(
 		l.room.notices.banner(), unsavedGold(view), kit.If(!view.Hosting, ownFault(view)), heading, l.room.askPanel(""),
@@ -89,26 +90,31 @@ func (l lobbyScreen) alone() bool { return l.input.prefs.options.Home.IsSet() }
 
 func (l lobbyScreen) menu() kit.Element {
 	view, leave := &l.room.view, kit.Button("Leave", l.room.askToLeave)
-	if !l.room.seated() {
-		return kit.Column(kit.Body("You are watching. The run shows here when it starts."), leave)
+	sit := l.room.sofa.seatButton()
+	if !l.room.mayPause() {
+		return kit.Column(kit.Body("You are watching. The run shows here when it starts."), sit, leave)
 	}
 	hulls := l.shop
 	hulls.hullsOnly = true
 	first, status := l.goButton()
-	own := kit.Setting("Hull", hullOf(view, view.Seat).String(), l.nav.opener(hulls))
+	own := sit
+	if seat := l.room.sofa.seat(ownPlace); seat != session.NoSeat {
+		choose := kit.Setting("Hull", hullOf(view, seat).String(), l.nav.opener(hulls))
+		own = kit.If(l.room.sofa.isOwn(ownPlace) && !view.Roster.Resuming, choose)
+	}
 	bottom := kit.Row(l.nav.link("Shop", l.shop), leave)
 	if !view.Hosting {
 		return kit.Column(first, status, own, l.serverButtons(), bottom)
 	}
 	arena := kit.Setting("Arena", view.Content.Arenas[view.Roster.Arena].Name, l.nav.opener(arenaScreen{l.nav, l.room}))
 	options := l.nav.link("Room options", roomOptionsScreen{l.nav, l.room})
-	return kit.Column(first, status, kit.If(!view.Roster.Resuming, own), kit.If(!view.Roster.Resuming, arena), options, bottom)
+	return kit.Column(first, status, own, kit.If(!view.Roster.Resuming, arena), options, bottom)
 }
 
 // goButton starts a host's run, or marks a client as ready, and says what is being waited for.
 func (l lobbyScreen) goButton() (_, status kit.Element) {
 	r, view, roster := l.room, &l.room.view, &l.room.view.Roster
-	setReady := func(ready bool) { r.try(r.node.Wish(ready, l.shop.wallet.Setup())) }
+	setReady := func(ready bool) { r.sofa.setReady(view.Places().Of(view.Seat), ready) }
 	pilots, ready := roster.Count()
 	note := readiness(roster)
 	label, press := "Start", func() { r.try(r.node.Start()) }
@@ -120,7 +126,10 @@ func (l lobbyScreen) goButton() (_, status kit.Element) {
 		label, press = "Ready", func() { setReady(true) }
 	case view.Roster.Resuming:
 		label, note = "Resume", "Each pilot gets its own ship back, also by joining later."
-	case pilots == 1:
+	case pilots == 0:
+		note = "Waiting for pilots. This screen takes no seat."
+		press = func() { r.notices.tell("Nobody has a seat yet.") }
+	case pilots == 1 && r.alone():
 		label, note = "Start alone", when(!l.alone(), "Friends can also join mid-run.")
 	case ready < pilots:
 		label = "Start anyway"
@@ -128,7 +137,7 @@ func (l lobbyScreen) goButton() (_, status kit.Element) {
 	if int(roster.Needed) > pilots {
 		note = fmt.Sprintf("Starts when %d pilots are ready", roster.Needed)
 	}
-	if card := l.controls; !card.prefs.ControlsSeen {
+	if card := l.controls; !card.prefs.ControlsSeen && r.sofa.has(ownPlace) {
 		card.label, card.then = label, press
 		press = l.nav.opener(card)
 	}
@@ -150,30 +159,4 @@ func readiness(roster *lobby.Roster) string {
 		}
 	}
 	return dotted(fmt.Sprintf("%d of %d ready", ready, pilots), when(reconnecting > 0, fmt.Sprint(reconnecting, " reconnecting")))
-}
-
-func hullOf(view *station.View, seat uint8) game.Hull {
-	setup, _ := game.DecodeSetup(view.Roster.Seats[seat].Setup) // the host has checked it
-	return setup.Hull
-}
-
-func seatCard(view *station.View, seat uint8) kit.Element {
-	m := view.Roster.Seats[seat]
-	if !m.Taken {
-		return kit.Panel{Child: kit.Lines(kit.Space(11.5), kit.Note("Free seat").Centred(), kit.Space(11.5))}
-	}
-	state, shade := "Not ready", kit.Muted
-	switch {
-	case m.Host:
-		state, shade = "Host", kit.Good
-	case m.Saved:
-		state = "Saved ship"
-	case m.Away:
-		state, shade = dotted(when(m.Ready, "Ready"), "reconnecting"), kit.Gold
-	case m.Ready:
-		state, shade = "Ready", kit.Good
-	}
-	ping := when(!m.Host && !m.Away, millis(view.Health[seat].Ping))
-	facts := kit.Note(dotted(state, either(seat == view.Seat, "you", ping))).Sized(13).In(shade)
-	return pilotCard(seat, m.Name, hullPicture(hullOf(view, seat), seat, 42), facts)
 }

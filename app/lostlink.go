@@ -77,7 +77,7 @@ func (l lostLinkScreen) words() (title, text string) {
 
 func hasOtherSuccessor(view *station.View) bool {
 	successors := view.Roster.Successors()
-	return len(successors) > 1 || len(successors) == 1 && successors[0] != view.Seat
+	return len(successors) > 1 || len(successors) == 1 && !view.Places().Set().Has(successors[0])
 }
 
 // linkWarning says that the host, or a pilot, has fallen silent, and why if this device knows.
@@ -92,7 +92,7 @@ func linkWarning(view *station.View) kit.Element {
 	}
 	for seat, m := range view.Roster.Seats {
 		quiet := view.Health[seat].Quiet
-		if m.Taken && !m.Away && uint8(seat) != view.Seat && quiet >= station.SilenceWarning {
+		if m.Taken && !m.Away && !view.Places().Set().Has(uint8(seat)) && quiet >= station.SilenceWarning {
 			return warning("No word from "+shortName(m.Name)+" for "+seconds(quiet), nil)
 		}
 	}

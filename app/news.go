@@ -28,6 +28,8 @@ func (r *room) hear(event station.Event, inRun bool) {
 		if inRun {
 			tell(shortName(e.Name) + " is no longer in the run.")
 		}
+	case netplay.Unseated:
+		tell(e.Why.Text)
 	case station.Desync:
 		tell("A device fell out of sync, and takes the host's state." + when(e.Report != "", " The report is "+e.Report))
 	case netplay.Reconnected:
@@ -66,6 +68,7 @@ func (r *room) hostNews(change hostChange) string {
 	for _, m := range r.view.Roster.Seats {
 		if m.Host {
 			host = shortName(m.Name)
+			break
 		}
 	}
 	switch {

@@ -20,7 +20,8 @@ type pauseScreen struct {
 func (p pauseScreen) page() kit.Page {
 	nav, r, host := p.nav, p.room, p.room.view.Hosting
 	buttons := kit.Grid(155,
-		kit.If(r.seated(), nav.link("Drone Bay", droneBayScreen{nav, r})),
+		kit.If(r.alone(), nav.link("Drone Bay", droneBayScreen{nav, r, ownPlace})),
+		either(r.seated(), kit.Element(nav.link("Pilots", pilotsScreen{r})), r.sofa.seatButton()),
 		nav.link("Chat", chatScreen{nav, r, p.input}),
 		nav.link("Settings", p.settings),
 		nav.link("Controls", p.controls),
@@ -32,7 +33,7 @@ func (p pauseScreen) page() kit.Page {
 		kit.Button("Leave", r.askToLeave),
 		kit.If(r.canSave(), kit.Button("Save and quit", r.saveAndQuit)),
 	)
-	title := either(r.seated(), "Paused", "Watching")
+	title := either(r.mayPause(), "Paused", "Watching")
 	page := dialog("pause", title, pausedBy(&r.view),
 		unsavedGold(&r.view), r.askPanel(""), kit.Primary("Resume", r.resume), buttons,
 	).FocusedOn("Resume")
@@ -50,8 +51,11 @@ const pauseSideWidth, pausedLines = 300, 3
 
 func pausedBy(view *station.View) string {
 	var names []string
+	if view.Last.Pause&session.PausedByHost != 0 && !view.Hosting {
+		names = append(names, "the host")
+	}
 	for seat := range uint8(session.Seats) {
-		if view.Last.Pause&session.PausedBy(seat) != 0 && seat != view.Seat {
+		if view.Last.Pause&session.PausedBy(seat) != 0 && !view.Places().Set().Has(seat) {
 			names = append(names, shortName(view.Roster.Seats[seat].Name))
 		}
 	}

@@ -22,7 +22,7 @@ func (p playScreen) page() kit.Page {
 	if r.run.hints {
 		hints = controlHints(p.input)
 	}
-	if seat := r.followed(); !r.seated() {
+	if seat := r.followed(); r.crew() == 0 {
 		watching = kit.Control{ID: "follow", Press: func() { r.watchNext(1) }, Child: kit.Lines(
 			kit.Strong("Watching "+r.view.Sim.Pilot(seat).Name).In(tint(seat)).Centred().Clipped(1),
 			kit.Note(either(p.input.stage.Using == kit.Touch, "Tap to follow", "Left and Right follow")+" another pilot").Centred(),
@@ -36,7 +36,7 @@ func (p playScreen) page() kit.Page {
 	return kit.Page{
 		ID: "run", Playing: true, Width: 440, Anchor: kit.Bottom, Back: r.pause, Key: p.key, Thumbs: p.thumbs(),
 		Body: kit.Column(
-			r.freshLines(recentLines), r.askPanel(p.howToAnswer()), hints, watching,
+			r.freshLines(recentLines), r.askPanel(p.howToAnswer()), hints, watching, p.wayIn(),
 			kit.If(byMouse, menu), kit.Space(hudRow),
 		),
 		Notices: kit.Column(linkWarning(&r.view), kit.If(waiting.Words != "", kit.Panel{Child: waiting})),
@@ -61,7 +61,7 @@ func (p playScreen) waiting() string {
 	}
 	var names []string
 	for _, seat := range view.Sim.Choosing() {
-		if seat != view.Seat {
+		if !view.Places().Set().Has(seat) {
 			names = append(names, shortName(view.Sim.Pilot(seat).Name))
 		}
 	}
@@ -87,29 +87,19 @@ func (p playScreen) key(key kit.Key) bool {
 		r.watchNext(-1)
 	case !r.seated() && (key == kit.KeyRight || name == keys.Right):
 		r.watchNext(1)
-	case !r.seated():
-		return false
-	case key == kit.KeyEnter:
-		p.pressEnter()
-	case name == keys.Dash:
-		r.run.dash = true
-	case name == keys.Decoy:
-		r.run.decoy = true
-	case name == keys.Drones:
-		r.request(game.DeployDrones(r.view.Seat))
-	case name == keys.Bay:
-		p.nav.open(droneBayScreen{p.nav, r})
 	default:
-		return false
+		return r.sofa.flightKey(key)
 	}
 	return true
 }
 
-// pressEnter dashes, and sends the drones if it is the second press in quick succession.
-func (p playScreen) pressEnter() {
+// wayIn keeps the address of a host that is only a screen in sight, or is nothing.
+func (p playScreen) wayIn() kit.Element {
 	r := p.room
-	if r.since(r.run.lastEnter) <= twiceForDrones && r.view.Sim.DroneBay(r.view.Seat).Ready {
-		r.request(game.DeployDrones(r.view.Seat))
+	if !r.view.Hosting || r.view.Roster.Closed || r.sofa.has(ownPlace) && r.sofa.isOwn(ownPlace) {
+		return nil
 	}
-	r.run.dash, r.run.enterDown, r.run.lastEnter = true, r.now, r.now
+	address, code, _, _ := r.waysIn()
+	ways := dotted(address, when(code != "", "room code "+code))
+	return kit.If(ways != "", kit.Panel{Child: kit.Strong("Join at " + ways).Sized(20).In(kit.Accent).Centred()})
 }

@@ -19,6 +19,8 @@ type prefs struct {
 	tv      bool
 	// named is false while the name in use is a stand-in that nobody has chosen.
 	named bool
+	// phoneMenus lets the phones that are gamepads work the menus.
+	phoneMenus bool
 
 	platform kit.Platform
 	sound    *sound.Player
@@ -42,6 +44,7 @@ func loadPrefs(l launch, platform kit.Platform, sound *sound.Player, notices *no
 		notices.problem(err)
 	}
 	p.options.NoBrowser = p.options.NoBrowser || !hosting.Browser
+	p.phoneMenus = hosting.PhoneMenus
 	if !p.options.Relay.IsSet() {
 		if err := p.useRelay(p.Relay); err != nil {
 			notices.problem(fmt.Errorf("The relay in the settings is not in use. %w", err))
@@ -65,12 +68,21 @@ func (p *prefs) change(edit func(*settings.Settings)) {
 }
 
 func (p *prefs) setBrowser(on bool) {
+	p.changeHosting(func(h *settings.Hosting) { h.Browser = on })
+	p.options.NoBrowser = !on
+}
+
+func (p *prefs) setPhoneMenus(on bool) {
+	p.changeHosting(func(h *settings.Hosting) { h.PhoneMenus = on })
+	p.phoneMenus = on
+}
+
+func (p *prefs) changeHosting(edit func(*settings.Hosting)) {
 	_, err := settings.HostingFile(p.options.DataDir).Update(func(h *settings.Hosting) error {
-		h.Browser = on
+		edit(h)
 		return nil
 	})
 	p.tellIfUnsaved(err)
-	p.options.NoBrowser = !on
 }
 
 func (p *prefs) tellIfUnsaved(err error) {

@@ -19,6 +19,9 @@ type room struct {
 
 	node *station.Station
 	view station.View
+	sofa *sofa
+	// noted is the name under which the device has noted its seat, or empty.
+	noted string
 	// joined is nil for a room that this device opened. next, if set, is where to go once it is left.
 	joined, next *joinRequest
 	// warning is the latest notice from before being admitted, such as of a changed certificate.
@@ -50,6 +53,20 @@ type room struct {
 func (r *room) seated() bool                   { return r.view.Seat != session.NoSeat }
 func (r *room) try(err error) bool             { return r.notices.try(err) }
 func (r *room) request(c session.Command) bool { return r.try(r.node.Request(c)) }
+
+func (r *room) requestFor(place int, c session.Command) bool {
+	return r.try(r.node.RequestFor(place, c))
+}
+
+// mayPause reports whether this device's menu stops the run. A watcher's does not.
+func (r *room) mayPause() bool { return r.seated() || r.view.Hosting }
+
+// renameWith keeps a hosted room's name that of its host.
+func (r *room) renameWith(former, name string) {
+	if r.view.Hosting && r.view.Roster.Name == former {
+		r.try(r.node.SetName(name))
+	}
+}
 
 // keepWayBack gives a browser the way back to the room. A page that hosts has none, since the room goes with it.
 func (r *room) keepWayBack() {

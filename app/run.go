@@ -23,7 +23,6 @@ type run struct {
 	choice string
 	// interrupted is when a panel last came up that the pilot had not asked for.
 	interrupted time.Time
-	presses
 }
 
 const (
@@ -36,7 +35,7 @@ const (
 func (r *room) followRun(prefs *prefs, page kit.Page) {
 	view, state := &r.view, &r.run
 	if state.id != view.Run.ID {
-		*state = run{id: view.Run.ID, began: r.now, hints: !prefs.ControlsSeen && r.seated()}
+		*state = run{id: view.Run.ID, began: r.now, hints: !prefs.ControlsSeen && r.sofa.has(ownPlace)}
 	}
 	if state.hints && r.since(state.began) > hintsFor {
 		state.hints = false
@@ -44,17 +43,18 @@ func (r *room) followRun(prefs *prefs, page kit.Page) {
 	}
 	// Anyone may resume, and then nobody should be left in a menu with a ship in play.
 	paused := view.Last.Pause&^session.PausedByGame != 0
-	if state.paused && !paused && r.seated() {
+	if state.paused && !paused && r.mayPause() {
 		state.menu = false
 		r.closeMenus()
 	}
 	state.paused = paused
-	if page.Focus == waitID || page.Playing && paused && r.seated() && !state.menu || r.composing() {
+	if page.Focus == waitID || page.Playing && paused && r.mayPause() && !state.menu || r.composing() {
 		state.interrupted = r.now
 	}
 
+	r.sofa.followOffers()
 	choice := ""
-	if offer, ok := view.Sim.Offer(view.Seat); ok {
+	if offer, ok := r.offer(); ok {
 		choice = fmt.Sprint("roll ", offer.Roll)
 	} else if view.Hosting && view.Sim.Portal().Stage == game.PortalChoosing {
 		choice = "portal"
@@ -65,6 +65,29 @@ func (r *room) followRun(prefs *prefs, page kit.Page) {
 			r.closeMenus()
 		}
 	}
+}
+
+// offer returns the first level-up that waits for one of the device's pilots.
+func (r *room) offer() (game.Offer, bool) {
+	for seat := range r.view.Places().Set().All() {
+		if offer, ok := r.view.Sim.Offer(seat); ok {
+			return offer, true
+		}
+	}
+	return game.Offer{}, false
+}
+
+// alone reports whether the device's own pilot is its only one.
+func (r *room) alone() bool {
+	return r.view.Places().Set().Len() == 1 && r.sofa.has(ownPlace) && r.sofa.isOwn(ownPlace)
+}
+
+// crew is the seats that the camera frames. A host that is only a screen shows them all, and a watcher follows one.
+func (r *room) crew() session.SeatSet {
+	if !r.seated() && r.view.Hosting {
+		return session.SeatsOf(0, 1, 2, 3)
+	}
+	return r.view.Places().Set()
 }
 
 // lateDash keeps from a panel a press that was meant for the ship.
@@ -78,10 +101,10 @@ func (r *room) panelKey(key kit.Key) bool { return r.chatKey(key) || r.lateDash(
 func (r *room) pause()  { r.setMenu(true) }
 func (r *room) resume() { r.setMenu(false) }
 
-// setMenu opens or closes the pause menu at once. A pilot also asks the host to stop the run, or go on.
+// setMenu opens or closes the pause menu at once. Unless this device only watches, the run stops or goes on with it.
 func (r *room) setMenu(open bool) {
 	r.run.menu = open
-	if r.seated() {
+	if r.mayPause() {
 		r.request(session.Command{Kind: either(open, session.KindPause, session.KindResume)})
 	}
 }

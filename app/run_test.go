@@ -142,14 +142,14 @@ func TestTheScreenStaysAwakeDuringARun(t *testing.T) {
 func TestAGamepadAloneHostsAndFlies(t *testing.T) {
 	p := start(t, t.TempDir(), calm...)
 	var state kit.Pad
-	p.input.readPads = func() []kit.Pad { return []kit.Pad{{Slot: 0}, state, {Slot: 2}} }
+	p.input.readPads = func() []kit.Pad { return []kit.Pad{{Slot: 1}, state, {Slot: 2}} }
 	tap := func(pad kit.Pad) {
 		for _, state = range []kit.Pad{pad, {}} {
 			p.frame(time.Now())
 		}
 	}
 	tap(kit.Pad{Move: kit.Stick{X: 0.3, Y: 0.9}})
-	assert.Equal(t, "Shop", p.focus())
+	assert.Equal(t, "Be only the screen", p.focus())
 	tap(kit.Pad{Buttons: kit.Up})
 	for _, page := range []string{"lobby", "controls", "run"} {
 		tap(kit.Pad{Buttons: kit.A})

@@ -33,7 +33,7 @@ func (r *room) choiceReminder() kit.Element {
 		return nil
 	}
 	var text string
-	if offer, ok := r.view.Sim.Offer(r.view.Seat); ok {
+	if offer, ok := r.offer(); ok {
 		text = fmt.Sprintf("Level up! Send or cancel, and pick within %d s.", offer.SecondsLeft)
 	} else if portal := r.view.Sim.Portal(); r.view.Hosting && portal.Stage == game.PortalChoosing {
 		text = fmt.Sprintf("Send or cancel, and choose the next arena within %d s.", portal.SecondsLeft)

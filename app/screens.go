@@ -14,7 +14,7 @@ func (s *shell) page() kit.Page {
 	if s.nav.top() != nil && page.Back == nil {
 		page.Back = s.nav.back
 	}
-	if s.nav.base == flying && !page.Playing {
+	if s.nav.base == flying && page.ID != "run" {
 		// While the run goes on behind a panel, the pilot must still see it.
 		page.Dim = page.Dim || s.room.run.menu || s.room.view.Last.Pause != 0 || causeOf(&s.room.view) != linked
 	}
@@ -22,7 +22,12 @@ func (s *shell) page() kit.Page {
 	if s.room != nil && !s.room.showsChat(shown) {
 		chat = s.room.newestLine()
 	}
-	page.Notices = kit.Column(page.Notices, chat, s.notices.toasts())
+	var unplugged kit.Element
+	if s.nav.base == flying {
+		text := s.room.sofa.unpluggedText()
+		unplugged = kit.If(text != "", kit.Panel{Edge: kit.Gold, Child: kit.Strong(text).In(kit.Gold).Centred()})
+	}
+	page.Notices = kit.Column(page.Notices, unplugged, chat, s.notices.toasts())
 	return page
 }
 
@@ -56,15 +61,17 @@ func (s *shell) baseScreen() screen {
 
 func (s *shell) runScreen() screen {
 	r := s.room
-	switch offer, choosing := r.view.Sim.Offer(r.view.Seat); {
-	case r.run.menu, r.run.paused && r.seated():
+	switch offer, choosing := r.offer(); {
+	case r.run.menu, r.run.paused && r.mayPause():
 		return pauseScreen{s.nav, r, s.input, s.settingsScreen(), s.controlsScreen()}
 	case r.run.paused:
-	case choosing:
+	case choosing && r.alone():
 		return levelUpScreen{r, offer, s.input.couch() || s.input.thumbs()}
+	case choosing:
+		return sharedLevelUpScreen{r}
 	case r.view.Hosting && r.view.Sim.Portal().Stage == game.PortalChoosing:
 		return portalScreen{r}
-	case r.seated() && len(awaited(&r.view)) > 0 && r.view.Sim.Pilot(r.view.Seat).Downed:
+	case len(awaited(&r.view)) > 0 && len(r.downed()) > 0:
 		return downScreen{r}
 	}
 	return playScreen{s.nav, r, s.input, s.prefs}

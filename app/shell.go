@@ -70,7 +70,7 @@ func newShell(stage *kit.Stage, l launch, printer *report.Printer) *shell {
 	s.home = s.newHome()
 	stage.Hooks = kit.Hooks{
 		Frame: s.frame, Describe: s.page, Turned: s.turned, Closing: s.askToQuit,
-		Pressed: func() { s.sound.Play(sound.Click) },
+		Pressed: s.pressed, Keyed: s.keyed,
 		Blurred: s.steer, // a hidden window may get no further frame
 	}
 
@@ -78,8 +78,8 @@ func newShell(stage *kit.Stage, l launch, printer *report.Printer) *shell {
 	switch reloaded := s.tab.watch(); {
 	case reloaded != 0:
 		s.resume(reloaded)
-	case l.host:
-		s.host(station.HostOptions{})
+	case l.host, l.screen:
+		s.host(station.HostOptions{Screen: l.screen})
 	case l.join != "":
 		s.joiner.joinTyped(l.join, netplay.GuestOptions{Ready: true})
 	case l.link != "":
@@ -107,7 +107,7 @@ func (s *shell) frame(now time.Time) {
 	s.hosts.refresh()
 	s.pads.poll()
 	s.stage.Update() // first, since the last frame's page may be that of a room which has gone
-	s.input.pressPad(s.stage.Page().Playing && s.room != nil && s.room.seated())
+	s.usePads()
 	s.steer()
 	s.showScene()
 }
@@ -129,10 +129,38 @@ func (s *shell) replay() *replayScreen {
 	return r
 }
 
-// steer hands the node what the pilot holds.
+func (s *shell) pressed() {
+	s.sound.Play(sound.Click)
+	s.input.keysUsed = s.input.keysUsed || s.stage.Using != kit.Gamepad
+}
+
+func (s *shell) keyed(key kit.Key, down bool) {
+	if s.room != nil {
+		s.room.sofa.hearKey(key, down)
+	} else {
+		s.input.keysUsed = true
+	}
+}
+
+// usePads acts on the gamepads and the phones. A press may begin or end the stay in a room.
+func (s *shell) usePads() {
+	s.input.pollPads()
+	if s.room != nil {
+		s.room.sofa.follow()
+		s.room.sofa.usePhones()
+	}
+	for _, p := range s.input.pads {
+		if s.room != nil {
+			s.room.sofa.usePad(p)
+		} else {
+			s.input.workMenu(p)
+		}
+	}
+}
+
 func (s *shell) steer() {
 	if s.room != nil {
-		s.room.node.Steer(0, s.input.steering(&s.room.run.presses, s.scene.toward))
+		s.room.sofa.steer(s.scene.toward)
 	}
 	s.stage.Pointer.RightClick, s.stage.Pointer.MiddleClick = false, false
 }
@@ -146,9 +174,10 @@ func (s *shell) showScene() {
 	case s.nav.base == flying:
 		view := &s.room.view
 		l.sim, l.seat, l.hud = &view.Sim, s.room.followed(), !s.stage.Page().Dim
+		l.crew, l.watching = s.room.crew(), !s.room.seated()
 		l.poses, l.posed = view.Predicted, view.Predicting
 		l.thumbs = s.input.thumbs()
-		s.haptics.feel(s.stage.Platform, view, !s.prefs.NoVibration)
+		s.haptics.feel(s.stage.Platform, view.Sim.Pilot(s.room.sofa.seat(ownPlace)), !s.prefs.NoVibration)
 		if s.prefs.Overlay && s.stage.Page().Playing {
 			overlay = networkLines(view)
 		}

@@ -80,8 +80,8 @@ func (s shopScreen) take(item profile.Item) {
 // update passes a change of the profile on to the room.
 func (s shopScreen) update(changed profile.Profile, err error) bool {
 	made := s.wallet.update(changed, err)
-	if r := s.room; made && r != nil && r.seated() {
-		r.try(r.node.Wish(r.view.Roster.Seats[r.view.Seat].Ready, changed.Setup()))
+	if r := s.room; made && r != nil {
+		r.sofa.refit()
 	}
 	return made
 }

@@ -6,6 +6,7 @@ import (
 	"darkcosmos/app/internal/kit"
 	"darkcosmos/internal/game"
 	"darkcosmos/internal/game/render"
+	"darkcosmos/session"
 )
 
 // thumbs is the buttons for flying by touch, or nil while other input is in use.
@@ -13,9 +14,9 @@ func (p playScreen) thumbs() *kit.Thumbs {
 	if !p.input.thumbs() {
 		return nil
 	}
-	r, seat, keys := p.room, p.room.view.Seat, &p.prefs.Keys
+	r, seat, keys := p.room, p.room.sofa.seat(ownPlace), &p.prefs.Keys
 	thumbs := &kit.Thumbs{Menu: kit.Button("Menu", r.pause)}
-	if !r.seated() {
+	if seat == session.NoSeat {
 		return thumbs
 	}
 	action := func(label, key string, percent int32, draw func(int) *image.RGBA) kit.Action {

@@ -186,6 +186,9 @@ func (h *Host) handle(now time.Duration, g *guest, r *wire.Reader) error {
 // SetClosed closes the room to newcomers, or opens it.
 func (h *Host) SetClosed(closed bool) { h.roster.Closed, h.stale = closed, true }
 
+// SetName renames the room.
+func (h *Host) SetName(name string) { h.roster.Name, h.stale = name, true }
+
 // SetPassword makes newcomers prove the password behind a PasswordKey. nil asks for none.
 func (h *Host) SetPassword(key []byte) { h.roster.passwordKey, h.stale = key, true }
 

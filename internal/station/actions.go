@@ -149,6 +149,11 @@ func (s *Station) SetClosed(closed bool) error {
 	return s.changeLobby(func(l *lobby.Host) { l.SetClosed(closed) })
 }
 
+// SetName renames the room. The name is clean, and within the limit.
+func (s *Station) SetName(name string) error {
+	return s.changeLobby(func(l *lobby.Host) { l.SetName(name) })
+}
+
 // SetPassword makes newcomers give a password, or none if it is empty. It takes too long for a frame.
 func (s *Station) SetPassword(password string) error {
 	s.mu.Lock()

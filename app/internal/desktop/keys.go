@@ -27,7 +27,8 @@ func keyOf(event *fyne.KeyEvent) kit.Key {
 
 func (w *window) KeyDown(event *fyne.KeyEvent) {
 	key, e := keyOf(event), w.focusedEntry()
-	w.stage.Held[key], w.stage.Using = true, kit.KeysOrMouse
+	w.stage.Using = kit.KeysOrMouse
+	w.stage.Hold(key, true)
 	w.keyboard = keyboard{fresh: true, editing: e != nil && e.keeps(key)}
 	if w.editing {
 		e.Entry.KeyDown(event)
@@ -37,7 +38,7 @@ func (w *window) KeyDown(event *fyne.KeyEvent) {
 }
 
 func (w *window) KeyUp(event *fyne.KeyEvent) {
-	delete(w.stage.Held, keyOf(event))
+	w.stage.Hold(keyOf(event), false)
 	w.spent = w.spent && len(w.stage.Held) > 0
 	if e := w.focusedEntry(); e != nil {
 		e.Entry.KeyUp(event)

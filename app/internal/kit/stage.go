@@ -45,6 +45,8 @@ type Hooks struct {
 	// Turned hears of each page that takes another's place, and Pressed of each control that is pressed.
 	Turned  func(id string)
 	Pressed func()
+	// Keyed hears each key go down, before any page or field does, and go up.
+	Keyed func(key Key, down bool)
 	// Blurred hears that another window has the focus, and Closing that the player wants this one closed.
 	Blurred, Closing func()
 }
@@ -96,6 +98,16 @@ func (s *Stage) Update() {
 		s.Turned(id)
 	}
 	s.placed = s.Platform.Draw(s.page, s.Visit())
+}
+
+// Hold notes that a key has gone down, or up.
+func (s *Stage) Hold(key Key, down bool) {
+	if down {
+		s.Held[key] = true
+	} else {
+		delete(s.Held, key)
+	}
+	s.Keyed(key, down)
 }
 
 // Press acts on one press of a key, or of the gamepad's button that stands for it. It reports whether the page

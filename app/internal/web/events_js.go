@@ -57,7 +57,7 @@ func (b *browser) handle(kind event, args []js.Value) {
 		}
 	case onKeyUp:
 		key := kit.Key(args[0].String())
-		delete(s.Held, key)
+		s.Hold(key, false)
 		b.boundModifier = b.boundModifier && !isModifier(key)
 	case onEdit:
 		if t := b.placed.Find(args[0].String()); t != nil && t.Field != nil {
@@ -119,7 +119,9 @@ func (b *browser) keyDown(key kit.Key, repeat, chord bool) bool {
 	if chord && !isModifier(key) && !b.boundModifier {
 		return false
 	}
-	s.Held[key] = true
+	if !repeat || !s.Held[key] {
+		s.Hold(key, true)
+	}
 	// In flight the browser keeps only its function keys.
 	flying := page.Playing && (len(key) == 1 || key[0] != 'F')
 	switch {

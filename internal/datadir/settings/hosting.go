@@ -10,6 +10,8 @@ import (
 type Hosting struct {
 	// Browser serves the page to guests.
 	Browser bool `toml:"browser"`
+	// PhoneMenus lets the phones that are gamepads work the menus.
+	PhoneMenus bool `toml:"phone_menus"`
 }
 
 // HostingFile is a data folder's hosting.toml.

@@ -1,0 +1,147 @@
+package app
+
+import (
+	"fmt"
+	"time"
+
+	"darkcosmos/app/internal/kit"
+	"darkcosmos/internal/game"
+	"darkcosmos/session"
+)
+
+const sharedLevelUpID = "level-ups"
+
+// cursor is where a pilot stands among the cards of its level-up.
+type cursor struct {
+	choosing bool
+	roll     uint32
+	card     int
+	// offered is when the cards came up.
+	offered time.Time
+}
+
+// followOffers starts each new level-up at its first card.
+func (s *sofa) followOffers() {
+	for place := range s.hands {
+		offer, choosing := s.room.view.Sim.Offer(s.seat(place))
+		if c := &s.hands[place].cursor; choosing != c.choosing || offer.Roll != c.roll {
+			*c = cursor{choosing: choosing, roll: offer.Roll, offered: s.room.now}
+		}
+	}
+}
+
+// settled reports whether a pilot has had its cards long enough for a press to be meant for them.
+func (s *sofa) settled(place int) bool {
+	c := s.hands[place].cursor
+	return c.choosing && s.room.since(c.offered) >= choiceGrace
+}
+
+func (s *sofa) moveCursor(place, step int) {
+	if c := &s.hands[place].cursor; s.settled(place) {
+		c.card = max(0, min(len(game.Offer{}.Choices)-1, c.card+step))
+	}
+}
+
+func (s *sofa) pickAtCursor(place int) {
+	if s.settled(place) {
+		s.pick(place, s.hands[place].card)
+	}
+}
+
+func (s *sofa) pick(place, card int) {
+	seat := s.room.view.Locals[place].Seat
+	if offer, choosing := s.room.view.Sim.Offer(seat); choosing {
+		s.room.requestFor(place, game.Pick(seat, offer.Roll, uint8(card)))
+	}
+}
+
+// sharedLevelUpScreen lets all of a device's pilots pick at the same time, each in a column with its own cursor.
+type sharedLevelUpScreen struct{ room *room }
+
+func (l sharedLevelUpScreen) page() kit.Page {
+	view := &l.room.view
+	var columns []kit.Element
+	seconds, places := 0, view.Places()
+	for seat := range places.Set().All() {
+		if view.Sim.Pilot(seat).Present {
+			offer, _ := view.Sim.Offer(seat)
+			seconds = max(seconds, offer.SecondsLeft)
+			columns = append(columns, l.column(places.Of(seat), seat))
+		}
+	}
+	const columnWidth = 320
+	body := kit.Column(
+		kit.Title("Level up").Sized(36).Centred(), kit.Body(fmt.Sprintf("%d s to pick one each", seconds)).In(kit.Muted).Centred(),
+		kit.Grid(190, columns...), l.room.freshLines(1),
+	)
+	width := float32(min(fullWidth, columnWidth*len(columns)))
+	return kit.Page{ID: sharedLevelUpID, Playing: true, Width: width, Key: l.key, Back: l.room.pause, Body: body}
+}
+
+func (l sharedLevelUpScreen) column(place int, seat uint8) kit.Element {
+	s, sim := l.room.sofa, &l.room.view.Sim
+	pilot := sim.Pilot(seat)
+	heading := card(hullPicture(pilot.Hull, seat, 32), kit.Strong(pilot.Name).Sized(22).In(tint(seat)).Clipped(1))
+	offer, choosing := sim.Offer(seat)
+	if !choosing {
+		state := kit.Strong(either(pilot.Parked, "Parked", "Done")).In(kit.Muted).Centred()
+		return kit.Panel{Child: kit.Column(heading, kit.Space(60), state)}
+	}
+	parts := []kit.Element{heading}
+	var about string
+	for i, c := range offer.Choices {
+		control := kit.Control{
+			ID: fmt.Sprint("pick ", seat, offer.Roll, i), Press: func() { s.pick(place, i) }, Careful: true,
+		}
+		name, gain := kit.Strong(c.Name).Clipped(1), kit.Note(gainOf(c)).In(kit.Paper).Clipped(2)
+		if s.has(place) && i == s.hands[place].card {
+			control.Fill, about = tint(seat), c.Description
+			name, gain = name.In(kit.Ink), gain.In(kit.Ink)
+		}
+		control.Child = card(upgradePicture(c.Upgrade, 36), name, gain)
+		parts = append(parts, control)
+	}
+	parts = append(parts, kit.Note(about).In(kit.Paper).Clipped(3), kit.Note(l.how(place)).Sized(13))
+	return kit.Panel{Edge: tint(seat), Child: kit.Column(parts...)}
+}
+
+// how names the controls that work a column.
+func (l sharedLevelUpScreen) how(place int) string {
+	s := l.room.sofa
+	keys := s.input.prefs.keyLabels()
+	switch h := s.hands[place]; {
+	case !s.has(place):
+		return "Pick on the phone"
+	case h.byPad:
+		return "Up, Down and A"
+	case h.keys:
+		return "Up, Down and Enter"
+	case s.input.stage.Using == kit.Touch:
+		return "Tap one"
+	case s.input.prefs.tv && s.arrowsPlace() == ownPlace:
+		return "Up, Down and OK"
+	}
+	return fmt.Sprintf("%s, %s and %s, or 1, 2 or 3", keys.Up, keys.Down, keys.Dash)
+}
+
+func (l sharedLevelUpScreen) key(key kit.Key) bool {
+	s := l.room.sofa
+	keys := &s.input.prefs.Keys
+	ownStep := map[string]int{keys.Up: -1, keys.Left: -1, keys.Down: 1, keys.Right: 1}[string(key)]
+	card, numbered := cardNumber(key)
+	switch {
+	case key.IsArrow():
+		s.moveCursor(s.arrowsPlace(), stepOf(key))
+	case key == kit.KeyEnter:
+		s.pickAtCursor(s.arrowsPlace())
+	case ownStep != 0:
+		s.moveCursor(ownPlace, ownStep)
+	case string(key) == keys.Dash:
+		s.pickAtCursor(ownPlace)
+	case numbered && s.seat(ownPlace) != session.NoSeat:
+		s.pick(ownPlace, card)
+	default:
+		return l.room.chatKey(key)
+	}
+	return true
+}
