@@ -89,7 +89,7 @@ func TestAnUnknownPadIsSetUpByItselfAndRemembered(t *testing.T) {
 
 	for _, p := range []*player{p, start(t, dir)} {
 		p.plugInOddPad().push(1)
-		assert.Equal(t, "Shop", p.focus())
+		assert.Equal(t, "Be only the screen", p.focus())
 	}
 }
 

@@ -13,7 +13,7 @@ const TAKEN_BY_IME = 229;
 function edits(field: HTMLInputElement, name: string, event: KeyboardEvent): boolean {
   if (name === "Left") return event.shiftKey || field.selectionEnd !== 0;
   if (name === "Right") return event.shiftKey || field.selectionStart !== field.value.length;
-  return !["Up", "Down", "Return", "Escape", "Tab"].includes(name);
+  return !["Up", "Down", "Return", "Escape", "Tab", "RightShift"].includes(name);
 }
 
 /** Windows reports AltGr as Control and Alt together. */
