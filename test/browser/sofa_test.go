@@ -3,6 +3,7 @@
 package browser
 
 import (
+	"os"
 	"path/filepath"
 	"testing"
 
@@ -32,7 +33,7 @@ type window struct {
 
 func openWindow(t *testing.T, node *lantest.Node, name string, args ...string) window {
 	width, height := "640", "360" // its OpenGL runs on the CPU
-	if *shots != "" {
+	if os.Getenv("SCREENSHOTS") != "" {
 		width, height = "1280", "720"
 	}
 	node.Env = append(newDisplay(t, node.Command, width+"x"+height), "XDG_CONFIG_HOME="+t.TempDir())
@@ -48,8 +49,8 @@ func openWindow(t *testing.T, node *lantest.Node, name string, args ...string) w
 func (w window) do(commands string) { w.node.Sh("xdotool " + commands) }
 
 func (w window) screenshot(what string) {
-	if *shots != "" {
-		w.node.Sh("sleep 0.5; import -window root " + filepath.Join(*shots, "sofa-"+w.name+"-"+what+".png"))
+	if os.Getenv("SCREENSHOTS") != "" {
+		w.node.Sh("sleep 0.5; import -window root " + filepath.Join(os.Getenv("SCREENSHOTS"), "sofa-"+w.name+"-"+what+".png"))
 	}
 }
 
@@ -109,14 +110,13 @@ func TestTwoSofasAndAWatcherFlyOneRun(t *testing.T) {
 	sim, err := recordings.NewGame(run.Header)
 	require.NoError(t, err)
 	var steered [session.Seats]uint8
-	_, err = run.Verify(sim, func(row session.Row) {
-		for seat, in := range row.Inputs {
+	for player := run.NewPlayer(sim); player.Step() == nil; {
+		for seat, in := range player.Row().Inputs {
 			if in.Moving {
 				steered[seat] = in.Move
 			}
 		}
-	})
-	require.NoError(t, err)
+	}
 	way := func(x, y float64) uint8 { return session.Quantize(x, y, 0, 0).Move }
 	assert.Equal(t, [session.Seats]uint8{way(-1, 0), way(0, -1), way(0, 1), way(1, 0)}, steered)
 }

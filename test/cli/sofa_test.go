@@ -10,14 +10,14 @@ func TestLocalPilotsAreAdmittedTogetherOrNotAtAll(t *testing.T) {
 	t.Parallel()
 	screen, address := host(t, "--local-pilots", "0", "--pilots", "4", "--ticks", "120")
 	pair := run(t, "join", address, "--name", "Ada", "--local-pilots", "2")
-	assert.Equal(t, []any{0.0, 1.0}, pair.Await("joined", "pilot=0").Fields["seats"])
+	assert.Equal(t, "[0 1]", pair.Await("joined", "pilot=0").Text("seats"))
 
 	three := run(t, "join", address, "--local-pilots", "3")
 	assert.Regexp(t, `3 pilots.* 2 `, three.Await("rejected", "reason=full").Text("message"))
 	assert.Equal(t, 3, three.Wait())
 
 	other := run(t, "join", address, "--name", "Bo", "--local-pilots", "2")
-	assert.Equal(t, []any{2.0, 3.0}, other.Await("joined", "pilot=2").Fields["seats"])
+	assert.Equal(t, "[2 3]", other.Await("joined", "pilot=2").Text("seats"))
 	other.Await("started", "pilots=4")
 	checksum := screen.Await("ended", "tick=120").Text("checksum")
 	pair.Await("ended", "checksum="+checksum)

@@ -18,7 +18,7 @@ import (
 func (w *world) joinWithGuests(options netplay.GuestOptions, guests ...session.Pilot) *player {
 	p := &player{Core: &station.Core{Pilot: session.Pilot{Name: "Ann"}, Content: w.Content, Autopilot: true, Random: rand.Reader}}
 	p.Others, p.Emit = guests, func(station.Event) {}
-	p.Join(w.net.Now, w.net.Endpoint("sofa", lobby.Fingerprint{2}), netplay.Target{Address: "server"}, options, false)
+	p.Join(w.net.Now, w.net.Endpoint("sofa", lobby.Fingerprint{}), netplay.Target{Address: "server"}, options, false)
 	w.players = append(w.players, p)
 	w.run(300 * time.Millisecond)
 	return p
@@ -36,7 +36,7 @@ func TestASignedInPilotsGuestsShareItsPurchasesAndItsGold(t *testing.T) {
 	w.run(Countdown + 20*time.Second)
 	sim := &p.view().Sim
 	require.Positive(t, sim.Pilot(1).Gold)
-	earned := sim.Pilot(0).Gold + sim.Pilot(1).Gold
+	earned := sim.Pilot(0).Gold // every ship has all that the crew finds
 	p.Leave(false)
 	w.run(time.Second)
 	require.Len(t, w.gold, 1)
