@@ -134,8 +134,14 @@ func (h *hub) receive() {
 			continue
 		}
 		r := wire.NewReader(item.data)
-		if m := h.member(r.U32()); m != nil {
-			m.take(r.Raw(r.Len()))
+		m := h.member(r.U32())
+		if m == nil {
+			continue
+		}
+		m.take(r.Raw(r.Len()))
+		// A guest that is in stops speaking to a host that it does not hear. Newcomers knock regardless.
+		if m.sealed != nil {
+			h.link.hear()
 		}
 	}
 	if e, lost := errors.AsType[*Error](h.link.err); lost {
@@ -162,6 +168,7 @@ func (h *hub) obey(c *control) {
 			return
 		}
 		h.hosting, h.claim, h.link.code, h.problem = true, claim, claim.Code, nil
+		h.link.onlyPongs = true
 		h.pace.set(c.Ticks)
 	case "arrived":
 		if m != nil || !h.hosting {
@@ -199,7 +206,6 @@ func (h *hub) beat(beats int) {
 	now := h.client.now
 	h.receive()
 	if h.link != nil {
-		h.link.onlyPongs = h.hosting && !slices.ContainsFunc(h.members, func(m *member) bool { return m.sealed != nil })
 		h.link.beat(now)
 	} else if now >= h.retryAt {
 		h.connect()

@@ -28,7 +28,7 @@ type link struct {
 	pingAfter time.Duration
 	// outdone, if set, hears that the relay has refused a try because it has taken another.
 	outdone func()
-	// onlyPongs is set while nothing else that comes shows that the way to the relay works too.
+	// onlyPongs leaves it to the owner to say, by hear, what else shows that the way to the relay works too.
 	onlyPongs bool
 
 	tries []try
@@ -85,6 +85,8 @@ func (l *link) ping() {
 	l.say("ping")
 }
 
+func (l *link) hear() { l.heardAt, l.pinged = l.now, false }
+
 // poll returns what has come next, if anything. If there will be no more, it has set err.
 func (l *link) poll() (incoming, bool) {
 	for {
@@ -93,7 +95,7 @@ func (l *link) poll() (incoming, bool) {
 			return incoming{}, false
 		}
 		if !l.onlyPongs || f.Text && string(f.Data) == pong {
-			l.heardAt, l.pinged = l.now, false
+			l.hear()
 		}
 		if !f.Text {
 			return incoming{data: f.Data}, true

@@ -402,3 +402,23 @@ func TestGuestsThatComeAndGoUnansweredDoNotKeepAOneWayLinkAlive(t *testing.T) {
 	assert.True(t, deaf.ended)
 	assert.Len(t, h.pipes, 2)
 }
+
+// After a sleep, TCP may hold back what the host sends for seconds, while all that is sent to it arrives.
+func TestOnlyAGuestThatIsInAndSpeaksKeepsAHostsLinkAlive(t *testing.T) {
+	for _, speaks := range []bool{true, false} {
+		h := newParty(hostID, testRoom)
+		guest, _ := h.join(t)
+		link := h.last()
+		for id := uint32(2); id <= 6; id++ {
+			link.say(`{"type":"arrived","id":%d}`, id)
+			link.give(wire.Buffer(nil).U32(id).Text(sealedMark))
+			if speaks {
+				guest.Send(session.Reliable, []byte("input"))
+				h.guests[0].Beat(0, 2)
+				link.give(wire.Buffer(nil).U32(1).Raw(h.guests[0].last().sent()[0]))
+			}
+			h.pass(pingAfter / 2)
+		}
+		assert.Equal(t, !speaks, link.ended)
+	}
+}
