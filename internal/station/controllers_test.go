@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"go.uber.org/goleak"
 
+	"darkcosmos/internal/datadir/profile"
 	"darkcosmos/internal/datadir/saves"
 	"darkcosmos/internal/websock/site"
 	"darkcosmos/internal/websock/socket"
@@ -141,7 +142,15 @@ func splitRun(t *testing.T) (hosts [2]*live) {
 	return hosts
 }
 
-func TestControllersFlyOnAndComeBackWhenTheirDeviceYieldsInAMerge(t *testing.T) {
+// yieldedHost is a device that has hosted a phone, and is now the guest of another that has one too.
+type yieldedHost struct {
+	*live
+	winner        *live
+	address, name string
+	phone         *phone
+}
+
+func mergeTwoHosts(t *testing.T) yieldedHost {
 	hosts, names := splitRun(t), [2]string{"Ada", "Ben"}
 	var addresses [2]string
 	var phones [2]*phone
@@ -161,16 +170,46 @@ func TestControllersFlyOnAndComeBackWhenTheirDeviceYieldsInAMerge(t *testing.T) 
 		}
 		return yielded >= 0
 	}, 30*time.Second, 100*time.Millisecond)
-	winner, name := hosts[1-yielded], names[yielded]
-	winner.awaitFlight(name, 64)
+	hosts[1-yielded].awaitFlight(names[yielded], 64)
+	return yieldedHost{hosts[yielded], hosts[1-yielded], addresses[yielded], names[yielded], phones[yielded]}
+}
 
-	phones[yielded].ws.Abort()
-	back := dialPhone(t, addresses[yielded], name, -1, 0)
-	winner.awaitFlight(name, 128)
+func TestAControllerComesBackToADeviceThatHasYieldedTheHostRole(t *testing.T) {
+	y := mergeTwoHosts(t)
+	y.phone.ws.Abort()
+	back := dialPhone(t, y.address, y.name, -1, 0)
+	y.winner.awaitFlight(y.name, 128)
 
 	require.NoError(t, back.say(`{"do":"leave"}`))
 	assert.Eventually(t, func() bool {
-		response, err := http.Head("http://" + addresses[yielded])
+		response, err := http.Head("http://" + y.address)
 		return err != nil || response.Body.Close() != nil
 	}, 30*time.Second, 20*time.Millisecond, "a guest with no controller serves no page")
+}
+
+func TestAControllerFliesOnWhenTheHostRoleComesBackAndInTheNextRun(t *testing.T) {
+	y := mergeTwoHosts(t)
+	y.winner.Leave(true)
+	again := y.await("the host role", func(v *View) bool { return v.Hosting && len(v.Addresses) > 0 })
+	y.await("rows of its own", func(v *View) bool { return v.Sim.Status().Tick > again.Sim.Status().Tick })
+	y.awaitFlight(y.name, 64)
+
+	require.NoError(t, y.Stop())
+	y.phone.hears(`"lobby"`)
+	dialPhone(t, y.address, "Cyd", 1, 0).hears(`"lobby"`)
+	require.NoError(t, y.Start())
+	y.awaitFlight("Cyd", 0)
+	y.awaitFlight(y.name, 64)
+	y.phone.hears(`"ship"`)
+}
+
+func TestANewControllerHasWhatTheDeviceHasBoughtSinceItOpened(t *testing.T) {
+	dir := t.TempDir()
+	host := liveHost(t, dir, HostOptions{Screen: true})
+	require.NoError(t, host.Start())
+	_, err := profile.Open(dir).Bank("earlier", 100_000)
+	require.NoError(t, err)
+	_, err = profile.Open(dir).Buy("armour")
+	require.NoError(t, err)
+	dialPhone(t, host.address().String(), "Ada", 0, 0).hears(`"maxHealth":108`)
 }

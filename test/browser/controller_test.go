@@ -12,6 +12,7 @@ import (
 
 	"darkcosmos/internal/datadir/profile"
 	"darkcosmos/internal/game"
+	"darkcosmos/internal/game/content"
 	"darkcosmos/internal/station"
 	"darkcosmos/session"
 )
@@ -78,18 +79,19 @@ func (c controller) setLocked(locked bool) {
 		document.dispatchEvent(new Event("visibilitychange"))`, locked)
 }
 
-// fits checks a view both ways up: all is on the screen and uncut, and each control is uncovered and fit for a thumb.
+// fits checks a view both ways up: all is on the screen, uncut and uncovered, and each control is fit for a thumb.
 func (c controller) fits(name string) {
 	c.t.Helper()
 	for _, d := range []device{upright, sideways} {
 		c.become(d)
 		c.until(`innerWidth == %d`, d.width)
-		assert.Empty(c.t, c.eval(`[...document.querySelectorAll("button, input, a, p")].filter((e) => {
+		assert.Empty(c.t, c.eval(`[...document.querySelectorAll("button, input, a, p, h1, bdi")].filter((e) => {
 			const box = e.getBoundingClientRect(), x = box.x + box.width / 2, y = box.y + box.height / 2;
 			const outside = box.x < 0 || box.y < 0 || box.right > innerWidth || box.bottom > innerHeight;
-			const unfit = !e.matches("p") && (Math.min(box.width, box.height) < 44 || !e.contains(document.elementFromPoint(x, y)));
-			return box.width && (outside || unfit || e.scrollHeight > e.clientHeight + 1);
-		}).map((e) => e.id)`), "%s, %s", name, d.name)
+			const small = (e.matches("p, h1, bdi") ? box.width : Math.min(box.width, box.height)) < 44;
+			const covered = !e.contains(document.elementFromPoint(x, y));
+			return box.width && (outside || small || covered || e.scrollHeight > e.clientHeight + 1);
+		}).map((e) => e.id || e.tagName)`), "%s, %s", name, d.name)
 		c.screenshot("controller-" + name + "-" + d.name)
 	}
 }
@@ -101,7 +103,10 @@ func TestAPhoneIsAControllerFromTheLobbyThroughARun(t *testing.T) {
 		return
 	}
 	o := options(t, "Den", "")
-	_, err := profile.Open(o.DataDir).Bank("earlier", 100_000)
+	var err error
+	o.Content, err = content.Load("", []string{"hull.scout.health=1000"}) // so the host outlives the phone
+	require.NoError(t, err)
+	_, err = profile.Open(o.DataDir).Bank("earlier", 100_000)
 	require.NoError(t, err)
 	node, err := station.Host(o, station.HostOptions{})
 	r, c := keep(t, node, err), controller{newPage(t, upright)}
@@ -139,6 +144,15 @@ func TestAPhoneIsAControllerFromTheLobbyThroughARun(t *testing.T) {
 	c.flies(r)
 	c.picksAndPauses(r)
 	c.comesBack(r)
+	c.goesDown(r)
+
+	require.NoError(t, r.Stop())
+	c.in("lobby")
+	r.start()
+	c.reads("150 / 150")
+	c.lean(0, 60)
+	r.awaitFlight(south)
+	c.lift(0)
 
 	c.tapOn("menu")
 	c.tapOn("leave")
@@ -219,6 +233,20 @@ func (c controller) comesBack(r *room) {
 	c.lean(-60, 0)
 	r.awaitFlight(west)
 	c.lift(0)
+}
+
+func (c controller) goesDown(r *room) {
+	r.patch("pilot.revive_ticks", 3600)
+	r.patch("enemy.chaser.health", 1000)
+	r.patch("enemy.chaser.damage", 40)
+	r.patch("pilot.invulnerable", 0)
+	r.patch("wave.first_per_minute", 600)
+	r.await("the ship down", func() bool { return r.ship().Downed })
+	r.patch("pilot.invulnerable", 1)
+	c.reads("0 / 150")
+	c.until(`/You are down|Being revived/.test(document.body.innerText)`)
+	assert.Subset(c.t, c.eval(`buzzes`), []any{"40", "300"}, "a hit, and going down")
+	c.fits("down")
 }
 
 func TestAControllerSaysWhyItHasNoSeat(t *testing.T) {

@@ -37,6 +37,7 @@ function drawShip(ship: Ship): void {
   bar.classList.toggle("low", ship.health * 4 <= ship.maxHealth);
   bar.setAttribute("aria-valuenow", String(ship.health));
   bar.setAttribute("aria-valuemax", String(ship.maxHealth));
+  byId("view-flight").classList.toggle("down", ship.downed);
   for (const ability of ABILITIES) {
     byId(ability).style.setProperty("--share", `${ship[ability]}%`);
     byId(ability).classList.toggle("charged", ship[ability] === 100);
@@ -89,7 +90,7 @@ function draw(): void {
   if (ship) drawShip(ship);
   if (ship?.offer) drawOffer(ship.offer);
   if (view === "message") say(screen.status);
-  setStatus(screen.note ?? statusOf(screen, view), screen.note !== undefined);
+  setStatus(screen.note ?? statusOf(screen, view), screen.note !== undefined || ship?.downed);
   show(view);
 }
 
