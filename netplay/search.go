@@ -12,8 +12,11 @@ import (
 )
 
 const (
-	// retryAfter is the pause between two tries at one host. A relay's owner pays for each try.
-	retryAfter, relayRetryAfter = 100 * time.Millisecond, 400 * time.Millisecond
+	// retryAfter is the pause between two tries at one host.
+	retryAfter = 100 * time.Millisecond
+	// relayRetryEvery is longer, since a relay's owner pays for each try. It counts from the dial, so that a slow
+	// path, which can least afford it, adds no pause to its round trips.
+	relayRetryEvery = 400 * time.Millisecond
 	// lanFirst keeps a guest that has both ways to a new host off the slower one.
 	lanFirst = time.Second
 	// handOverTimeout is enough for every successor's turn.
@@ -145,6 +148,7 @@ func (g *guest) planRetry(a *attempt, err error) {
 	dialled := a.at
 	a.at = g.now + retryAfter
 	if relayErr, relayed := errors.AsType[transport.RelayError](err); relayed {
+		a.at = max(g.now, dialled+relayRetryEvery)
 		g.onRelayAnswer(a, relayErr)
 		return
 	}
@@ -166,7 +170,6 @@ func (g *guest) planRetry(a *attempt, err error) {
 
 func (g *guest) onRelayAnswer(a *attempt, err transport.RelayError) {
 	s := &g.search
-	a.at = g.now + relayRetryAfter
 	if err.Final() {
 		g.attempts = slices.DeleteFunc(slices.Clone(g.attempts), func(other *attempt) bool { return other == a })
 	}

@@ -197,6 +197,29 @@ func TestRelayGuestKnowsWhetherTheRelayOrTheHostIsLost(t *testing.T) {
 	}
 }
 
+// The host's link to the relay is left working one way, and the guest asks for the room every second.
+// So how the two meet depends on where in that second the host wakes.
+func TestRelayGuestIsBackSoonWheneverItsHostWakes(t *testing.T) {
+	t.Parallel()
+	for sleep := 3 * time.Second; sleep < 4*time.Second; sleep += 50 * time.Millisecond {
+		t.Run(sleep.String(), func(t *testing.T) {
+			w := newWorld(t, 1, wan)
+			w.useRelay = true
+			host := w.host(netplay.RoomOptions{StartWith: 3, OnHostLoss: netplay.TakeOverOnLoss}, sofa(2))
+			w.until(time.Second, "it has a code", func() bool { return host.code() != "" })
+			far := w.join("far", host, takesOver, remote)
+			w.until(5*time.Second, "it flies", flying(far))
+			w.relayDown = true
+			w.run(250 * time.Millisecond)
+			host.frozen, host.asleep = true, true
+			w.run(sleep)
+			host.frozen, host.asleep, w.relayDown = false, false, false
+			w.run(healWithin)
+			require.True(t, w.united(), w.transcript())
+		})
+	}
+}
+
 func TestClosingOnePartOfARunLeavesItsCodeToTheOther(t *testing.T) {
 	w := newWorld(t, 1, wifi)
 	w.useRelay = true

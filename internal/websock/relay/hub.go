@@ -86,6 +86,7 @@ func (h *hub) dropMembers(why error) {
 // lose ends every guest's link too, since frames may be missing. They come back as new ones.
 func (h *hub) lose(e *Error) {
 	now, triedAt := h.client.now, h.link.triedAt
+	wentSilent := h.hosting && h.link.overdue()
 	if e.Reason == replaced && triedAt != h.link.began {
 		e.Reason = Interrupted // by a try of its own that it had given up
 	}
@@ -106,6 +107,9 @@ func (h *hub) lose(e *Error) {
 	case e.Reason == replaced:
 		h.problem = &Error{Reason: Held, server: e.server, code: e.code, snatched: true}
 		h.retryAt = now + yieldFor
+	case wentSilent && fresh:
+		// The silence was pause enough, and a guest that has given the host up could take the room in another.
+		h.retryAt = now
 	case e.Reason == Held && fresh:
 		// The first pause is short, since a successor can be here before its host's last words.
 		h.retryAt, h.retry = now+min(h.retry, quickRetry), quickRetry

@@ -73,7 +73,7 @@ func (l *link) beat(now time.Duration) {
 		if !l.once && now-l.triedAt >= redialEvery {
 			l.try()
 		}
-	case l.pinged && now-l.pingedAt >= l.patience:
+	case l.overdue():
 		l.fail(Error{Reason: Interrupted})
 	case !l.pinged && now-l.heardAt >= l.pingAfter:
 		l.ping()
@@ -84,6 +84,8 @@ func (l *link) ping() {
 	l.pinged, l.pingedAt = true, l.now
 	l.say("ping")
 }
+
+func (l *link) overdue() bool { return l.pinged && l.now-l.pingedAt >= l.patience }
 
 func (l *link) hear() { l.heardAt, l.pinged = l.now, false }
 
@@ -105,6 +107,10 @@ func (l *link) poll() (incoming, bool) {
 			l.say("seen " + c.Word)
 		case "probe":
 			l.say("here")
+			// The room is lost unless that gets there, so now is the time to find out whether anything does.
+			if !l.pinged {
+				l.ping()
+			}
 		case "closing":
 			l.fail(Error{Reason: c.Reason, version: c.Version})
 		default:

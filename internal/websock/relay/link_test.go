@@ -422,3 +422,13 @@ func TestOnlyAGuestThatIsInAndSpeaksKeepsAHostsLinkAlive(t *testing.T) {
 		assert.Equal(t, !speaks, link.ended)
 	}
 }
+
+func TestAHostWhoseAnswerToAProbeIsLostDialsAgainAfterOnePongsTime(t *testing.T) {
+	h := newParty(hostID, testRoom)
+	h.last().say(`{"type":"probe"}`)
+	h.Accept()
+	h.pass(pongWithin)
+	assert.Len(t, h.pipes, 1)
+	h.Beat(h.lastBeat, 1)
+	assert.Len(t, h.pipes, 2)
+}
