@@ -2,6 +2,7 @@ package app
 
 import (
 	"fmt"
+	"image/color"
 	"time"
 
 	"darkcosmos/app/internal/kit"
@@ -93,16 +94,22 @@ func (l sharedLevelUpScreen) column(place int, seat uint8) kit.Element {
 		control := kit.Control{
 			ID: fmt.Sprint("pick ", seat, offer.Roll, i), Press: func() { s.pick(place, i) }, Careful: true,
 		}
-		name, gain := kit.Strong(c.Name).Clipped(1), kit.Note(gainOf(c)).In(kit.Paper).Clipped(2)
 		if s.has(place) && i == s.hands[place].card {
-			control.Fill, about = tint(seat), c.Description
-			name, gain = name.In(kit.Ink), gain.In(kit.Ink)
+			control.Edge, control.Fill, about = kit.Paper, dimmed(tint(seat)), c.Description
 		}
+		name, gain := kit.Strong(c.Name).Clipped(1), kit.Note(gainOf(c)).In(kit.Paper).Clipped(2)
 		control.Child = card(upgradePicture(c.Upgrade, 36), name, gain)
 		parts = append(parts, control)
 	}
 	parts = append(parts, kit.Note(about).In(kit.Paper).Clipped(3), kit.Note(l.how(place)).Sized(13))
 	return kit.Panel{Edge: tint(seat), Child: kit.Column(parts...)}
+}
+
+// dimmed is dark enough for any picture and for light text.
+func dimmed(c color.Color) color.Color {
+	r, g, b, _ := c.RGBA()
+	const share = 0.45 / 256
+	return color.NRGBA{uint8(float32(r) * share), uint8(float32(g) * share), uint8(float32(b) * share), 0xff}
 }
 
 // how names the controls that work a column.

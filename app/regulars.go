@@ -1,7 +1,6 @@
 package app
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -29,8 +28,10 @@ func (s *sofa) regularFor(h hand) settings.Regular {
 			}
 		}
 	}
-	for n := 2; ; n++ {
-		if name := fmt.Sprint("Pilot ", n); !s.inUse(name) {
+	// The stride keeps neighbours in the alphabet apart. There are far more call signs than people in a room.
+	const stride = 7
+	for i := 0; ; i += stride {
+		if name := callSigns[i%len(callSigns)]; !s.inUse(name) {
 			return settings.Regular{Name: name}
 		}
 	}

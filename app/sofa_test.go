@@ -105,7 +105,7 @@ func TestFourOnOneSofaEachFlyTheirOwnShip(t *testing.T) {
 	p.key(desktop.KeyShiftRight)
 	pads[0].tap(kit.A)
 	pads[1].tap(kit.X)
-	p.awaitCrew("Ada", "Pilot 2", "Pilot 3", "Pilot 4")
+	p.awaitCrew("Ada", "Apollo", "Draco", "Kestrel")
 	pads[2].tap(kit.A)
 	p.see("5 pilots, and the room has 4 seats")
 	require.Equal(t, "lobby", p.stage.Page().ID)
@@ -139,7 +139,7 @@ func TestFourOnOneSofaEachFlyTheirOwnShip(t *testing.T) {
 	// One pilot's drone bay leaves the others flying.
 	pads[0].Move = kit.Stick{}
 	pads[0].tap(kit.Back)
-	p.see("Drone Bay of Pilot 3")
+	p.see("Drone Bay of Draco")
 	pads[1].tap(kit.A)
 	p.key(fyne.KeySpace)
 	p.until("two dashes", func() bool { return p.shipAt(3).DashPercent < 100 && p.shipAt(0).DashPercent < 100 })
@@ -162,7 +162,7 @@ func TestVisitorsAreRememberedAndShareTheShop(t *testing.T) {
 	p.write("Ben")
 	p.choose("submit")
 	pads[1].tap(kit.A)
-	p.awaitCrew("Ada", "Ben", "Pilot 2")
+	p.awaitCrew("Ada", "Ben", "Apollo")
 	hull := hullOf(&p.room.view, 1)
 	assert.NotEqual(t, game.Scout, hull)
 
@@ -175,7 +175,7 @@ func TestVisitorsAreRememberedAndShareTheShop(t *testing.T) {
 	p.key(fyne.KeyEscape)
 
 	pads[1].tap(kit.A, kit.B)
-	p.awaitCrew("Ada", "Ben", "Pilot 2")
+	p.awaitCrew("Ada", "Ben", "Apollo")
 	pads[1].tap(kit.B)
 	p.awaitCrew("Ada", "Ben")
 	p.shutDown()
@@ -254,7 +254,7 @@ func TestAPadThatDropsOutParksItsShipAndGetsItBack(t *testing.T) {
 		func() *simPad { pads[1].tap(kit.A); return pads[1] },
 	} {
 		pads[0].unplugged = true
-		p.see("The gamepad of Pilot 2 is disconnected, so the ship is parked")
+		p.see("The gamepad of Apollo is disconnected, so the ship is parked")
 		p.until("a parked ship", func() bool { return p.shipAt(1).Parked })
 		pad := comeBack()
 		pad.Move = kit.Stick{X: 1}
@@ -262,7 +262,7 @@ func TestAPadThatDropsOutParksItsShipAndGetsItBack(t *testing.T) {
 		assert.NotContains(t, p.text(), "disconnected")
 		pad.Move = kit.Stick{}
 	}
-	assert.Equal(t, []string{"Ada", "Pilot 2"}, p.crewNames())
+	assert.Equal(t, []string{"Ada", "Apollo"}, p.crewNames())
 
 	pads[1].tap(kit.Start)
 	p.choose("Pilots")
@@ -312,7 +312,7 @@ func TestAGuestBringsItsSofaAndResumesWithIt(t *testing.T) {
 	p.key(fyne.KeyLeft)
 	pad := p.plugIn("a")[0]
 	pad.tap(kit.A)
-	p.awaitCrew("Den", "Tester", "Pilot 2")
+	p.awaitCrew("Den", "Tester", "Apollo")
 	pad.tap(kit.A)
 	p.await("run")
 	pad.Move = kit.Stick{Y: 1}
@@ -366,7 +366,7 @@ func TestFourVisitorsFillAScreenAndItsSaveResumesAsOne(t *testing.T) {
 	for _, pad := range pads {
 		pad.tap(kit.A, kit.A)
 	}
-	p.awaitCrew("Pilot 2", "Pilot 3", "Pilot 4", "Pilot 5")
+	p.awaitCrew("Apollo", "Draco", "Kestrel", "Orion")
 	pads[3].tap(kit.Start)
 	p.await("run")
 	pads[3].Move = kit.Stick{X: 1}
