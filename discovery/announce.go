@@ -243,17 +243,25 @@ func (a *Announcer) answerSearches(ctx context.Context) {
 		a.cfg.log().Warn("the beacon port cannot be opened, so this host may take a second to be listed", "port", BeaconPort, "error", err)
 		return
 	}
-	serve(ctx, &a.loops, conn, func(b []byte, from netip.AddrPort) {
-		b = a.cfg.app().unwrap(b)
-		if _, ok := parse(b).(search); ok && len(b) >= searchSize {
-			a.send(a.beacon().bytes(), from)
-		}
+	closeWith(ctx, &a.loops, conn)
+	a.loops.Go(func() {
+		netif.Answer(conn, func(b []byte, _ netip.AddrPort) []byte {
+			b = a.cfg.app().unwrap(b)
+			if _, ok := parse(b).(search); ok && len(b) >= searchSize {
+				return a.cfg.app().wrap(a.beacon().bytes())
+			}
+			return nil
+		})
 	})
 }
 
 // serve hands conn's packets to handle in the background, and closes conn when ctx ends.
 func serve(ctx context.Context, wg *sync.WaitGroup, conn net.PacketConn, handle func([]byte, netip.AddrPort)) {
 	wg.Go(func() { netif.Serve(conn, handle) })
+	closeWith(ctx, wg, conn)
+}
+
+func closeWith(ctx context.Context, wg *sync.WaitGroup, conn net.PacketConn) {
 	wg.Go(func() {
 		<-ctx.Done()
 		_ = conn.Close()

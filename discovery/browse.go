@@ -35,6 +35,7 @@ type Browser struct {
 	// Addresses that have answered are asked from a socket of their own, since packets for absent
 	// machines can fill the buffer of the other.
 	known, strangers *sender
+	searcher         *netif.Conn // nil without beacons
 
 	mu         sync.Mutex
 	table      *table
@@ -71,6 +72,13 @@ func Browse(cfg Config) (*Browser, error) {
 	}
 	beacons, _ := cfg.sources()
 	if beacons && !inBrowser {
+		var err error
+		if b.searcher, err = netif.ListenIPv4(cfg.Interfaces); err != nil {
+			b.Close()
+			return nil, err
+		}
+		_ = b.searcher.SetReadBuffer(socketBuffer) // the system may grant less
+		serve(ctx, &b.running, b.searcher, b.handle)
 		b.hearBeacons()
 	}
 	if cfg.Relay != nil {
@@ -217,7 +225,10 @@ func (b *Browser) broadcastSearch(links []netif.Link) {
 	for _, l := range links {
 		// Where multicast stands in for loopback's broadcast, only a socket bound to loopback may send it.
 		if to, ok := l.Broadcast(); ok && (!to.IsMulticast() || netif.LoopbackOnly(b.cfg.Interfaces)) {
-			b.known.send(search{}.bytes(), netip.AddrPortFrom(to, BeaconPort))
+			_, err := b.searcher.WriteTo(b.cfg.app().wrap(search{}.bytes()), netif.By(l, netip.AddrPortFrom(to, BeaconPort)))
+			if err != nil {
+				b.cfg.log().Debug("search not sent", "interface", l.Name, "error", err)
+			}
 		}
 	}
 }
@@ -236,8 +247,7 @@ func (b *Browser) newSender(conn net.PacketConn) *sender {
 		SetReadBuffer(int) error
 		SetWriteBuffer(int) error
 	}); ok {
-		// Room for a hundred hosts that answer at once. The system may grant less.
-		_, _ = buffered.SetReadBuffer(1<<20), buffered.SetWriteBuffer(1<<20)
+		_, _ = buffered.SetReadBuffer(socketBuffer), buffered.SetWriteBuffer(socketBuffer) // the system may grant less
 	}
 	serve(b.ctx, &b.running, conn, b.handle)
 	b.running.Go(func() {

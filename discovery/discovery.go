@@ -128,6 +128,7 @@ func (h Host) Where() string {
 }
 
 // Socket carries the packets of the game socket that are not QUIC. Their first byte is below 0x40.
+// On a machine with several addresses, it should write from the one to which that peer last sent.
 type Socket interface {
 	ReadPacket(ctx context.Context, b []byte) (int, netip.AddrPort, error)
 	WritePacket(b []byte, to netip.AddrPort) error

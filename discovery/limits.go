@@ -36,6 +36,8 @@ const (
 	maxWatchers   = 256
 	maxRemembered = 64
 
+	// socketBuffer has room for a hundred hosts that answer at once.
+	socketBuffer = 1 << 20
 	// firstQuerySize holds one room with the longest name. Later pages use maxPacket.
 	firstQuerySize = 512
 	maxPacket      = 1200

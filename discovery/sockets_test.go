@@ -21,10 +21,10 @@ import (
 var quiet = discovery.Config{Interfaces: []string{"lo"}}
 
 func listen(t *testing.T) (*net.UDPConn, netip.AddrPort) {
-	conn, err := netif.Listen(quiet.Interfaces, 0)
+	conn, err := net.ListenUDP("udp4", &net.UDPAddr{IP: net.IPv4(127, 0, 0, 1)})
 	require.NoError(t, err)
 	t.Cleanup(func() { _ = conn.Close() })
-	return conn.(*net.UDPConn), netif.Unmap(conn.LocalAddr().(*net.UDPAddr).AddrPort())
+	return conn, netif.AddrPort(conn.LocalAddr())
 }
 
 func announce(t *testing.T, cfg discovery.Config, rooms ...discovery.Room) (*discovery.Announcer, netip.AddrPort) {

@@ -6,14 +6,21 @@ import (
 	"errors"
 	"net"
 	"syscall"
+
+	"golang.org/x/net/ipv4"
+
+	"darkcosmos/internal/lan/netif"
 )
+
+// firstQUICByte is the least that a QUIC packet can start with.
+const firstQUICByte = 0x40
 
 // forgiving makes a packet that cannot be sent a lost one. The library would end the connection,
 // though the cause, such as Wi-Fi roaming or a renewed address, may pass within a second.
 func forgiving(socket net.PacketConn) net.PacketConn {
 	// Only a UDP socket tells the library which of its addresses to answer from.
 	if udp, ok := socket.(*net.UDPConn); ok {
-		return forgivingUDP{udp}
+		return forgivingUDP{udp, ipv4.NewPacketConn(udp)}
 	}
 	return forgivingConn{socket}
 }
@@ -33,7 +40,23 @@ func (c forgivingConn) WriteTo(b []byte, to net.Addr) (int, error) {
 	return len(b), forgive(err)
 }
 
-type forgivingUDP struct{ *net.UDPConn }
+type forgivingUDP struct {
+	*net.UDPConn
+	batches *ipv4.PacketConn
+}
+
+// ReadBatch is how the library reads. Of a packet that is not QUIC it hands on only the sender, so
+// that is made to carry the address that was dialled.
+func (c forgivingUDP) ReadBatch(messages []ipv4.Message, flags int) (int, error) {
+	n, err := c.batches.ReadBatch(messages, flags)
+	for i := range n {
+		m := &messages[i]
+		if from, ok := m.Addr.(*net.UDPAddr); ok && m.N > 0 && m.Buffers[0][0] < firstQUICByte {
+			m.Addr = netif.NewPeer(from, m.OOB[:m.NN])
+		}
+	}
+	return n, err
+}
 
 func (c forgivingUDP) WriteTo(b []byte, to net.Addr) (int, error) {
 	return forgivingConn{c.UDPConn}.WriteTo(b, to)

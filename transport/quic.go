@@ -13,6 +13,8 @@ import (
 
 	"github.com/quic-go/quic-go"
 	"golang.org/x/time/rate"
+
+	"darkcosmos/internal/lan/netif"
 )
 
 // alpn never changes, so that another version gets as far as a refusal that names both.
@@ -27,6 +29,7 @@ type QUIC struct {
 	socket       net.PacketConn
 	certificates []tls.Certificate
 	transport    *quic.Transport
+	askers       askers
 	wake         func()
 	accepted     chan *quicConn
 	ctx          context.Context
@@ -154,17 +157,31 @@ func (q *QUIC) handshake(ctx context.Context, address string, expect Fingerprint
 }
 
 // Port is the socket's port.
-func (q *QUIC) Port() int { return int(addrPort(q.socket.LocalAddr()).Port()) }
+func (q *QUIC) Port() int { return int(netif.AddrPort(q.socket.LocalAddr()).Port()) }
 
 // ReadPacket returns the next packet that is not QUIC.
 func (q *QUIC) ReadPacket(ctx context.Context, b []byte) (int, netip.AddrPort, error) {
 	n, from, err := q.transport.ReadNonQUICPacket(ctx, b)
-	return n, addrPort(from), err
+	if peer, ok := from.(*netif.Peer); ok {
+		q.askers.note(peer)
+	}
+	return n, netif.AddrPort(from), err
 }
 
-// WritePacket sends a packet that is not QUIC.
+// WritePacket sends a packet that is not QUIC. It leaves from the address to which the last packet
+// that ReadPacket returned from there was sent, since a firewall lets no other answer in.
 func (q *QUIC) WritePacket(b []byte, to netip.AddrPort) error {
-	_, err := q.transport.WriteTo(b, net.UDPAddrFromAddrPort(to))
+	peer := q.askers.find(to)
+	udp, plain := q.socket.(*net.UDPConn)
+	var err error
+	switch {
+	case peer == nil:
+		_, err = q.transport.WriteTo(b, net.UDPAddrFromAddrPort(to))
+	case plain:
+		err = forgive(peer.Send(udp, b))
+	default:
+		_, err = q.transport.WriteTo(b, peer)
+	}
 	return err
 }
 
@@ -175,10 +192,4 @@ func (q *QUIC) Close() {
 	q.running.Wait()
 	_ = q.transport.Close()
 	_ = q.socket.Close()
-}
-
-func addrPort(addr net.Addr) netip.AddrPort {
-	udp, _ := addr.(*net.UDPAddr)
-	ap := udp.AddrPort()
-	return netip.AddrPortFrom(ap.Addr().Unmap(), ap.Port())
 }

@@ -15,6 +15,7 @@ import (
 
 	"github.com/quic-go/quic-go"
 
+	"darkcosmos/internal/lan/netif"
 	"darkcosmos/session"
 )
 
@@ -55,7 +56,7 @@ func (q *QUIC) newConn() *quicConn {
 }
 
 func (c *quicConn) establish(raw *quic.Conn) {
-	from := addrPort(raw.RemoteAddr())
+	from := netif.AddrPort(raw.RemoteAddr())
 	c.remote.Store(&Remote{Machine: from.Addr().String(), Address: from.String(), Fingerprint: fingerprintOf(raw.ConnectionState().TLS)})
 	c.endpoint.wake()
 }

@@ -44,10 +44,17 @@ type member interface {
 }
 
 type family struct {
-	member
-	conn   *net.UDPConn
-	group  *net.UDPAddr
-	joined []net.Interface
+	conn  *netif.Conn
+	group *net.UDPAddr
+	// interfaces are those with an address of the family.
+	interfaces []net.Interface
+}
+
+func memberOf(group *net.UDPAddr, udp *net.UDPConn) member {
+	if group == group4 {
+		return ipv4.NewPacketConn(udp)
+	}
+	return ipv6.NewPacketConn(udp)
 }
 
 // Conn is a member of the mDNS groups on a fixed set of links. Open another when they change.
@@ -81,21 +88,16 @@ func (c *Conn) open(links []netif.Link, handle func(f family, packet []byte, fro
 		return failure
 	}
 	for _, group := range []*net.UDPAddr{group4, group6} {
-		f, err := join(group, interfaces, links)
+		f, err := openFamily(group, interfaces, links)
 		if err != nil {
 			if errors.Is(failure, ErrNoInterface) {
 				failure = err
 			}
 			continue
 		}
-		var names []string
-		for _, ifc := range f.joined {
-			names = append(names, ifc.Name)
-		}
 		c.families = append(c.families, f)
-		conn := netif.Confine(f.conn, names)
 		c.readers.Go(func() {
-			netif.Serve(conn, func(b []byte, from netip.AddrPort) { handle(f, b, from.Addr()) })
+			netif.Serve(f.conn, func(b []byte, from netip.AddrPort) { handle(f, b, from.Addr()) })
 		})
 	}
 	if len(c.families) == 0 {
@@ -104,37 +106,48 @@ func (c *Conn) open(links []netif.Link, handle func(f family, packet []byte, fro
 	return nil
 }
 
-func join(group *net.UDPAddr, interfaces []net.Interface, links []netif.Link) (f family, err error) {
-	is4, network := group == group4, "udp6"
-	if is4 {
+func openFamily(group *net.UDPAddr, interfaces []net.Interface, links []netif.Link) (f family, err error) {
+	f.group = group
+	var names []string
+	for _, ifc := range interfaces {
+		if slices.ContainsFunc(links, func(l netif.Link) bool { return l.Index == ifc.Index && l.Addr().Is4() == (group == group4) }) {
+			f.interfaces, names = append(f.interfaces, ifc), append(names, ifc.Name)
+		}
+	}
+	if len(names) == 0 {
+		return f, ErrNoInterface
+	}
+	interfaces = f.interfaces
+	f.conn, err = netif.Open(names, func() (*net.UDPConn, error) { return join(group, interfaces) })
+	return f, err
+}
+
+// join fails only if the group can be joined on none of the interfaces.
+func join(group *net.UDPAddr, interfaces []net.Interface) (*net.UDPConn, error) {
+	network := "udp6"
+	if group == group4 {
 		network = "udp4"
 	}
 	// Given a group, Go binds the wildcard address and shares the port with the system's responder.
-	if f.conn, err = net.ListenUDP(network, group); err != nil {
-		return f, err
+	udp, err := net.ListenUDP(network, group)
+	if err != nil {
+		return nil, err
 	}
-	f.group = group
 	// Responders may ignore a hop limit other than 255.
-	if is4 {
-		p := ipv4.NewPacketConn(f.conn)
-		f.member, _ = p, p.SetMulticastTTL(255)
+	if group == group4 {
+		_ = ipv4.NewPacketConn(udp).SetMulticastTTL(255)
 	} else {
-		p := ipv6.NewPacketConn(f.conn)
-		f.member, _ = p, p.SetMulticastHopLimit(255)
+		_ = ipv6.NewPacketConn(udp).SetMulticastHopLimit(255)
 	}
-	err = ErrNoInterface
+	joined := false
 	for _, ifc := range interfaces {
-		if slices.ContainsFunc(links, func(l netif.Link) bool { return l.Index == ifc.Index && l.Addr().Is4() == is4 }) {
-			if err = f.JoinGroup(&ifc, group); err == nil {
-				f.joined = append(f.joined, ifc)
-			}
-		}
+		err = memberOf(group, udp).JoinGroup(&ifc, group)
+		joined = joined || err == nil
 	}
-	if len(f.joined) == 0 {
-		_ = f.conn.Close()
-		return f, err
+	if !joined {
+		return nil, errors.Join(err, udp.Close())
 	}
-	return f, nil
+	return udp, nil
 }
 
 // Parse returns the records of a response, and none for a question.
@@ -173,12 +186,13 @@ func (c *Conn) send(msg *dns.Msg, families ...family) error {
 	defer c.sending.Unlock()
 	sent := map[int]bool{}
 	for _, f := range families {
-		for _, ifc := range f.joined {
+		for _, ifc := range f.interfaces {
 			if sent[ifc.Index] {
 				continue
 			}
-			if err = f.SetMulticastInterface(&ifc); err == nil {
-				_, err = f.conn.WriteTo(packet, f.group)
+			udp := f.conn.UDP()
+			if err = memberOf(f.group, udp).SetMulticastInterface(&ifc); err == nil {
+				_, err = udp.WriteTo(packet, f.group)
 			}
 			if err == nil {
 				sent[ifc.Index] = true

@@ -1,7 +1,15 @@
 package netif
 
-import "syscall"
+import (
+	"net"
+	"syscall"
+)
 
-const errPortTaken = syscall.EADDRINUSE
+// A page's sockets lead nowhere.
 
-func share(uintptr) error { return nil }
+const errPortTaken, errTooLarge = syscall.EADDRINUSE, syscall.EMSGSIZE
+
+func share(uintptr) error         { return nil }
+func reportArrivals(*net.UDPConn) {}
+func parseWay([]byte) way         { return way{} }
+func (way) marshal(bool) []byte   { return nil }

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -61,6 +62,12 @@ func (n *Node) Drop(match string) {
 	n.filter("inet", "input", match)
 }
 
+// DropSent makes the node's firewall drop the leaving packets that an nftables expression matches.
+func (n *Node) DropSent(match string) {
+	n.t.Helper()
+	n.filter("inet", "output", match)
+}
+
 func (n *Node) filter(family, hook, match string) {
 	n.t.Helper()
 	Need(n.t, "nft")
@@ -73,8 +80,8 @@ type Avahi struct {
 	Daemon *Process
 }
 
-// Avahi starts the daemons. The node then answers to hostname.local.
-func (n *Node) Avahi(hostname string) Avahi {
+// Avahi starts the daemons, with any further lines for avahi-daemon.conf. The node then answers to hostname.local.
+func (n *Node) Avahi(hostname string, settings ...string) Avahi {
 	n.t.Helper()
 	Need(n.t, "unshare", "nsenter", "dbus-daemon", "avahi-daemon", "avahi-browse", "avahi-publish")
 	bus := n.Start("unshare", "--mount", "--uts", "sh", "-ec", `echo "$0" >/proc/sys/kernel/hostname
@@ -87,7 +94,8 @@ func (n *Node) Avahi(hostname string) Avahi {
 	inside.enter = []string{"nsenter", "--net", "--mount", "--uts", "--target", strconv.Itoa(bus.Pid())}
 	inside.Env = append(slices.Clone(n.Env), "DBUS_SYSTEM_BUS_ADDRESS=unix:path=/run/dbus/system_bus_socket")
 	config := filepath.Join(n.t.TempDir(), "avahi.conf")
-	require.NoError(n.t, os.WriteFile(config, []byte("[wide-area]\nenable-wide-area=no\n[publish]\npublish-hinfo=no\npublish-workstation=no\n"), 0o644))
+	quiet := []string{"[wide-area]", "enable-wide-area=no", "[publish]", "publish-hinfo=no", "publish-workstation=no"}
+	require.NoError(n.t, os.WriteFile(config, []byte(strings.Join(append(quiet, settings...), "\n")+"\n"), 0o644))
 	daemon := inside.Start("avahi-daemon", "-f", config, "--no-chroot", "--no-rlimits", "--no-drop-root")
 	daemon.AwaitText("Server startup complete")
 	return Avahi{&inside, daemon}
