@@ -37,16 +37,38 @@ var (
 	wormhole = rgb(0x7ff5e0)
 )
 
+// wide is a colour with 16 bits a channel, so that one multiplication scales all four.
+type wide uint64
+
+const lowBytes = 0x00ff00ff00ff00ff
+
+func (c colour) wide() wide { return (wide(c) | wide(c)<<24) & lowBytes }
+
+// narrow divides each channel by 256.
+func (w wide) narrow() colour {
+	w = w >> 8 & lowBytes
+	return colour(w | w>>24)
+}
+
 // times scales all four channels by n/256.
-func (c colour) times(n uint32) colour {
-	return colour((uint32(c)&0xff00ff*n)>>8&0xff00ff | (uint32(c)>>8&0xff00ff*n)&0xff00ff00)
+func (c colour) times(n uint32) colour { return (c.wide() * wide(n)).narrow() }
+
+// pen is a colour made ready for pixels that it covers in part.
+type pen struct {
+	colour wide
+	alpha  uint32 // of 65536
+}
+
+func penOf(c colour) pen { return pen{c.wide(), uint32(c>>24)*257 + 1} }
+
+// over lays cover/256 of the pen's colour on top of below.
+func (p pen) over(below colour, cover uint32) colour {
+	return (p.colour*wide(cover) + below.wide()*wide(256-p.alpha*cover>>16)).narrow()
 }
 
 // blend moves all four channels n/256 of the way to another colour's.
 func (c colour) blend(to colour, n uint32) colour {
-	const even = 0xff00ff
-	a, b := uint32(c), uint32(to)
-	return colour((a&even*(256-n)+b&even*n)>>8&even | (a>>8&even*(256-n)+b>>8&even*n)&^even)
+	return (c.wide()*wide(256-n) + to.wide()*wide(n)).narrow()
 }
 
 // fade makes c more transparent: 1 keeps it and 0 leaves nothing.

@@ -33,7 +33,11 @@ func (p *Painter) Paint(dst *image.RGBA, l *List) {
 		case Line:
 			p.line(at, point{m.At[2], m.At[3]}, m.At[4], m.colour)
 		case Facet:
-			p.facet(m.colour, at, point{m.At[2], m.At[3]}, point{m.At[4], m.At[5]}, point{m.At[6], m.At[7]})
+			third, fourth := point{m.At[4], m.At[5]}, point{m.At[6], m.At[7]}
+			p.triangle(at, point{m.At[2], m.At[3]}, third, m.colour)
+			if fourth != third {
+				p.triangle(at, third, fourth, m.colour)
+			}
 		case Sprite:
 			p.stamp(p.sprite(l.art.sheets[m.Index], m.At[2], m.At[3], m.At[4]), at)
 		case Text:

@@ -1,0 +1,84 @@
+//go:build unix
+
+package render
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"darkcosmos/internal/testkit/release"
+	"darkcosmos/session"
+)
+
+// releasedDrawer builds the release's tests with TestDrawer added.
+func releasedDrawer(b *testing.B) string {
+	tree, dir := release.Tree(b), b.TempDir()
+	added, overlay, program := filepath.Join(dir, "drawer.go"), filepath.Join(dir, "overlay.json"), filepath.Join(dir, "drawer")
+	source, err := os.ReadFile("drawer_test.go")
+	require.NoError(b, err)
+	require.NoError(b, os.WriteFile(added, bytes.ReplaceAll(source, []byte("newScreen()"), []byte("New()")), 0o600))
+	files, err := json.Marshal(map[string]map[string]string{"Replace": {"internal/render/drawer_test.go": added}})
+	require.NoError(b, err)
+	require.NoError(b, os.WriteFile(overlay, files, 0o600))
+	build := exec.Command("go", "test", "-c", "-vet=off", "-overlay", overlay, "-o", program, "./internal/render")
+	build.Dir = tree
+	out, err := build.CombinedOutput()
+	require.NoError(b, err, "%s", out)
+	return program
+}
+
+const framesATurn = 60
+
+// startDrawer returns a function that has a program draw one turn, and gives the milliseconds a frame.
+func startDrawer(b *testing.B, program string) func(from, step int) float64 {
+	cmd := exec.Command(program, "-test.run=^TestDrawer$", "-drawer")
+	in, err := cmd.StdinPipe()
+	require.NoError(b, err)
+	out, err := cmd.StdoutPipe()
+	require.NoError(b, err)
+	require.NoError(b, cmd.Start())
+	b.Cleanup(func() {
+		require.NoError(b, in.Close())
+		require.NoError(b, cmd.Wait())
+	})
+	return func(from, step int) (spent float64) {
+		_, err := fmt.Fprintln(in, from, step, framesATurn)
+		require.NoError(b, err)
+		_, err = fmt.Fscan(out, &spent)
+		require.NoError(b, err)
+		return spent / 1e6 / framesATurn
+	}
+}
+
+// BenchmarkBesideRelease has both draw the same frames in short turns, so that a busy machine slows them alike.
+// "fight" is BenchmarkDraw's frame. "run" is one second in five of a whole run, first sights of sprites included.
+func BenchmarkBesideRelease(b *testing.B) {
+	released := releasedDrawer(b)
+	for _, bench := range []struct {
+		name                   string
+		from, gap, step, turns int
+	}{{"fight", 460 * session.TickRate, 0, 0, 40}, {"run", 0, 5 * session.TickRate, 1, 128}} {
+		b.Run(bench.name, func(b *testing.B) {
+			var then, now float64
+			for b.Loop() {
+				drawThen, drawNow := startDrawer(b, released), startDrawer(b, os.Args[0])
+				drawThen(bench.from, 0)
+				drawNow(bench.from, 0)
+				for turn := range bench.turns {
+					then += drawThen(bench.from+turn*bench.gap, bench.step)
+					now += drawNow(bench.from+turn*bench.gap, bench.step)
+				}
+			}
+			b.ReportMetric(then/float64(b.N*bench.turns), "release-ms/frame")
+			b.ReportMetric(now/float64(b.N*bench.turns), "ms/frame")
+			b.ReportMetric(now/then, "of-release")
+		})
+	}
+}
