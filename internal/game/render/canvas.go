@@ -37,22 +37,23 @@ const far = 1 << 24
 func floor(x float32) int { return int(float64(x)+far) - far }
 func round(x float32) int { return int(float64(x)+(far+0.5)) - far }
 
-// canvas draws smooth shapes on an image. Everything is clipped to it.
+// canvas draws smooth shapes on an image. Everything is clipped to its width, and to the rows from top up to bottom.
 type canvas struct {
 	pix          []colour
 	w, h, stride int
+	top, bottom  int
 }
 
 func canvasOf(img *image.RGBA) canvas {
 	pix := unsafe.Slice((*colour)(unsafe.Pointer(unsafe.SliceData(img.Pix))), len(img.Pix)/4)
-	return canvas{pix, img.Rect.Dx(), img.Rect.Dy(), img.Stride / 4}
+	return canvas{pix, img.Rect.Dx(), img.Rect.Dy(), img.Stride / 4, 0, img.Rect.Dy()}
 }
 
 func (c *canvas) row(y int) []colour { return c.pix[y*c.stride:][:c.w] }
 
 // rows returns the rows of the canvas whose middles lie between two heights.
 func (c *canvas) rows(top, bottom float32) (from, to int) {
-	return max(0, round(top)), min(c.h, round(bottom))
+	return max(c.top, round(top)), min(c.bottom, round(bottom))
 }
 
 // brush fills runs of pixels with one colour.
@@ -93,11 +94,20 @@ func within(row []colour, from, to int) (run []colour, start int) {
 	return row[from:to], from
 }
 
+// minCopy is the length from which copying a run is quicker than filling it.
+const minCopy = 128
+
 func (c *canvas) rect(x, y, w, h float32, col colour) {
 	b, left, right := brushOf(col), round(x), round(x+w)
+	var above []colour
 	for y, bottom := c.rows(y, y+h); y < bottom; y++ {
 		run, _ := within(c.row(y), left, right)
+		if len(above) >= minCopy && col.opaque() {
+			copy(run, above)
+			continue
+		}
 		b.fill(run)
+		above = run
 	}
 }
 

@@ -105,23 +105,38 @@ func cross(arm, width float32) shape {
 func (f figure) paint(size int, pixelsPerUnit float32, facing point) *image.RGBA {
 	img := image.NewRGBA(image.Rect(0, 0, size, size))
 	c, back, centre := canvasOf(img), point{facing.x, -facing.y}, float32(size-1)/2
-	for y := range size {
-		row := c.row(y)
-		for x := range row {
-			p := point{float32(x) - centre, float32(y) - centre}.times(1 / pixelsPerUnit).turned(back)
-			if p.length() > f.radius+1 {
-				continue
-			}
-			for _, l := range f.layers {
-				d := l.shape(p)
-				cover := 0.5 - d*pixelsPerUnit
-				if l.glow > 0 {
-					cover = clamp(1 - d/l.glow)
-					cover *= cover
+	for _, l := range f.layers {
+		p, b := penOf(l.colour), brushOf(l.colour)
+		for y := range size {
+			dy := float32(y) - centre
+			half := halfChord((f.radius+1)*(f.radius+1)*pixelsPerUnit*pixelsPerUnit, dy*dy)
+			run, left := within(c.row(y), floor(centre-half)+1, floor(centre+half)+1)
+			for i := 0; i < len(run); {
+				d := l.shape(point{float32(left+i) - centre, dy}.times(1 / pixelsPerUnit).turned(back))
+				// The distance to the edge also tells for how many pixels nothing changes.
+				outside, inside := (d-l.glow)*pixelsPerUnit-0.5, -d*pixelsPerUnit-0.5
+				switch {
+				case outside >= 0:
+					i += 1 + int(outside)
+				case inside >= 0:
+					end := min(len(run), i+1+int(inside))
+					b.fill(run[i:end])
+					i = end
+				default:
+					run[i] = p.over(run[i], uint32(l.cover(d, pixelsPerUnit)*full))
+					i++
 				}
-				row[x] = l.colour.fade(cover).over(row[x])
 			}
 		}
 	}
 	return img
+}
+
+// cover is how much of the layer shows at a distance from its shape.
+func (l *layer) cover(distance, pixelsPerUnit float32) float32 {
+	if l.glow == 0 {
+		return clamp(0.5 - distance*pixelsPerUnit)
+	}
+	near := clamp(1 - distance/l.glow)
+	return near * near
 }

@@ -6,7 +6,7 @@ func (c *canvas) horizon(top, frameHeight int) {
 	w, h := float32(c.w), float32(frameHeight)
 	radius := 1.3 * max(w, h)
 	centre := point{0.62 * w, 0.88*h + radius}
-	for i := range c.h - top {
+	for i := max(0, c.top-top); i < c.bottom-top; i++ {
 		y, row := float32(frameHeight/2+i), c.row(top+i)
 		for x, below := range row {
 			// height is above the surface, and noon is how near the hidden sun this column is.

@@ -67,7 +67,9 @@ func (l *List) band(at point, inner, outer float32, col colour) {
 }
 
 func (l *List) line(a, b point, width float32, col colour) {
-	l.add(Line, 0, col, [8]float32{a.x, a.y, b.x, b.y, width})
+	if l.shows(a, abs(b.x-a.x)+abs(b.y-a.y)+width) {
+		l.add(Line, 0, col, [8]float32{a.x, a.y, b.x, b.y, width})
+	}
 }
 
 // arc draws a share of a ring, clockwise from the top, in an opaque colour.

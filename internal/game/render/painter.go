@@ -11,44 +11,96 @@ import (
 // for concurrent use. Its zero value is ready. It is the Font of the frames that it draws.
 type Painter struct {
 	canvas
+	strips   [][]job
 	sky      sky
 	sheets   map[*sheet]*stamps
 	shrinker shrinker
 	atlases  map[float32]*atlas
 }
 
+// stripRows is the height of the strips that a frame is painted in. One stays in the processor's cache from
+// its sky to its last mark, where a whole frame would be fetched from memory twice.
+const stripRows = 32
+
+// job is a mark to paint, with its picture if it has one.
+type job struct {
+	*Mark
+	sprite *sprite
+	corner image.Point
+}
+
 // Paint fills dst, which has the list's size.
 func (p *Painter) Paint(dst *image.RGBA, l *List) {
 	p.canvas = canvasOf(dst)
+	for len(p.strips)*stripRows < p.h {
+		p.strips = append(p.strips, nil)
+	}
 	for i := range l.Marks {
-		m := &l.Marks[i]
-		at := point{m.At[0], m.At[1]}
-		switch m.Kind {
-		case Sky:
-			p.tile(int(m.Index), at, int(m.At[2]))
-		case Rect:
-			p.rect(at.x, at.y, m.At[2], m.At[3], m.colour)
-		case Band:
-			p.band(at, m.At[2], m.At[3], m.colour)
-		case Line:
-			p.line(at, point{m.At[2], m.At[3]}, m.At[4], m.colour)
-		case Facet:
-			third, fourth := point{m.At[4], m.At[5]}, point{m.At[6], m.At[7]}
-			p.triangle(at, point{m.At[2], m.At[3]}, third, m.colour)
-			if fourth != third {
-				p.triangle(at, third, fourth, m.colour)
-			}
-		case Sprite:
-			p.stamp(p.sprite(l.art.sheets[m.Index], m.At[2], m.At[3], m.At[4]), at)
-		case Text:
-			a, text := p.atlas(m.At[2]), l.Texts[m.Index]
-			if m.At[4] > 0 {
-				text = a.shorten(text, m.At[4])
-			}
-			p.text(a, text, at, m.At[3], m.colour)
-		case Horizon:
-			p.horizon(int(m.At[0]), p.h)
+		j := p.prepare(l, &l.Marks[i])
+		top, bottom := p.rows(j.heights())
+		for strip := top / stripRows; strip*stripRows < bottom; strip++ {
+			p.strips[strip] = append(p.strips[strip], j)
 		}
+	}
+	for strip, jobs := range p.strips {
+		p.top, p.bottom = strip*stripRows, min(p.h, (strip+1)*stripRows)
+		for i := range jobs {
+			p.paint(&jobs[i])
+		}
+		p.strips[strip] = jobs[:0]
+	}
+}
+
+func (p *Painter) prepare(l *List, m *Mark) job {
+	switch at := &m.At; m.Kind {
+	case Sprite:
+		s := p.sprite(l.art.sheets[m.Index], at[2], at[3], at[4])
+		return job{m, s, image.Pt(round(at[0]-float32(s.w)/2), round(at[1]-float32(s.h)/2))}
+	case Text:
+		t := p.atlas(at[2]).label(wording{l.Texts[m.Index], at[4], m.colour})
+		return job{m, &t.sprite, t.offset.Add(image.Pt(round(at[0]-t.width*at[3]), round(at[1]+at[2]*0.36)))}
+	}
+	return job{Mark: m}
+}
+
+// heights returns those between which the job's pixels lie.
+func (j *job) heights() (top, bottom float32) {
+	switch at := &j.At; j.Kind {
+	case Rect:
+		return at[1], at[1] + at[3]
+	case Band:
+		return at[1] - at[3] - 1, at[1] + at[3] + 1
+	case Line:
+		return min(at[1], at[3]) - at[4]/2 - 1, max(at[1], at[3]) + at[4]/2 + 1
+	case Facet:
+		return min(at[1], at[3], at[5], at[7]), max(at[1], at[3], at[5], at[7])
+	case Sprite, Text:
+		return float32(j.corner.Y), float32(j.corner.Y + j.sprite.h)
+	}
+	return 0, far
+}
+
+func (p *Painter) paint(j *job) {
+	first, second := point{j.At[0], j.At[1]}, point{j.At[2], j.At[3]}
+	switch at := &j.At; j.Kind {
+	case Sky:
+		p.tile(int(j.Index), first, int(at[2]))
+	case Rect:
+		p.rect(at[0], at[1], at[2], at[3], j.colour)
+	case Band:
+		p.band(first, at[2], at[3], j.colour)
+	case Line:
+		p.line(first, second, at[4], j.colour)
+	case Facet:
+		third, fourth := point{at[4], at[5]}, point{at[6], at[7]}
+		p.triangle(first, second, third, j.colour)
+		if fourth != third {
+			p.triangle(first, third, fourth, j.colour)
+		}
+	case Sprite, Text:
+		p.stamp(j.sprite, j.corner)
+	case Horizon:
+		p.horizon(int(at[0]), p.h)
 	}
 }
 
@@ -70,15 +122,15 @@ func (p *Painter) sprite(s *sheet, scale, turns, shrink float32) *sprite {
 	}
 	i := int(turns * float32(s.headings))
 	full, shrunk := &kept.full[i], &kept.shrunk[i]
-	if full.size == 0 {
+	if full.w == 0 {
 		full.cut(canvasOf(s.picture(scale, turns)))
 		full.runs, full.pix = slices.Clone(full.runs), slices.Clone(full.pix) // drops the spare capacity
 	}
-	size := max(1, round(float32(full.size)*shrink))
-	if size == full.size {
+	size := max(1, round(float32(full.w)*shrink))
+	if size == full.w {
 		return full
 	}
-	if shrunk.size != size {
+	if shrunk.w != size {
 		p.shrinker.shrink(shrunk, full, size)
 	}
 	return shrunk
@@ -133,9 +185,10 @@ func (p *Painter) tile(palette int, drift point, size int) {
 	if p.sky.palette != palette || p.sky.size != size {
 		p.sky.paint(palette, size)
 	}
-	for y := range p.h {
-		from, row := p.sky.pix[wrap(y+round(drift.y), size)*size:][:size], p.row(y)
-		for x := copy(row, from[wrap(round(drift.x), size):]); x < len(row); {
+	left, top := wrap(round(drift.x), size), round(drift.y)
+	for y := p.top; y < p.bottom; y++ {
+		from, row := p.sky.pix[wrap(y+top, size)*size:][:size], p.row(y)
+		for x := copy(row, from[left:]); x < len(row); {
 			x += copy(row[x:], from)
 		}
 	}

@@ -2,13 +2,18 @@
 
 package render
 
-import "slices"
+import (
+	"image"
+	"slices"
+)
 
-// sprite is a square picture cut into runs, so that drawing skips what is clear and copies what is solid.
+// sprite is a picture cut into runs, so that drawing skips what is clear and copies what is solid.
 type sprite struct {
-	size int
+	w, h int
 	runs []run
 	pix  []colour // of all runs, in turn
+	// starts is where each row begins in both, and lastly where they end.
+	starts []struct{ run, pix uint32 }
 }
 
 type run struct {
@@ -16,12 +21,13 @@ type run struct {
 	solid        bool
 }
 
-// minSolid is the length from which copying a run is faster than blending it.
+// minSolid is the length from which copying a run is faster than blending it. One assignment copies that many.
 const minSolid = 4
 
-// cut makes s the sprite of a square picture, in the memory that it has.
+// cut makes s the sprite of a picture, in the memory that it has.
 func (s *sprite) cut(c canvas) {
-	s.size, s.runs, s.pix = c.w, s.runs[:0], s.pix[:0]
+	s.w, s.h, s.runs, s.pix = c.w, c.h, s.runs[:0], s.pix[:0]
+	s.starts = slices.Grow(s.starts[:0], c.h+1)[:c.h+1]
 	for y := range c.h {
 		row := c.row(y)
 		solidFrom := func(x int) (end int) {
@@ -31,29 +37,71 @@ func (s *sprite) cut(c canvas) {
 			return end
 		}
 		for x := 0; x < len(row); {
+			if row[x] == 0 {
+				x++
+				continue
+			}
 			end := solidFrom(x)
 			solid := end-x >= minSolid
 			for !solid && end < len(row) && row[end] != 0 && solidFrom(end)-end < minSolid {
 				end++
 			}
-			if end > x {
-				s.runs, s.pix = append(s.runs, run{uint16(x), uint16(y), uint16(end - x), solid}), append(s.pix, row[x:end]...)
-			}
-			x = max(end, x+1)
+			s.runs, s.pix = append(s.runs, run{uint16(x), uint16(y), uint16(end - x), solid}), append(s.pix, row[x:end]...)
+			x = end
 		}
+		s.starts[y+1].run, s.starts[y+1].pix = uint32(len(s.runs)), uint32(len(s.pix))
 	}
+}
+
+// stamp puts a sprite's top left corner there.
+func (c *canvas) stamp(s *sprite, corner image.Point) {
+	from, to := max(0, c.top-corner.Y), min(s.h, c.bottom-corner.Y)
+	if from >= to {
+		return
+	}
+	whole := corner.X >= 0 && corner.X+s.w <= c.w
+	rest := s.pix[s.starts[from].pix:]
+	for _, r := range s.runs[s.starts[from].run:s.starts[to].run] {
+		x, pix, solid := corner.X+int(r.x), rest[:r.length], r.solid
+		rest = rest[r.length:]
+		if !whole {
+			from, to := max(0, -x), min(len(pix), c.w-x)
+			if from >= to {
+				continue
+			}
+			x, pix, solid = x+from, pix[from:to], solid && to-from >= minSolid
+		}
+		dst := c.pix[(corner.Y+int(r.y))*c.stride+x:][:len(pix)]
+		if !solid {
+			for i, p := range pix {
+				dst[i] = p.over(dst[i])
+			}
+			continue
+		}
+		last := len(pix) - minSolid
+		for i := 0; i < last; i += minSolid {
+			copyBlock(dst[i:], pix[i:])
+		}
+		copyBlock(dst[last:], pix[last:])
+	}
+}
+
+// copyBlock goes through a variable, or else the compiler would call a function in case the two overlap.
+func copyBlock(dst, src []colour) {
+	block := [minSolid]colour(src)
+	*(*[minSolid]colour)(dst) = block
 }
 
 // shrinker scales sprites down, to half at most, far quicker than their figures could be painted again.
 type shrinker struct{ from, to canvas }
 
 func (k *shrinker) shrink(dst, src *sprite, size int) {
-	k.from.clearSquare(src.size)
-	k.to.clearSquare(size)
-	k.from.stamp(src, point{float32(src.size), float32(src.size)}.times(0.5))
+	k.from.blank(src.w, src.h)
+	k.to.blank(size, size)
+	k.from.stamp(src, image.Point{})
 	// source gives the first of the two pixels that one is blended from, and the second's weight of 256.
 	source := func(n int) (int, uint32) {
-		at := (2*n+1)*src.size*128/size - 128
+		at := (2*n+1)*src.w*128/size - 128
 		return at >> 8, uint32(at & 0xff)
 	}
 	for y := range size {
@@ -67,32 +115,8 @@ func (k *shrinker) shrink(dst, src *sprite, size int) {
 	dst.cut(k.to)
 }
 
-func (c *canvas) clearSquare(size int) {
-	*c = canvas{slices.Grow(c.pix[:0], size*size)[:size*size], size, size, size}
+// blank makes c a clear canvas of that size, in the memory that it has.
+func (c *canvas) blank(w, h int) {
+	*c = canvas{pix: slices.Grow(c.pix[:0], w*h)[:w*h], w: w, h: h, stride: w, bottom: h}
 	clear(c.pix)
-}
-
-func (c *canvas) stamp(s *sprite, at point) {
-	left, top := round(at.x-float32(s.size)/2), round(at.y-float32(s.size)/2)
-	whole := left >= 0 && top >= 0 && left+s.size <= c.w && top+s.size <= c.h
-	rest := s.pix
-	for _, r := range s.runs {
-		x, y, pix := left+int(r.x), top+int(r.y), rest[:r.length]
-		rest = rest[r.length:]
-		if !whole {
-			from, to := max(0, -x), min(len(pix), c.w-x)
-			if y < 0 || y >= c.h || from >= to {
-				continue
-			}
-			x, pix = x+from, pix[from:to]
-		}
-		dst := c.pix[y*c.stride+x:][:len(pix)]
-		if r.solid {
-			copy(dst, pix)
-			continue
-		}
-		for i, p := range pix {
-			dst[i] = p.over(dst[i])
-		}
-	}
 }

@@ -12,8 +12,8 @@ import (
 	"golang.org/x/image/math/fixed"
 )
 
-// maxGlyphs bounds an atlas, whatever names and overlay lines pass through it.
-const maxGlyphs = 512
+// These bound an atlas, whatever names and overlay lines pass through it.
+const maxGlyphs, maxLabels = 512, 64
 
 var typeface = func() *opentype.Font {
 	f, err := opentype.Parse(gobold.TTF)
@@ -25,9 +25,11 @@ var typeface = func() *opentype.Font {
 
 // atlas holds the glyphs of one size, each painted when it is first needed.
 type atlas struct {
-	size   float32
-	face   font.Face
-	glyphs map[rune]*glyph
+	size    float32
+	face    font.Face
+	glyphs  map[rune]*glyph
+	labels  map[wording]*label
+	scratch canvas
 }
 
 type glyph struct {
@@ -39,7 +41,7 @@ type glyph struct {
 func newAtlas(size float32) *atlas {
 	// NewFace has no failing case.
 	face, _ := opentype.NewFace(typeface, &opentype.FaceOptions{Size: float64(size), DPI: 72})
-	return &atlas{size, face, map[rune]*glyph{}}
+	return &atlas{size: size, face: face, glyphs: map[rune]*glyph{}, labels: map[wording]*label{}}
 }
 
 func (a *atlas) glyph(r rune) *glyph {
@@ -89,25 +91,59 @@ func (a *atlas) shorten(text string, width float32) string {
 	return text
 }
 
-// text writes one line with a shadow. at.y is the middle of its capitals.
-func (c *canvas) text(a *atlas, text string, at point, align float32, col colour) {
-	x, y := at.x-a.width(text)*align, round(at.y+a.size*0.36)
-	drop := max(1, round(a.size/14))
+// wording is all that a label's picture depends on, beside its size.
+type wording struct {
+	text     string
+	maxWidth float32 // or 0
+	colour   colour
+}
+
+// label is one line with its shadow. Most stay the same for many frames.
+type label struct {
+	sprite
+	width float32
+	// offset is from the start of the baseline to the sprite's corner.
+	offset image.Point
+}
+
+func (a *atlas) label(of wording) *label {
+	if l := a.labels[of]; l != nil {
+		return l
+	}
+	if len(a.labels) >= maxLabels {
+		clear(a.labels)
+	}
+	text, l := of.text, &label{}
+	if of.maxWidth > 0 {
+		text = a.shorten(text, of.maxWidth)
+	}
+	var box image.Rectangle
 	for _, r := range text {
 		g := a.glyph(r)
-		c.mask(g.mask, round(x)+drop, y+drop, ink)
-		c.mask(g.mask, round(x), y, col)
+		box = box.Union(g.mask.Rect.Add(image.Pt(round(l.width), 0)))
+		l.width += g.advance
+	}
+	drop, x := max(1, round(a.size/14)), float32(0)
+	a.scratch.blank(box.Dx()+drop, box.Dy()+drop)
+	for _, r := range text {
+		g, left := a.glyph(r), round(x)-box.Min.X
+		a.scratch.mask(g.mask, left+drop, drop-box.Min.Y, ink)
+		a.scratch.mask(g.mask, left, -box.Min.Y, of.colour)
 		x += g.advance
 	}
+	l.cut(a.scratch)
+	l.offset, a.labels[of] = box.Min, l
+	return l
 }
 
 func (c *canvas) mask(m *image.Alpha, x, y int, col colour) {
+	p := penOf(col)
 	box := m.Rect.Add(image.Pt(x, y)).Intersect(image.Rect(0, 0, c.w, c.h))
 	for row := box.Min.Y; row < box.Max.Y; row++ {
 		dst := c.row(row)[box.Min.X:box.Max.X]
 		for i, cover := range m.Pix[m.PixOffset(box.Min.X-x, row-y):][:len(dst)] {
 			if cover != 0 {
-				dst[i] = col.times(uint32(cover) + 1).over(dst[i])
+				dst[i] = p.over(dst[i], uint32(cover)+1)
 			}
 		}
 	}
