@@ -68,9 +68,7 @@ func (b *brush) fill(run []colour) {
 	col, n := b.block[0], len(run)
 	switch {
 	case !col.opaque():
-		for i, below := range run {
-			run[i] = col.over(below)
-		}
+		veil(run, col)
 	case n >= 16:
 		for rest := run; len(rest) > 16; rest = rest[16:] {
 			*(*[8]colour)(rest), *(*[8]colour)(rest[8:]) = b.block, b.block
@@ -82,6 +80,19 @@ func (b *brush) fill(run []colour) {
 		*(*[4]colour)(run), *(*[4]colour)(run[n-4:]) = [4]colour(b.block[:]), [4]colour(b.block[:])
 	case n > 0:
 		run[0], run[n/2], run[n-1] = col, col, col
+	}
+}
+
+// veil lays a colour that is not opaque over a run, two pixels at a time.
+func veil(run []colour, col colour) {
+	both, keep := uint64(col)|uint64(col)<<32, uint64(256-col>>24)
+	for ; len(run) >= 2; run = run[2:] {
+		pair := uint64(run[0]) | uint64(run[1])<<32
+		pair = both + ((pair&lowBytes*keep)>>8&lowBytes | (pair>>8&lowBytes*keep)&^lowBytes)
+		run[0], run[1] = colour(pair), colour(pair>>32)
+	}
+	if len(run) == 1 {
+		run[0] = col.over(run[0])
 	}
 }
 

@@ -55,20 +55,22 @@ func (c colour) times(n uint32) colour { return (c.wide() * wide(n)).narrow() }
 
 // pen is a colour made ready for pixels that it covers in part.
 type pen struct {
-	colour wide
-	alpha  uint32 // of 65536
+	pure  wide // as if it were opaque
+	alpha int  // of 256
 }
 
-func penOf(c colour) pen { return pen{c.wide(), uint32(c>>24)*257 + 1} }
-
-// over lays cover/256 of the pen's colour on top of below.
-func (p pen) over(below colour, cover uint32) colour {
-	return (p.colour*wide(cover) + below.wide()*wide(256-p.alpha*cover>>16)).narrow()
+func penOf(c colour) pen {
+	alpha := uint32(c >> 24)
+	if alpha == 0xff {
+		return pen{c.wide(), 256}
+	}
+	return pen{(c.wide() * wide(0xffff/max(1, alpha))).narrow().wide(), int(alpha)}
 }
 
-// blend moves all four channels n/256 of the way to another colour's.
-func (c colour) blend(to colour, n uint32) colour {
-	return (c.wide()*wide(256-n) + to.wide()*wide(n)).narrow()
+// toward moves all four channels n/256 of the way to another colour's.
+func (c colour) toward(to wide, n int) colour {
+	from := c.wide()
+	return (from<<8 + (to-from)*wide(n)).narrow()
 }
 
 // fade makes c more transparent: 1 keeps it and 0 leaves nothing.

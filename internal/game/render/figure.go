@@ -123,7 +123,7 @@ func (f figure) paint(size int, pixelsPerUnit float32, facing point) *image.RGBA
 					b.fill(run[i:end])
 					i = end
 				default:
-					run[i] = p.over(run[i], uint32(l.cover(d, pixelsPerUnit)*full))
+					run[i] = run[i].toward(p.pure, int(l.cover(d, pixelsPerUnit)*float32(p.alpha)))
 					i++
 				}
 			}

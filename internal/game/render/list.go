@@ -72,12 +72,20 @@ func (l *List) line(a, b point, width float32, col colour) {
 	}
 }
 
+// arcCorners go round a circle, clockwise from the top.
+var arcCorners = func() (corners [25]point) {
+	for i := range corners {
+		corners[i] = direction(float32(i)/float32(len(corners)-1) - 0.25)
+	}
+	return corners
+}()
+
 // arc draws a share of a ring, clockwise from the top, in an opaque colour.
 func (l *List) arc(at point, radius, width, share float32, col colour) {
-	const pieces = 32
-	on := func(turns float32) point { return at.add(direction(turns - 0.25).times(radius)) }
-	for from := float32(0); from < min(1, share); from += 1.0 / pieces {
-		l.line(on(from), on(min(from+1.0/pieces, share)), width, col)
+	pieces := min(1, share) * float32(len(arcCorners)-1)
+	for i := 0; float32(i) < pieces; i++ {
+		from, to := arcCorners[i].times(radius), arcCorners[i+1].times(radius)
+		l.line(at.add(from), at.add(from).add(to.sub(from).times(min(1, pieces-float32(i)))), width, col)
 	}
 }
 

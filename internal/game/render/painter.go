@@ -20,7 +20,7 @@ type Painter struct {
 
 // stripRows is the height of the strips that a frame is painted in. One stays in the processor's cache from
 // its sky to its last mark, where a whole frame would be fetched from memory twice.
-const stripRows = 32
+const stripRows = 64
 
 // job is a mark to paint, with its picture if it has one.
 type job struct {

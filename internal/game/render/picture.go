@@ -54,10 +54,10 @@ func ArenaPicture(a *content.Arena, size int) *image.RGBA {
 	c.rect(0, 0, float32(c.w), float32(c.h), track)
 	c.rect(1, 1, float32(c.w-2), float32(c.h-2), ink)
 	for _, r := range a.Rocks {
-		c.disc(point{float32(r.X), float32(r.Y)}.times(scale), float32(r.Radius)*scale, muted)
+		c.band(point{float32(r.X), float32(r.Y)}.times(scale), -1, float32(r.Radius)*scale, muted)
 	}
 	for i, p := range a.Spawns {
-		c.disc(point{float32(p.X), float32(p.Y)}.times(scale), max(1, 28*scale), tint(uint8(i%session.Seats)))
+		c.band(point{float32(p.X), float32(p.Y)}.times(scale), -1, max(1, 28*scale), tint(uint8(i%session.Seats)))
 	}
 	return img
 }

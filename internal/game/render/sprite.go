@@ -100,16 +100,17 @@ func (k *shrinker) shrink(dst, src *sprite, size int) {
 	k.to.blank(size, size)
 	k.from.stamp(src, image.Point{})
 	// source gives the first of the two pixels that one is blended from, and the second's weight of 256.
-	source := func(n int) (int, uint32) {
+	source := func(n int) (int, int) {
 		at := (2*n+1)*src.w*128/size - 128
-		return at >> 8, uint32(at & 0xff)
+		return at >> 8, at & 0xff
 	}
 	for y := range size {
 		top, down := source(y)
 		above, below, row := k.from.row(top), k.from.row(top+1), k.to.row(y)
 		for x := range row {
 			left, across := source(x)
-			row[x] = above[left].blend(above[left+1], across).blend(below[left].blend(below[left+1], across), down)
+			upper, lower := above[left].toward(above[left+1].wide(), across), below[left].toward(below[left+1].wide(), across)
+			row[x] = upper.toward(lower.wide(), down)
 		}
 	}
 	dst.cut(k.to)

@@ -143,7 +143,7 @@ func (c *canvas) mask(m *image.Alpha, x, y int, col colour) {
 		dst := c.row(row)[box.Min.X:box.Max.X]
 		for i, cover := range m.Pix[m.PixOffset(box.Min.X-x, row-y):][:len(dst)] {
 			if cover != 0 {
-				dst[i] = p.over(dst[i], uint32(cover)+1)
+				dst[i] = dst[i].toward(p.pure, (int(cover)+1)*p.alpha>>8)
 			}
 		}
 	}
