@@ -16,12 +16,10 @@ type sprite struct {
 	starts []struct{ run, pix uint32 }
 }
 
-type run struct {
-	x, y, length uint16
-	solid        bool
-}
+// run is pixels side by side, none of them clear. Those from solid up to soft are opaque, and the rest are blended.
+type run struct{ x, y, solid, soft, length uint16 }
 
-// minSolid is the length from which copying a run is faster than blending it. One assignment copies that many.
+// minSolid is the length from which copying pixels is faster than blending them. One assignment copies that many.
 const minSolid = 4
 
 // cut makes s the sprite of a picture, in the memory that it has.
@@ -30,27 +28,34 @@ func (s *sprite) cut(c canvas) {
 	s.starts = slices.Grow(s.starts[:0], c.h+1)[:c.h+1]
 	for y := range c.h {
 		row := c.row(y)
-		solidFrom := func(x int) (end int) {
-			for end = x; end < len(row) && row[end].opaque(); {
-				end++
-			}
-			return end
-		}
-		for x := 0; x < len(row); {
-			if row[x] == 0 {
-				x++
+		for x := 0; x < len(row); x++ {
+			if row[x].faint() {
 				continue
 			}
-			end := solidFrom(x)
-			solid := end-x >= minSolid
-			for !solid && end < len(row) && row[end] != 0 && solidFrom(end)-end < minSolid {
-				end++
-			}
-			s.runs, s.pix = append(s.runs, run{uint16(x), uint16(y), uint16(end - x), solid}), append(s.pix, row[x:end]...)
-			x = end
+			r := runAt(row[x:])
+			r.x, r.y = uint16(x), uint16(y)
+			s.runs, s.pix = append(s.runs, r), append(s.pix, row[x:][:r.length]...)
+			x += int(r.length)
 		}
 		s.starts[y+1].run, s.starts[y+1].pix = uint32(len(s.runs)), uint32(len(s.pix))
 	}
+}
+
+// faint is true of what nobody would see, such as the outside of a halo.
+func (c colour) faint() bool { return c>>24 < 3 }
+
+// runAt finds the run that starts some pixels, and its longest opaque stretch.
+func runAt(pix []colour) (r run) {
+	for streak := uint16(0); int(r.length) < len(pix) && !pix[r.length].faint(); r.length++ {
+		streak++
+		if !pix[r.length].opaque() {
+			streak = 0
+		}
+		if streak >= minSolid && streak > r.soft-r.solid {
+			r.solid, r.soft = r.length+1-streak, r.length+1
+		}
+	}
+	return r
 }
 
 // stamp puts a sprite's top left corner there.
@@ -59,30 +64,38 @@ func (c *canvas) stamp(s *sprite, corner image.Point) {
 	if from >= to {
 		return
 	}
-	whole := corner.X >= 0 && corner.X+s.w <= c.w
-	rest := s.pix[s.starts[from].pix:]
-	for _, r := range s.runs[s.starts[from].run:s.starts[to].run] {
-		x, pix, solid := corner.X+int(r.x), rest[:r.length], r.solid
+	runs, rest := s.runs[s.starts[from].run:s.starts[to].run], s.pix[s.starts[from].pix:]
+	if corner.X >= 0 && corner.X+s.w <= c.w {
+		stampWhole(c.pix, corner.Y*c.stride+corner.X, c.stride, runs, rest)
+		return
+	}
+	for _, r := range runs {
+		left := corner.X + int(r.x)
+		dst, x := within(c.row(corner.Y+int(r.y)), left, left+int(r.length))
+		for i, below := range dst {
+			dst[i] = rest[x-left+i].over(below)
+		}
 		rest = rest[r.length:]
-		if !whole {
-			from, to := max(0, -x), min(len(pix), c.w-x)
-			if from >= to {
-				continue
-			}
-			x, pix, solid = x+from, pix[from:to], solid && to-from >= minSolid
+	}
+}
+
+func stampWhole(onto []colour, origin, stride int, runs []run, pix []colour) {
+	next := 0
+	for i := range runs {
+		r := &runs[i]
+		at, n := origin+int(r.y)*stride+int(r.x), int(r.length)
+		dst, src := onto[at:at+n], pix[next:next+n]
+		src, next = src[:len(dst)], next+n
+		for x := range int(r.solid) {
+			dst[x] = src[x].over(dst[x])
 		}
-		dst := c.pix[(corner.Y+int(r.y))*c.stride+x:][:len(pix)]
-		if !solid {
-			for i, p := range pix {
-				dst[i] = p.over(dst[i])
-			}
-			continue
+		for x, last := int(r.solid), int(r.soft)-minSolid; x < int(r.soft); x += minSolid {
+			from := min(x, last)
+			copyBlock(dst[from:from+minSolid], src[from:from+minSolid])
 		}
-		last := len(pix) - minSolid
-		for i := 0; i < last; i += minSolid {
-			copyBlock(dst[i:], pix[i:])
+		for x := int(r.soft); x < len(dst); x++ {
+			dst[x] = src[x].over(dst[x])
 		}
-		copyBlock(dst[last:], pix[last:])
 	}
 }
 
