@@ -2,7 +2,9 @@ package app
 
 import (
 	"slices"
+	"time"
 
+	"darkcosmos/app/internal/governor"
 	"darkcosmos/app/internal/kit"
 	"darkcosmos/internal/game"
 	"darkcosmos/internal/game/render"
@@ -15,6 +17,12 @@ type scene struct {
 	renderer *render.Renderer
 	look     look
 	overlay  []string
+
+	now      func() time.Time
+	governor governor.Governor
+	// surface is what the latest picture was for, and drawn when it was asked for, if that was a run's in the last frame.
+	surface render.Surface
+	drawn   time.Time
 }
 
 // look is all but the overlay that tells one frame from the next.
@@ -37,27 +45,43 @@ func (l look) listeners() session.SeatSet {
 }
 
 func newScene(platform kit.Platform) *scene {
-	s := &scene{repaint: platform.Repaint, renderer: render.New()}
+	s := &scene{repaint: platform.Repaint, renderer: render.New(), now: time.Now}
 	s.repaint(s.describe)
 	return s
 }
 
 // show repaints if anything has changed, so that a menu costs next to nothing.
 func (s *scene) show(l look, overlay []string) {
+	now := s.now()
+	if !s.drawn.IsZero() {
+		s.governor.Frame(now.Sub(s.drawn), s.surface.LastCost)
+		s.drawn = time.Time{}
+	}
 	if l.sim != nil {
 		l.tick = l.sim.Status().Tick
 	}
 	if l != s.look || !slices.Equal(overlay, s.overlay) {
 		s.look, s.overlay = l, overlay
+		s.drawn = either(l.sim != nil, now, time.Time{})
 		s.repaint(s.describe)
 	}
 }
 
+// level is how much a slow device spares itself, in pixels and in prediction.
+func (s *scene) level() governor.Level { return s.governor.Level() }
+
 func (s *scene) describe(on render.Surface) *render.List {
+	if on.Width != s.surface.Width || on.Height != s.surface.Height {
+		s.governor = governor.Governor{} // what it has learnt was of another number of pixels
+	}
+	s.surface = on
 	l := &s.look
 	view := render.View{
 		Seat: l.seat, Crew: l.crew, Watching: l.watching, Poses: l.poses, Posed: l.posed,
 		NoHUD: !l.hud, Overlay: s.overlay, Thumbs: l.thumbs,
+	}
+	if l.sim != nil {
+		view.Resolution = s.level().Resolution()
 	}
 	if l.tv {
 		view.Margin, view.Scale = kit.TVMargin, 1.25

@@ -3,6 +3,7 @@ package desktop
 import (
 	"image"
 	"math"
+	"time"
 
 	"fyne.io/fyne/v2/canvas"
 
@@ -20,6 +21,7 @@ type backdrop struct {
 	raster  *canvas.Raster
 	painter *render.Painter
 	buffer  *image.RGBA
+	cost    time.Duration // of the latest picture
 }
 
 func newBackdrop() backdrop {
@@ -33,12 +35,16 @@ func (w *window) Repaint(describe func(render.Surface) *render.List) {
 	b := &w.backdrop
 	b.raster.Generator = func(width, height int) image.Image {
 		shrink := max(1, math.Sqrt(float64(width)*float64(height)/maxBackdropPixels))
-		width, height = int(float64(width)/shrink), int(float64(height)/shrink)
-		if bounds := image.Rect(0, 0, width, height); bounds != b.buffer.Rect {
-			b.buffer = image.NewRGBA(bounds)
+		began := time.Now()
+		list := describe(render.Surface{
+			Width: int(float64(width) / shrink), Height: int(float64(height) / shrink),
+			MinScale: minHUDScale, Font: b.painter, LastCost: b.cost,
+		})
+		if size := list.PaintedSize(); size != b.buffer.Rect.Max {
+			b.buffer = image.NewRGBA(image.Rectangle{Max: size})
 		}
-		on := render.Surface{Width: width, Height: height, MinScale: minHUDScale, Font: b.painter}
-		b.painter.Paint(b.buffer, describe(on))
+		b.painter.Paint(b.buffer, list)
+		b.cost = time.Since(began)
 		return b.buffer
 	}
 	b.raster.Refresh()

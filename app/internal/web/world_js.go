@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"syscall/js"
+	"time"
 	"unsafe"
 
 	"darkcosmos/internal/game/render"
@@ -42,6 +43,8 @@ func (b *browser) paint() {
 		return
 	}
 	b.stale = false
+	began := time.Now()
+	defer func() { b.surface.LastCost = time.Since(began) }()
 	list := b.describe(b.surface)
 	size := len(list.Marks) * int(unsafe.Sizeof(render.Mark{}))
 	if size > b.marksSize {
@@ -54,7 +57,7 @@ func (b *browser) paint() {
 		b.script.Call("setTexts", strings.Join(b.texts, "\x00"))
 	}
 	for range maxNewPictures {
-		lacking := b.script.Call("drawMarks", len(list.Marks)).Int()
+		lacking := b.script.Call("drawMarks", len(list.Marks), list.Resolution).Int()
 		if lacking < 0 {
 			return
 		}

@@ -9,10 +9,22 @@ import (
 // List is one frame, as marks to draw in turn. A Painter draws it in memory, and the browser's script on a GPU.
 type List struct {
 	Width, Height int
-	Marks         []Mark
-	Texts         []string
+	// Resolution is the share of that size to draw it at.
+	Resolution float32
+	Marks      []Mark
+	Texts      []string
 
-	art *art
+	art          *art
+	smallestText float32
+}
+
+// minText is the size in pixels below which stretched text is hard to read.
+const minText = 11
+
+// PaintedSize is that of the image for a Painter. It has the text in it, and so may need more than the Resolution.
+func (l *List) PaintedSize() image.Point {
+	share := min(1, max(l.Resolution, minText/l.smallestText))
+	return image.Pt(round(float32(l.Width)*share), round(float32(l.Height)*share))
 }
 
 // Mark is one shape. The page's script reads marks as memory: see internal/page/src/marks.ts.
@@ -39,6 +51,18 @@ const (
 	Text                // x, y of the middle of its capitals, size, the share left of x, and the most width or 0
 	Horizon             // the top of the menus' planet, and the frame's width and height
 )
+
+// lengths says which numbers of each kind are in pixels, from the lowest bit up.
+var lengths = [...]uint8{Sky: 0b111, Rect: 0b1111, Band: 0b1111, Line: 0b11111, Facet: 0xff, Sprite: 0b111, Text: 0b10111, Horizon: 0b111}
+
+func (m Mark) scaled(by float32) Mark {
+	for i := range m.At {
+		if lengths[m.Kind]>>i&1 != 0 {
+			m.At[i] *= by
+		}
+	}
+	return m
+}
 
 func (l *List) add(kind Kind, index int, col colour, at [8]float32) {
 	l.Marks = append(l.Marks, Mark{kind, uint16(index), col, at})

@@ -11,6 +11,7 @@ import (
 // for concurrent use. Its zero value is ready. It is the Font of the frames that it draws.
 type Painter struct {
 	canvas
+	scaled   []Mark
 	strips   [][]job
 	sky      sky
 	sheets   map[*sheet]*stamps
@@ -29,14 +30,15 @@ type job struct {
 	corner image.Point
 }
 
-// Paint fills dst, which has the list's size.
+// Paint fills dst, which has the list's size or its PaintedSize.
 func (p *Painter) Paint(dst *image.RGBA, l *List) {
 	p.canvas = canvasOf(dst)
 	for len(p.strips)*stripRows < p.h {
 		p.strips = append(p.strips, nil)
 	}
-	for i := range l.Marks {
-		j := p.prepare(l, &l.Marks[i])
+	marks := p.fit(l)
+	for i := range marks {
+		j := p.prepare(l, &marks[i])
 		top, bottom := p.rows(j.heights())
 		for strip := top / stripRows; strip*stripRows < bottom; strip++ {
 			p.strips[strip] = append(p.strips[strip], j)
@@ -49,6 +51,18 @@ func (p *Painter) Paint(dst *image.RGBA, l *List) {
 		}
 		p.strips[strip] = jobs[:0]
 	}
+}
+
+// fit returns a list's marks at the canvas's size.
+func (p *Painter) fit(l *List) []Mark {
+	if p.w == l.Width {
+		return l.Marks
+	}
+	p.scaled = p.scaled[:0]
+	for _, m := range l.Marks {
+		p.scaled = append(p.scaled, m.scaled(float32(p.w)/float32(l.Width)))
+	}
+	return p.scaled
 }
 
 func (p *Painter) prepare(l *List, m *Mark) job {
@@ -136,7 +150,7 @@ func (p *Painter) sprite(s *sheet, scale, turns, shrink float32) *sprite {
 	return shrunk
 }
 
-// maxAtlases is above the number of sizes in a frame. Resizing a window passes through many more.
+// maxAtlases is above the number of sizes that a frame measures and paints. Resizing a window passes through many more.
 const maxAtlases = 8
 
 func (p *Painter) atlas(size float32) *atlas {

@@ -6,6 +6,8 @@
 package render
 
 import (
+	"time"
+
 	"darkcosmos/internal/game"
 	"darkcosmos/internal/game/fixed"
 	"darkcosmos/session"
@@ -25,6 +27,8 @@ type View struct {
 	// Zoom enlarges the world and Scale the HUD, from 0.5 to 3. 0 means 1. At 1 both grow with
 	// the image, so that every screen shows the same area.
 	Zoom, Scale float32
+	// Resolution, from 0.5 to 1, is the share of the width and height that a slow device draws, and then stretches. 0 means 1.
+	Resolution float32
 	// Margin is the share of the width and height, up to 0.2, that the HUD leaves free on each
 	// side. A TV needs 0.05.
 	Margin float32
@@ -44,6 +48,8 @@ type Surface struct {
 	// These are the pixels at each side that a notch or a rounded corner may hide.
 	Left, Top, Right, Bottom float32
 	Font                     Font
+	// LastCost is how long the frame before took to describe and draw there.
+	LastCost time.Duration
 }
 
 // Font is the lettering of whatever draws a List.
@@ -140,4 +146,5 @@ func (r *Renderer) measure(on Surface, view View) {
 	r.topLeft, r.bottomRight = r.offset(from, 14, 14), r.offset(to, -14, -14)
 	whole := func(size float32) float32 { return float32(max(6, round(size*r.ui))) }
 	r.small, r.medium, r.large = whole(13), whole(18), whole(30)
+	r.Resolution, r.smallestText = min(1, factor(view.Resolution)), r.small
 }

@@ -37,11 +37,12 @@ void main() {
 
 /** A negative half length marks a sprite. */
 export const MARKS = `${FRAGMENT_HEAD}
+uniform float resolution;
 varying vec3 edges;
 varying vec4 tint;
 void main() {
   float away = length(vec2(max(abs(uv.x) - edges.z, 0.0), uv.y));
-  vec2 inside = clamp(edges.xy + 0.5 - away, 0.0, 1.0);
+  vec2 inside = clamp((edges.xy - away) * resolution + 0.5, 0.0, 1.0);
   vec4 sprite = texture2D(picture, uv);
   gl_FragColor = edges.z < -0.5 ? sprite : tint * (inside.y - inside.x);
 }`;
@@ -49,6 +50,7 @@ void main() {
 export interface Program {
   program: WebGLProgram;
   screen: WebGLUniformLocation | null;
+  resolution: WebGLUniformLocation | null;
 }
 
 /** Makes a program that reads its picture from that texture unit. */
@@ -68,5 +70,5 @@ export function link(gl: WebGLRenderingContext, fragment: string, unit: number):
   }
   gl.useProgram(program);
   gl.uniform1i(gl.getUniformLocation(program, "picture"), unit);
-  return { program, screen: gl.getUniformLocation(program, "screen") };
+  return { program, screen: gl.getUniformLocation(program, "screen"), resolution: gl.getUniformLocation(program, "resolution") };
 }

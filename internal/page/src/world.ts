@@ -1,4 +1,5 @@
-// Draws a frame's marks on the canvas, at the screen's own resolution. app/internal/web/world_js.go asks.
+// Draws a frame's marks on the canvas, at the screen's own resolution unless the device is slow.
+// app/internal/web/world_js.go asks.
 import { Atlas, smoothTexture } from "./atlas.ts";
 import { canvas } from "./dom.ts";
 import { showLabels } from "./labels.ts";
@@ -16,6 +17,7 @@ class Painter {
   private readonly sky: Program;
   private readonly marks: Program;
   private palette = -1;
+  private resolution = 1;
 
   constructor(private readonly gl: WebGLRenderingContext) {
     this.atlas = new Atlas(gl, ATLAS_UNIT);
@@ -51,12 +53,14 @@ class Painter {
     return (kind === Kind.Sprite || kind === Kind.Horizon) && !this.atlas.find(mark);
   }
 
-  draw(count: number): number {
+  draw(count: number, resolution: number): number {
     for (let mark = 0; mark < count; mark++) if (this.lacks(mark)) return mark;
     const { gl, quads, atlas } = this;
-    if (canvas.width !== size.width || canvas.height !== size.height) {
-      canvas.width = size.width;
-      canvas.height = size.height;
+    const [width, height] = [Math.round(size.width * resolution), Math.round(size.height * resolution)];
+    this.resolution = resolution;
+    if (canvas.width !== width || canvas.height !== height) {
+      canvas.width = width;
+      canvas.height = height;
     }
     gl.viewport(0, 0, gl.drawingBufferWidth, gl.drawingBufferHeight);
     const texts: number[] = [];
@@ -96,10 +100,11 @@ class Painter {
     return -1;
   }
 
-  private flush({ program, screen }: Program): void {
+  private flush({ program, screen, resolution }: Program): void {
     const { gl, quads } = this;
     gl.useProgram(program);
     gl.uniform2f(screen, size.width, size.height);
+    gl.uniform1f(resolution, this.resolution);
     gl.bufferData(gl.ARRAY_BUFFER, quads.floats.subarray(0, quads.length), gl.STREAM_DRAW);
     gl.drawElements(gl.TRIANGLES, (6 * quads.length) / (4 * VERTEX_WORDS), gl.UNSIGNED_SHORT, 0);
     quads.length = 0;
@@ -125,7 +130,7 @@ export function openWorld(): boolean {
 }
 
 /** Draws that many marks and returns -1, or else returns the first whose picture Go must paint. */
-export const drawMarks = (count: number): number => painter?.draw(count) ?? -1;
+export const drawMarks = (count: number, resolution: number): number => painter?.draw(count, resolution) ?? -1;
 
 export function keepPicture(mark: number, width: number, height: number, rgba: Uint8Array): void {
   painter?.keep(mark, width, height, rgba);
