@@ -56,10 +56,10 @@ func TestTheWorldLooksAsInTheWindow(t *testing.T) {
 	r.patch("enemy.suppressor.share", 100)
 	r.patch("wave.first_per_minute", 1200)
 	r.await("a fight", func() bool { return r.view.Sim.Entities() > 40 })
-	p.become(device{"fine", 640, 400, 2, false})
 	p.press("Escape")
 	r.await("a pause", func() bool { return r.view.Last.Pause != 0 })
 	p.pause()
+	p.become(device{"fine", 640, 400, 2, false}) // only now, since a new size undoes what slow frames did to the resolution
 	p.eval(`document.getElementById("page").hidden = true`)
 	p.frames()
 	got := decode(t, p.screenshot("world"))
