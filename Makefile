@@ -71,7 +71,7 @@ race:
 
 # The part of race that CI has time for. It leaves out the long runs in virtual time, which have one goroutine each.
 race-driver:
-	go test -race -timeout 10m -skip 'TestChaos$$|ClocksApart|TenMinutes|PacingOnEachLink|PredictionError' $(DRIVER)
+	go test -race -timeout 10m -skip 'TestChaos$$|ClocksApart|TenMinutes|PacingOnEachLink|Feel|SlowDevice|Wrongly|TakenBack' $(DRIVER)
 
 # Seeded mishaps in virtual time. make test runs the first 100.
 chaos:

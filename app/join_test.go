@@ -41,7 +41,7 @@ func TestArrowsAndEnterAloneLeadFromStartToARun(t *testing.T) {
 	from := host.view().Sim.Pilot(1).At
 	p.down(fyne.KeyDown)
 	p.until("the host to see the ship move down", func() bool { return host.view().Sim.Pilot(1).At.Y > from.Y+10_000 })
-	assert.NotZero(t, p.scene.look.posed, "a client draws its own ship ahead")
+	assert.Greater(t, p.scene.look.tick, p.room.view.Sim.Status().Tick, "a client draws the world ahead of its rows")
 }
 
 func TestHostRowsSayWhatJoiningWouldMeet(t *testing.T) {

@@ -89,6 +89,8 @@ func linkWarning(view *station.View) kit.Element {
 		return warning("No word from the host for "+seconds(view.Quiet), nil)
 	case view.Syncing:
 		return warning("Fetching the host's state…", progress(float32(view.Progress)))
+	case view.Picture.Stranded:
+		return warning("Waiting for the host…", nil)
 	}
 	for seat, m := range view.Roster.Seats {
 		quiet := view.Health[seat].Quiet

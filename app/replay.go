@@ -123,6 +123,9 @@ func (r *replayScreen) advance(elapsed time.Duration) {
 	}
 }
 
+// behind is how far from the end of its latest tick the game is drawn, so that it moves evenly at any speed.
+func (r *replayScreen) behind() int32 { return int32((1 - r.owed) * game.WholeTick) }
+
 func (r *replayScreen) togglePause() {
 	r.paused = !r.paused
 	if !r.paused && r.tick() >= r.LastTick {

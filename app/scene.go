@@ -17,6 +17,8 @@ type scene struct {
 	renderer *render.Renderer
 	look     look
 	overlay  []string
+	// between is the game as it was between two ticks.
+	between game.Sim
 
 	now      func() time.Time
 	governor governor.Governor
@@ -33,8 +35,7 @@ type look struct {
 	seat     uint8
 	crew     session.SeatSet
 	watching bool
-	poses    [session.Seats]game.Pose
-	posed    session.SeatSet
+	behind   int32
 
 	hud, tv, thumbs bool
 }
@@ -77,7 +78,7 @@ func (s *scene) describe(on render.Surface) *render.List {
 	s.surface = on
 	l := &s.look
 	view := render.View{
-		Seat: l.seat, Crew: l.crew, Watching: l.watching, Poses: l.poses, Posed: l.posed,
+		Seat: l.seat, Crew: l.crew, Watching: l.watching, Behind: l.behind,
 		NoHUD: !l.hud, Overlay: s.overlay, Thumbs: l.thumbs,
 	}
 	if l.sim != nil {
@@ -86,7 +87,12 @@ func (s *scene) describe(on render.Surface) *render.List {
 	if l.tv {
 		view.Margin, view.Scale = kit.TVMargin, 1.25
 	}
-	return s.renderer.Describe(on, s.look.sim, view)
+	if l.behind == 0 {
+		return s.renderer.Describe(on, l.sim, view)
+	}
+	s.between.CopyFrom(l.sim)
+	s.between.Rewind(l.behind)
+	return s.renderer.Describe(on, &s.between, view)
 }
 
 // toward returns the stick that points from the followed ship to the pointer.

@@ -171,11 +171,13 @@ func (s *shell) showScene() {
 	switch replay := s.replay(); {
 	case replay != nil:
 		l.sim, l.seat, l.hud = replay.sim, replay.seat, true
+		l.behind = replay.behind()
 	case s.nav.base == flying:
 		view := &s.room.view
-		l.sim, l.seat, l.hud = &view.Sim, s.room.followed(), !s.stage.Page().Dim
+		l.sim, l.seat, l.hud = &view.Picture.Sim, s.room.followed(), !s.stage.Page().Dim
 		l.crew, l.watching = s.room.crew(), !s.room.seated()
-		l.poses, l.posed = view.Predicted, view.Predicting
+		l.behind = view.Picture.Behind(s.since(view.BeatAt))
+		s.room.node.PredictLess(int(s.scene.level()))
 		l.thumbs = s.input.thumbs()
 		s.haptics.feel(s.stage.Platform, view.Sim.Pilot(s.room.sofa.seat(ownPlace)), !s.prefs.NoVibration)
 		if s.prefs.Overlay && s.stage.Page().Playing {

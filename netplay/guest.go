@@ -115,6 +115,7 @@ type guest struct {
 	// awaited is why the host's state is on its way, if it is, and source whose the last one was.
 	awaited stateReason
 	source  stateSource
+	phase   phase
 }
 
 func newGuest(now time.Duration, d *Device, endpoint transport.Endpoint, host Target, options GuestOptions) *guest {
@@ -127,13 +128,19 @@ func newGuest(now time.Duration, d *Device, endpoint transport.Endpoint, host Ta
 func (g *guest) linked() bool { return g.state == waiting || g.state == following }
 
 func (g *guest) poll(now time.Duration) {
+	queued := g.queued()
 	g.read(now)
+	if g.queued() > queued {
+		g.phase.observe(now, g.lobby.Ping())
+	}
 	g.flush()
 }
 
-func (g *guest) beat(now time.Duration) {
+func (g *guest) beat(now time.Duration, missed int) {
+	g.phase.beatAt = now
 	g.read(now)
 	if g.run.active() {
+		g.session.Miss(missed)
 		g.session.FrameAll(now, g.device.steer(g.run.places.Set()))
 	}
 	if g.linked() {

@@ -110,7 +110,7 @@ func (p *Player) Beat(now time.Duration, missed int) {
 	p.now = now
 	if p.guest != nil {
 		// A client catches up through its queue. Frames in a burst would only find it empty.
-		p.guest.beat(now)
+		p.guest.beat(now, missed)
 		p.router.Poll(now)
 	} else {
 		p.router.Poll(now)
@@ -232,17 +232,20 @@ func (p *Player) request(c session.Command) error {
 	return p.guest.session.Request(c)
 }
 
-// Unconfirmed appends the inputs for one of a guest's seats that the game has not used yet. A picture
-// may move that ship on by these. It returns false unless the device is a guest with that ship in play.
-func (p *Player) Unconfirmed(seat uint8, dst []session.Input) ([]session.Input, bool) {
-	g := p.guest
-	if g == nil || !g.run.active() || !g.run.places.Set().Has(seat) || !g.session.Flying(seat) {
-		return dst, false
+// Foresee fills o with what a picture needs to run ahead of the rows. Call it after Beat. It returns false outside a run.
+func (p *Player) Foresee(o *session.Outlook) bool {
+	run := p.run()
+	if run.active() {
+		run.Foresee(o)
 	}
-	if g.state == following && g.session.Last().Pause == 0 {
-		dst = g.session.UnconfirmedOf(seat, dst)
+	return run.active()
+}
+
+func (p *Player) run() *localRun {
+	if p.guest != nil {
+		return p.guest.run
 	}
-	return dst, true
+	return p.room.run
 }
 
 // Save returns the run as it is now. Any pilot's device can save it, and later host it.

@@ -23,6 +23,7 @@ type timeline interface {
 	Last() session.Row
 	SetSeats(session.SeatSet)
 	Stats() session.Stats
+	Foresee(*session.Outlook)
 	Snapshot() *session.Snapshot
 }
 

@@ -21,6 +21,7 @@ type Client struct {
 	desyncs strikes
 	stats   Stats
 	frames  int
+	beats   int           // the frames, and those that were missed
 	now     time.Duration // of the latest frame
 	link
 }
@@ -32,6 +33,7 @@ type link struct {
 	refilling bool
 	sent      [Seats]sentInputs
 	loss      lossMeter
+	trip      trip
 	transfer
 }
 
@@ -149,10 +151,11 @@ func (c *Client) FrameAll(now time.Duration, inputs [Seats]Input) {
 	}
 	c.now = now
 	c.frames++
+	c.beats++
 	m := inputMessage{}
 	for seat := range c.own.All() {
 		if c.loaded {
-			m.seats = append(m.seats, c.sent[seat].add(now, seat, inputs[seat]))
+			m.seats = append(m.seats, c.sent[seat].add(now, c.beats, seat, inputs[seat]))
 		}
 	}
 	ticks := c.pace()
@@ -165,6 +168,9 @@ func (c *Client) FrameAll(now time.Duration, inputs [Seats]Input) {
 		c.send(0, Unreliable, m.append(c.run.header(typeInput)))
 	}
 }
+
+// Miss is told, before a frame, how many beats of the clock have passed without one. Only Foresee needs that.
+func (c *Client) Miss(beats int) { c.beats += beats }
 
 // pace runs this frame's rows and returns how many of them had a tick.
 func (c *Client) pace() (ticks int) {
@@ -205,13 +211,18 @@ func (c *Client) pace() (ticks int) {
 func (c *Client) step() {
 	row := c.queue.pop()
 	c.apply(&row)
+	read := 0
 	for seat := range c.own.All() {
-		c.sent[seat].confirm(row.Seqs[seat], func(readAt time.Duration) {
+		for _, sent := range c.sent[seat].confirm(row.Seqs[seat]) {
+			read = max(read, sent.beat)
 			if row.Ticks() {
-				c.stats.InputTime += c.now - readAt
+				c.stats.InputTime += c.now - sent.readAt
 				c.stats.Inputs++
 			}
-		})
+		}
+	}
+	if read > 0 {
+		c.trip.observe(read, row.Number)
 	}
 	applied := Applied{Row: row, Tick: c.game.Status().Tick}
 	if row.Ticks() || row.Checked {
@@ -241,15 +252,12 @@ func (c *Client) confirmEnd() {
 func (c *Client) Ended() bool { return c.last.End != Running && !c.awaited }
 
 // Unconfirmed appends the inputs sent after the last one that the applied rows have used.
-// A picture may move the client's ship on by these.
-func (c *Client) Unconfirmed(dst []Input) []Input { return c.UnconfirmedOf(c.own.First(), dst) }
-
-// UnconfirmedOf is Unconfirmed for one of several seats.
-func (c *Client) UnconfirmedOf(seat uint8, dst []Input) []Input {
-	if !c.own.Has(seat) {
+// A picture may move the client's ship on by these. Foresee has all that it takes to move the whole game on.
+func (c *Client) Unconfirmed(dst []Input) []Input {
+	if c.own == 0 {
 		return dst
 	}
-	for _, s := range c.sent[seat].unconfirmed {
+	for _, s := range c.sent[c.own.First()].unconfirmed {
 		dst = append(dst, s.input)
 	}
 	return dst

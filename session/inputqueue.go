@@ -9,6 +9,7 @@ type inputQueue struct {
 	// dashes and decoys count the presses that have acted; current says how many were made.
 	dashes, decoys uint8
 	dry, spare     int // rows in a row with nothing waiting, and with one left over
+	steady         int // rows since the last that found nothing waiting
 }
 
 func (q *inputQueue) add(m seatSamples) {
@@ -40,9 +41,15 @@ func (q *inputQueue) advance() {
 		q.dry, q.spare = q.dry+1, 0
 		return
 	}
-	if q.spare >= spareTicks {
+	// One late input on a steady link has had its row, with the one before in its place. Using it after all
+	// would put every later one off by a tick, and the client's picture with them.
+	if q.spare >= spareTicks || q.dry > 0 && q.steady >= steadyTicks {
 		q.trim(1)
 	}
+	if q.dry > 0 {
+		q.steady = 0
+	}
+	q.steady = min(q.steady+1, steadyTicks)
 	q.current, q.seq, q.dry = q.waiting[0], q.newest-uint32(len(q.waiting)-1), 0
 	q.trim(len(q.waiting) - 1)
 	if q.spare++; len(q.waiting) == 0 {

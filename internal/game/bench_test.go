@@ -105,17 +105,6 @@ func BenchmarkCopyAndResimulate(b *testing.B) {
 	}
 }
 
-func BenchmarkPredict12(b *testing.B) {
-	s, row := crowded(b, 1)
-	var inputs [12]session.Input
-	for i := range inputs {
-		inputs[i] = row.Inputs[0]
-	}
-	for b.Loop() {
-		s.Predict(0, inputs[:])
-	}
-}
-
 func TestWarmTickCopyAndSnapshotAllocateNothing(t *testing.T) {
 	from, row := crowded(t, 1)
 	var s Sim
@@ -126,7 +115,7 @@ func TestWarmTickCopyAndSnapshotAllocateNothing(t *testing.T) {
 		for range 60 {
 			s.Due(nil)
 			s.Apply(row)
-			s.Predict(0, []session.Input{pilot.Input(&s)})
+			s.Guess(&[session.Seats]session.Input{pilot.Input(&s)}, session.SeatsOf(0))
 			state = s.AppendState(state[:0])
 		}
 	}))

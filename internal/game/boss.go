@@ -20,7 +20,7 @@ func (s *Sim) bossPhase() int32 {
 func (s *Sim) stepBoss() {
 	b, t := &s.boss, &s.tun.Boss
 	if s.bossClock <= 0 {
-		if s.clock >= s.tun.Run.BossSecond*second {
+		if s.clock >= s.tun.Run.BossSecond*second && !s.guess.on {
 			s.summonBoss()
 		}
 		return

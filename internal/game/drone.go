@@ -67,11 +67,11 @@ func (s *Sim) stepDrones(seat Seat) {
 		}
 		if kind == Guard {
 			*reload = guardTicks
-			s.blast(seat, at, guardReach, s.boosted(p, t.GuardDamage))
+			s.blast(seat, at, guardReach, s.boosted(seat, t.GuardDamage))
 		} else if target := s.nearest(at, t.GunnerRange*unit); target != nil {
 			*reload = t.GunnerIntervalTicks
 			aim := target.At.Sub(at).Angle() + fixed.Angle(s.random.drones.Below(5)-2)
-			shot := Shot{At: at, damage: s.boosted(p, t.GunnerDamage), Kind: Pellet, Seat: seat}
+			shot := Shot{At: at, damage: s.boosted(seat, t.GunnerDamage), Kind: Pellet, Seat: seat}
 			s.launch(shot, aim, perTick(s.tun.ShotSpeed), t.GunnerRange*unit)
 		} else {
 			*reload = idleTicks

@@ -197,7 +197,7 @@ func (s *Sim) buryEnemies() {
 			continue
 		}
 		s.show(Effect{Kind: Explosion, At: e.At, Size: 2 * e.Kind.Radius(), Heading: e.Heading})
-		s.drop(Gem{At: e.At, Value: s.tun.Enemies[e.Kind].Experience})
+		s.drop(Gem{trace: e.trace, At: e.At, Value: s.tun.Enemies[e.Kind].Experience})
 		// Gold goes to everyone, so a larger crew's many kills each drop it less often.
 		odds := s.forCrew(10000, s.tun.Wave.CrewPercent)
 		if s.random.world.Below(odds) < s.ifHard(100*s.tun.Enemy.GoldPercent, s.tun.Hard.GoldPercent) {

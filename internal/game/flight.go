@@ -14,23 +14,6 @@ type Pose struct {
 // turnRate is how fast a ship that is not aiming swings to its course.
 const turnRate = 12
 
-// Predict returns the seat's ship after those further inputs, one a tick, while the other ships
-// stay where they are. It changes nothing.
-func (s *Sim) Predict(seat uint8, inputs []session.Input) Pose {
-	if seat >= session.Seats {
-		return Pose{}
-	}
-	p := &s.pilots[seat]
-	sh := p.ship
-	if p.flying() && s.end == session.Running && !s.waiting() {
-		anchor, held := s.othersCentre(Seat(seat))
-		for _, in := range inputs {
-			s.fly(&sh, p, in, anchor, held)
-		}
-	}
-	return Pose{sh.at, sh.heading}
-}
-
 func (s *Sim) movePilots(inputs *[session.Seats]session.Input) {
 	// All anchors are taken first, so that no seat moves on newer facts than another.
 	var anchors [session.Seats]fixed.Vec
@@ -40,7 +23,7 @@ func (s *Sim) movePilots(inputs *[session.Seats]session.Input) {
 	}
 	for i := range s.pilots {
 		if p := &s.pilots[i]; p.flying() {
-			s.fly(&p.ship, p, inputs[i], anchors[i], held[i])
+			s.fly(p, inputs[i], anchors[i], held[i])
 		}
 	}
 }
@@ -57,9 +40,9 @@ func (s *Sim) othersCentre(seat Seat) (fixed.Vec, bool) {
 	return sum.Scale(1, n), n > 0
 }
 
-// fly moves sh by one tick. It only reads p and s.
-func (s *Sim) fly(sh *ship, p *pilot, in session.Input, anchor fixed.Vec, held bool) {
-	speed := s.speed(p)
+// fly moves a pilot's ship by one tick.
+func (s *Sim) fly(p *pilot, in session.Input, anchor fixed.Vec, held bool) {
+	sh, speed := &p.ship, s.speed(p)
 	sh.dashLeft, sh.dashWait = max(0, sh.dashLeft-1), max(0, sh.dashWait-1)
 	if in.Moving && sh.dashLeft == 0 {
 		sh.course = fixed.Angle(in.Move)

@@ -22,8 +22,11 @@ func exercise(s *Sim, rows int) {
 		s.Pilot(seat)
 		s.Offer(seat)
 		s.DroneBay(seat)
-		s.Predict(seat, []session.Input{{Moving: true, Dash: true}})
 	}
+	var ahead Sim
+	ahead.CopyFrom(s)
+	ahead.Guess(&[session.Seats]session.Input{{Moving: true, Dash: true}}, session.SeatsOf(0))
+	ahead.Rewind(WholeTick / 2)
 	s.Portal()
 	s.Boss()
 	s.Level()

@@ -14,7 +14,10 @@ const (
 )
 
 func (s *Sim) drop(gem Gem) {
-	if n := len(s.gems); n >= gemClutter {
+	if gem.Gold && s.guess.on {
+		return
+	}
+	if n := len(s.gems); n >= gemClutter && !s.guess.on {
 		start := int(s.random.world.Below(int32(n)))
 		for i := range n {
 			if old := &s.gems[(start+i)%n]; old.Gold == gem.Gold && old.speed == 0 {

@@ -3,18 +3,28 @@ package game
 import (
 	"fmt"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 	"unsafe"
+
+	"darkcosmos/internal/codec/wire"
 )
 
 // layout lists the fields of one of the state's types, as found by reflection.
 type layout struct {
+	// size is that of a stored record, and the fields' offsets are within that.
 	size   int
 	fields []field
+	// stride is its size in memory, where it has traces at those offsets. stored are the spans around them.
+	stride int
+	traces []int
+	stored []span
 	// enums are the fields that have a bound.
 	enums []field
 }
+
+type span struct{ from, to int }
 
 type field struct {
 	name         string
@@ -23,14 +33,28 @@ type field struct {
 	bound        uint8 // 0 for any value
 }
 
+const traceSize = int(unsafe.Sizeof(trace{}))
+
 func layoutOf[T any]() *layout {
 	t := reflect.TypeFor[T]()
-	l := &layout{size: int(t.Size())}
+	l := &layout{stride: int(t.Size())}
 	l.add(t, "", 0)
+	l.size = l.stride - len(l.traces)*traceSize
+	from := 0
+	for _, to := range append(slices.Clone(l.traces), l.stride) {
+		if from < to {
+			l.stored = append(l.stored, span{from, to})
+		}
+		from = to + traceSize
+	}
 	return l
 }
 
 func (l *layout) add(t reflect.Type, name string, offset int) {
+	if t == reflect.TypeFor[trace]() {
+		l.traces = append(l.traces, offset)
+		return
+	}
 	switch t.Kind() {
 	case reflect.Struct:
 		for i := range t.NumField() {
@@ -45,7 +69,7 @@ func (l *layout) add(t reflect.Type, name string, offset int) {
 			l.add(t.Elem(), fmt.Sprintf("%s[%d]", name, i), offset+i*int(t.Elem().Size()))
 		}
 	default:
-		f := field{name: name, offset: offset, size: int(t.Size()), kind: t.Kind()}
+		f := field{name: name, offset: offset - len(l.traces)*traceSize, size: int(t.Size()), kind: t.Kind()}
 		if enum, ok := reflect.Zero(t).Interface().(bounded); ok {
 			f.bound = enum.bound()
 		} else if f.kind == reflect.Bool {
@@ -54,6 +78,26 @@ func (l *layout) add(t reflect.Type, name string, offset int) {
 		l.fields = append(l.fields, f)
 		if f.bound > 0 {
 			l.enums = append(l.enums, f)
+		}
+	}
+}
+
+// pack appends the stored form of records in memory, after its length.
+func (l *layout) pack(b wire.Buffer, records []byte) wire.Buffer {
+	b = b.Var(uint32(len(records) / l.stride * l.size))
+	for at := 0; at < len(records); at += l.stride {
+		for _, part := range l.stored {
+			b = b.Raw(records[at+part.from : at+part.to])
+		}
+	}
+	return b
+}
+
+// unpack fills records in memory from their stored form.
+func (l *layout) unpack(records, stored []byte) {
+	for at := 0; at < len(records); at += l.stride {
+		for _, part := range l.stored {
+			stored = stored[copy(records[at+part.from:at+part.to], stored):]
 		}
 	}
 }

@@ -19,6 +19,9 @@ func (s *Sim) nextLevelAt() int32 {
 
 // giveExperience levels the whole crew up together, so that one pause serves everyone.
 func (s *Sim) giveExperience(n int32) {
+	if s.guess.on {
+		return
+	}
 	s.experience = min(s.experience, 1<<30) + n
 	for s.level < maxCrewLevel && s.experience >= s.nextLevelAt() {
 		s.experience -= s.nextLevelAt()
@@ -32,6 +35,9 @@ func (s *Sim) giveExperience(n int32) {
 }
 
 func (s *Sim) giveGold(n int32) {
+	if s.guess.on {
+		return
+	}
 	s.gold = min(s.gold+n, maxGold)
 	for i := range s.pilots {
 		if p := &s.pilots[i]; p.present {

@@ -96,7 +96,7 @@ func (s *Sim) join(seat Seat, name string, setup Setup, at fixed.Vec) {
 func (s *Sim) spawnShip(seat Seat, wanted fixed.Vec) {
 	p := &s.pilots[seat]
 	p.spawn = Spawn{Wanted: wanted, At: s.terrain().place(wanted, ShipRadius, &s.tun)}
-	p.at, p.mercy = p.spawn.At, arrivalMercy
+	p.was, p.at, p.mercy = p.spawn.At, p.spawn.At, arrivalMercy
 	p.halt()
 	s.show(Effect{Kind: Warp, At: p.at, Size: 4 * ShipRadius, Seat: seat})
 }
@@ -165,7 +165,7 @@ func (s *Sim) hurt(seat Seat, damage int32) {
 	if damage <= 0 || p.mercy > 0 || p.dashLeft > 0 || s.tun.Pilot.Invulnerable {
 		return
 	}
-	p.health, p.mercy, p.sting = max(0, p.health-damage), s.tun.Pilot.MercyTicks, EffectTicks
+	p.health, p.mercy, p.sting = max(s.guess.leastHealth(), p.health-damage), s.tun.Pilot.MercyTicks, EffectTicks
 	if p.health == 0 {
 		p.halt()
 		p.revival, p.droneLeft = 0, 0
@@ -182,7 +182,7 @@ func (s *Sim) awaitRescue(seat Seat) {
 			gain = 1
 		}
 	}
-	if p.revival = max(0, p.revival+gain); p.revival >= s.tun.Pilot.ReviveTicks {
+	if p.revival = max(0, p.revival+gain); p.revival >= s.tun.Pilot.ReviveTicks && !s.guess.on {
 		s.revive(p)
 		s.show(Effect{Kind: Warp, At: p.at, Size: 4 * ShipRadius, Seat: seat})
 	}

@@ -54,29 +54,6 @@ func TestShipsNeverOverlapRocks(t *testing.T) {
 	}
 }
 
-func TestPredictionIsExactAndChangesNothing(t *testing.T) {
-	s := quiet(t, 2, "tether.range=150", "dash.recharge_ticks=40", "arena.belt.rocks=[[1400,1140,70],[1700,1000,60],[1750,1300,70]]")
-	random := rand.New(rand.NewPCG(2, 2))
-	var tethered, dashed, rubbed bool
-	for range 300 {
-		inputs, course := make([]session.Input, 12), uint8(random.Uint32())
-		for i := range inputs {
-			inputs[i] = session.Input{Moving: course%8 > 0, Move: course, AimX: int8(course % 2), Dash: random.IntN(40) == 0}
-		}
-		s.pilots[1].at = fixed.Units(1660, 1140) // the tether pulls it too, which Predict cannot know
-		before, pose := s.checksum(), s.Predict(0, inputs)
-		require.Equal(t, before, s.checksum())
-		for _, in := range inputs {
-			s.pilots[1].at = fixed.Units(1660, 1140)
-			s.run(1, in)
-			p := s.Pilot(0)
-			tethered, dashed, rubbed = tethered || p.Tethered, dashed || p.Dashing, rubbed || !s.terrain().open(p.At, ShipRadius+unit)
-		}
-		require.Equal(t, s.Pilot(0).Pose, pose)
-	}
-	assert.True(t, tethered && dashed && rubbed)
-}
-
 func TestSpeedDashAndTether(t *testing.T) {
 	s := quiet(t, 1)
 	s.run(second, toward(0))

@@ -10,6 +10,9 @@ const PortalRadius = 56 * unit
 
 // stepPortal opens the portal, and starts the choice once a ship flies in or its time is up.
 func (s *Sim) stepPortal() {
+	if s.guess.on {
+		return
+	}
 	switch s.portal {
 	case PortalAhead:
 		if s.clock >= s.tun.Run.PortalSecond*second && s.bossClock == 0 {

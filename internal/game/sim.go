@@ -36,6 +36,7 @@ type Sim struct {
 	// Working memory, which carries nothing from one tick to the next.
 	grid  grid
 	found []*Enemy
+	guess guess
 }
 
 var _ session.Game = (*Sim)(nil)
@@ -136,6 +137,9 @@ func (s *Sim) Due(dst []session.Command) []session.Command {
 }
 
 func (s *Sim) step(inputs *[session.Seats]session.Input) {
+	for b := range s.Bodies() {
+		b.Was = b.At
+	}
 	s.tick++
 	s.ageEffects()
 	if s.end != session.Running {
@@ -158,7 +162,9 @@ func (s *Sim) step(inputs *[session.Seats]session.Input) {
 		s.moveGems()
 		s.stepPortal()
 	}
-	s.judge()
+	if !s.guess.on {
+		s.judge()
+	}
 }
 
 // judge ends the run. A parked ship that is still whole keeps it alive, since its pilot may return.

@@ -67,7 +67,7 @@ func (sec *section) fieldName(record int, f field) string {
 func (s *Sim) AppendState(dst []byte) []byte {
 	b := wire.Buffer(dst).U16(s.rules.version)
 	for _, sec := range s.rules.sections {
-		b = b.Bytes(sec.memory(&s.state))
+		b = sec.pack(b, sec.memory(&s.state))
 	}
 	for _, name := range s.names {
 		b = b.Text(name)
@@ -136,7 +136,7 @@ func (s *Sim) read(data []byte) error {
 			}
 		}
 		sec.resize(&s.state, len(records)/sec.size)
-		copy(sec.memory(&s.state), records)
+		sec.unpack(sec.memory(&s.state), records)
 	}
 	s.rules, s.names = snap.rules, snap.names
 	if err := s.applyPatches(); err != nil {

@@ -51,7 +51,9 @@ func leaves(v reflect.Value, visit func(reflect.Value)) {
 	switch v.Kind() {
 	case reflect.Struct:
 		for i := range v.NumField() {
-			leaves(v.Field(i), visit)
+			if v.Field(i).Type() != reflect.TypeFor[trace]() {
+				leaves(v.Field(i), visit)
+			}
 		}
 	case reflect.Array:
 		for i := range v.Len() {
@@ -95,7 +97,7 @@ func TestEveryFieldIsInSnapshotDiffAndCopy(t *testing.T) {
 	for f := range reflect.TypeFor[Sim]().Fields() {
 		outside = append(outside, f.Name)
 	}
-	assert.Equal(t, []string{"state", "rules", "content", "terrains", "tun", "grid", "found"}, outside, "what lasts belongs in state")
+	assert.Equal(t, []string{"state", "rules", "content", "terrains", "tun", "grid", "found", "guess"}, outside, "what lasts belongs in state")
 }
 
 func TestDiffGivesBothValues(t *testing.T) {

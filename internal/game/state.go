@@ -8,6 +8,7 @@ import (
 // The types in this file are the one description of the state: snapshot.go copies their memory
 // and layout.go names their fields. So they hold only integers and bools of explicit width, at
 // most four bytes each, and are arranged to need no padding. Tests enforce both.
+// What moves has a trace before its position, which is not stored: see body.go.
 // A released record never changes: later state goes in new records, which rules.go gives to later versions.
 
 // state is everything that a row can change.
@@ -95,8 +96,9 @@ type pilot struct {
 	present, parked bool
 }
 
-// ship is the part of a pilot that movement changes, and so all that prediction needs.
+// ship is the part of a pilot that movement changes.
 type ship struct {
+	trace
 	at, velocity       fixed.Vec
 	dashLeft, dashWait int32
 	heading            fixed.Angle
@@ -112,6 +114,7 @@ func (s Spawn) Moved() bool { return s.Wanted != s.At }
 
 // Enemy is one enemy, or the boss.
 type Enemy struct {
+	trace
 	At                fixed.Vec
 	Health, MaxHealth int32
 	timer             int32 // ticks until its next act
@@ -134,6 +137,7 @@ const (
 
 // Shot is a projectile.
 type Shot struct {
+	trace
 	At, Velocity fixed.Vec
 	damage       int32
 	life         uint16
@@ -158,6 +162,7 @@ const (
 
 // Gem is experience or gold, waiting to be picked up.
 type Gem struct {
+	trace
 	At    fixed.Vec
 	Value int32
 	speed uint16 // above 0 once a magnet has caught it

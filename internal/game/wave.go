@@ -49,7 +49,7 @@ func (s *Sim) spawnEnemy(kind EnemyKind) {
 }
 
 func (s *Sim) spawnEnemyAt(kind EnemyKind, wanted fixed.Vec) {
-	if int32(len(s.enemies)) >= s.tun.Enemy.Limit {
+	if int32(len(s.enemies)) >= s.tun.Enemy.Limit || s.guess.on {
 		return
 	}
 	health := fixed.Percent(s.tun.Enemies[kind].Health, 100+s.wavesPast()*s.tun.Wave.HealthPercent)

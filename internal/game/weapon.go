@@ -45,7 +45,11 @@ func (s *Sim) fireWeapons(seat Seat) {
 }
 
 // boosted applies the hull's, the level-ups' and the shop's bonuses to damage.
-func (s *Sim) boosted(p *pilot, damage int32) int32 {
+func (s *Sim) boosted(seat Seat, damage int32) int32 {
+	if s.guess.aims(seat) {
+		return 0
+	}
+	p := &s.pilots[seat]
 	extra := p.level(Power)*s.tun.Upgrade.PowerPercent + p.boost(Cannons)*s.tun.Boost.CannonsPercent
 	return max(1, fixed.Percent(fixed.Percent(100*damage, 100+extra), s.tun.Hulls[p.setup.Hull].DamagePercent)/100)
 }
@@ -64,7 +68,7 @@ func (s *Sim) fire(seat Seat, weapon Upgrade) bool {
 		}
 		aim = target.At.Sub(p.at).Angle()
 	}
-	damage := s.boosted(p, fixed.Percent(w.Damage, 100+(level-1)*w.GrowthPercent))
+	damage := s.boosted(seat, fixed.Percent(w.Damage, 100+(level-1)*w.GrowthPercent))
 	shot := Shot{At: p.at, damage: damage, Seat: seat}
 	speed, count := perTick(s.tun.ShotSpeed), volleySize(weapon, level)
 	for i := range count {
@@ -122,6 +126,9 @@ func (s *Sim) beam(seat Seat, aim fixed.Angle, reach, damage int32) {
 
 func (s *Sim) strike(seat Seat, e *Enemy, damage int32) {
 	e.Health, e.Flash = max(0, e.Health-max(0, damage)), flashTicks
+	if e.Kind == Boss {
+		e.Health = max(e.Health, s.guess.leastHealth())
+	}
 	s.tally.Hits++
 	if e.Health == 0 {
 		s.tally.Kills++

@@ -365,7 +365,7 @@ func (c *chaos) calm() {
 		return !slices.ContainsFunc(c.those(alive), func(d *device) bool {
 			s := d.Status()
 			outOfPlay := slices.ContainsFunc(s.Locals[:], func(l netplay.Local) bool {
-				_, inPlay := d.Unconfirmed(l.Seat, nil)
+				inPlay := d.inRun() && d.Sim.Pilot(l.Seat).Present && !d.Sim.Pilot(l.Seat).Parked
 				return l.Here && inPlay == l.Resting
 			})
 			return d != host && (s.Phase != netplay.Flying || s.Searching || s.Syncing || outOfPlay)

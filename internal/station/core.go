@@ -45,6 +45,7 @@ type Core struct {
 	now      time.Duration // of the latest beat
 
 	cockpits
+	pictures
 	// saving is true while there is a run that this device can save. saveAt is 0 until its first beat.
 	saving bool
 	saveAt time.Duration
@@ -95,7 +96,6 @@ func (c *Core) Beat(now time.Duration, missed int, inputs [session.Seats]session
 	c.autosaveIfDue(now)
 	c.serveRelay(1 + missed)
 	c.answerAsks(now)
-	c.predict()
 }
 
 func (c *Core) answerAsks(now time.Duration) {

@@ -64,12 +64,14 @@ type Earned struct {
 type Ended struct {
 	netplay.Ended
 	LevelUps int
+	// Frozen counts the frames outside a pause in which the shown world did not advance.
+	Frozen int
 }
 
 // Summary is the run in one line.
 func (e Ended) Summary() string {
 	s := e.Stats
 	return fmt.Sprintf("reason=%s tick=%d checksum=%016x level_ups=%d frames=%d stalls=%d pause_waits=%d cushion_waits=%d "+
-		"rtt_ms=%.1f input_delay_ms=%.1f", e.Reason, e.Tick, e.Checksum, e.LevelUps, s.Frames, s.Stalls, s.PauseWaits,
-		s.CushionWaits, e.Ping.Seconds()*1000, s.InputDelay().Seconds()*1000)
+		"rtt_ms=%.1f input_delay_ms=%.1f frozen=%d", e.Reason, e.Tick, e.Checksum, e.LevelUps, s.Frames, s.Stalls, s.PauseWaits,
+		s.CushionWaits, e.Ping.Seconds()*1000, s.InputDelay().Seconds()*1000, e.Frozen)
 }

@@ -96,7 +96,7 @@ func TestQueuesStayBoundedWithClocksApart(t *testing.T) {
 			_, delay := w.measure(d, 5*time.Second)
 			require.Less(t, delay, 250*time.Millisecond)
 			require.LessOrEqual(t, d.Status().Stats.Queued, 6)
-			require.LessOrEqual(t, len(d.pending()), 18)
+			require.LessOrEqual(t, d.ahead(), 18)
 		}
 	}
 	assert.Greater(t, crew[0].tick(), uint32(100_000))

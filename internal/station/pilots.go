@@ -5,7 +5,6 @@ import (
 
 	"darkcosmos/internal/codec/plaintext"
 	"darkcosmos/internal/game"
-	"darkcosmos/internal/game/predict"
 	"darkcosmos/lobby"
 	"darkcosmos/netplay"
 	"darkcosmos/session"
@@ -20,11 +19,7 @@ type cockpits struct {
 	// entered is true once there is no first ship left to wait for. Later ones come in while the run is shown.
 	entered bool
 
-	autopilots  [session.Seats]*game.Autopilot
-	ships       [session.Seats]predict.Ship
-	predicted   [session.Seats]game.Pose
-	predicting  session.SeatSet
-	unconfirmed []session.Input
+	autopilots [session.Seats]*game.Autopilot
 }
 
 // followSeats hears the driver's events before the tracker.
@@ -32,6 +27,7 @@ func (c *Core) followSeats(event netplay.Event) {
 	switch e := event.(type) {
 	case netplay.Opened:
 		c.Bank()
+		c.pictures = pictures{}
 		c.autopilots, c.serverPays, c.entered = [session.Seats]*game.Autopilot{}, false, false
 		c.sitAt(e.Places, e.Roster)
 	case netplay.Reseated:
@@ -90,21 +86,6 @@ func (c *Core) noteEntry() {
 		}
 	}
 	c.entered = c.entered || !awaited
-}
-
-// predict moves each of the device's ships on by the inputs that the game has not used yet.
-func (c *Core) predict() {
-	c.predicting = 0
-	for seat := range uint8(session.Seats) {
-		var inPlay bool
-		c.unconfirmed, inPlay = c.Unconfirmed(seat, c.unconfirmed[:0])
-		if inPlay {
-			c.predicting |= session.SeatsOf(seat)
-			c.predicted[seat] = c.ships[seat].Frame(c.Sim, seat, c.unconfirmed)
-		} else {
-			c.ships[seat] = predict.Ship{}
-		}
-	}
 }
 
 // numberedPilots returns further pilots that are like the first, and are called "NAME 2" and so on.

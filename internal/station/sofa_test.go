@@ -51,7 +51,6 @@ func TestEachPilotOfADeviceSteersItsOwnShipOverOneConnection(t *testing.T) {
 	for seat, want := range []uint8{10, 11, 20, 21} {
 		assert.Equal(t, want, host.Status().Last.Inputs[seat].Move, "seat %d", seat)
 	}
-	assert.Equal(t, session.SeatsOf(2, 3), guest.view().Predicting)
 	assert.Equal(t, "Loft 2", host.Sim.Pilot(3).Name)
 	w.finish(host, guest)
 }

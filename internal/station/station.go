@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"darkcosmos/internal/station/beat"
@@ -29,6 +30,8 @@ type Station struct {
 	done chan struct{}
 	// cancel ends a join that is still finding its host.
 	cancel context.CancelFunc
+	// thrift is the level of PredictLess.
+	thrift atomic.Int32
 
 	mu     sync.Mutex
 	inputs [session.Seats]session.Input // by place
@@ -63,6 +66,8 @@ func (s *Station) beat(now time.Duration, missed int) *pacing.Beat {
 	s.phones.steer(now, &inputs)
 	s.core.Manual = s.phones.places()
 	s.core.Beat(now, missed, inputs)
+	s.loop.Shift(s.core.Shift())
+	s.core.Predict(missed, int(s.thrift.Load()))
 	s.phones.show(now)
 	s.announce(now)
 	s.publish()
@@ -79,6 +84,7 @@ func (s *Station) publish() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.core.Fill(&s.view)
+	s.view.BeatAt = s.loop.LastDue()
 	s.view.Addresses, s.view.Page, s.view.Relay = s.sockets.addresses, s.sockets.page, s.roomCode
 	s.view.RelayName, s.view.UnsavedGold = s.options.Relay.Name(), s.disk.unsavedGold()
 	s.view.Controllers, s.view.ControllerMenus = s.phones.places(), s.menus.areLet()

@@ -37,6 +37,8 @@ type Tracker struct {
 	Opened netplay.Opened
 	Sim    *game.Sim
 	Result *Ended
+	// Frozen is the run's count so far, as in Ended. Whoever shows the run keeps it.
+	Frozen int
 
 	started   bool
 	recording Recording
@@ -65,7 +67,7 @@ func (t *Tracker) Hear(event netplay.Event) {
 		t.Emit(Desync{Desync: e})
 	case netplay.Ended:
 		t.Close()
-		t.Result = &Ended{Ended: e, LevelUps: t.Sim.LevelUps()}
+		t.Result = &Ended{Ended: e, LevelUps: t.Sim.LevelUps(), Frozen: t.Frozen}
 		t.Emit(*t.Result)
 	default:
 		t.Emit(e)
@@ -75,6 +77,7 @@ func (t *Tracker) Hear(event netplay.Event) {
 func (t *Tracker) open(e netplay.Opened) {
 	t.Close()
 	t.Opened, t.Sim, t.Result, t.paid = e, e.Game.(*game.Sim), nil, map[uint64]int32{}
+	t.Frozen = 0
 	if t.Record != nil {
 		t.recording = t.Record(replay.Header{
 			Rules: game.RulesVersion, Channel: game.Channel, App: version.App,

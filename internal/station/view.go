@@ -6,6 +6,7 @@ import (
 	"darkcosmos/discovery"
 	"darkcosmos/internal/game"
 	"darkcosmos/internal/game/content"
+	"darkcosmos/internal/game/predict"
 	"darkcosmos/netplay"
 	"darkcosmos/session"
 )
@@ -34,35 +35,35 @@ type View struct {
 	// ControllerMenus is what LetControllersWorkMenus has set.
 	ControllerMenus bool
 
-	// Sim stays after a run has ended.
+	// Sim is the game as the rows have it, which is what screens go by. It stays after a run has ended.
 	Sim game.Sim
-	// Predicted is where to draw the device's own ships, by seat, for those in Predicting.
-	Predicted  [session.Seats]game.Pose
-	Predicting session.SeatSet
+	// Picture is what to draw and to hear, from the beat that was due at BeatAt. Frozen is as in Ended.
+	Picture predict.Picture
+	BeatAt  time.Time
+	Frozen  int
 	// Result sums up the latest run once it has ended here.
 	Result *Ended
 }
 
-// copyFrom reuses the memory of v's Sim. The slices are never changed, so they are shared.
+// copyFrom reuses the memory of v's games. The slices are never changed, so they are shared.
 func (v *View) copyFrom(from *View) {
-	sim := v.Sim
+	sim, picture := v.Sim, v.Picture
 	*v = *from
-	v.Sim = sim
+	v.Sim, v.Picture = sim, picture
 	if from.Sim.Content() != nil {
 		v.Sim.CopyFrom(&from.Sim)
+		v.Picture.CopyFrom(&from.Picture)
 	}
 }
 
 // Fill brings a view up to date.
 func (c *Core) Fill(v *View) {
 	c.noteEntry()
-	*v = View{Status: c.Status(), Content: c.Content, Sim: v.Sim, Result: c.Result}
+	*v = View{Status: c.Status(), Content: c.Content, Sim: v.Sim, Picture: v.Picture, Frozen: c.Frozen, Result: c.Result}
 	if c.Sim != nil {
 		v.Sim.CopyFrom(c.Sim)
 	}
-	if c.Result == nil {
-		v.Predicted, v.Predicting = c.predicted, c.predicting
-	}
+	c.fillPicture(&v.Picture)
 	if v.Phase == netplay.Flying && !v.Hosting && !c.entered {
 		v.Phase = netplay.Loading
 	}

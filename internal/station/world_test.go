@@ -38,6 +38,8 @@ type world struct {
 	devices []*device
 	// pollEvery makes devices read between their beats, as real ones do. It costs time.
 	pollEvery time.Duration
+	// pictures makes devices predict after each beat, which costs time too.
+	pictures  bool
 	afterBeat func(*device)
 	notes     []string
 
@@ -65,6 +67,7 @@ type device struct {
 	// asleep stops the clock of a frozen device, and slept is how far that is behind.
 	asleep  bool
 	slept   time.Duration
+	thrift  int
 	input   func() session.Input
 	held    [session.Seats]session.Input // by place
 	events  []Event
@@ -205,6 +208,10 @@ func (w *world) step() {
 				}
 				d.lookOut()
 				d.Beat(next-d.slept, 0, in)
+				d.next += d.Shift()
+				if w.pictures {
+					d.Predict(0, d.thrift)
+				}
 				if w.afterBeat != nil {
 					w.afterBeat(d)
 				}
@@ -279,9 +286,11 @@ func (d *device) gone() bool {
 	return done
 }
 
-func (d *device) pending() []session.Input {
-	inputs, _ := d.Unconfirmed(d.Opened.Seat, nil)
-	return inputs
+// ahead is the number of rows until the device's newest input acts.
+func (d *device) ahead() int {
+	var o session.Outlook
+	d.Foresee(&o)
+	return o.Ahead
 }
 
 func (d *device) tick() uint32 { return d.Sim.Status().Tick }

@@ -96,8 +96,8 @@ func TestEventsStay(t *testing.T) {
 	hasFields(t, c.Await("desync"), "tick field host_value local_value report")
 	hasFields(t, c.Await("resynced"), "tick")
 	ended := c.Await("ended", "reason=finished", "tick=180")
-	hasFields(t, ended, "checksum level_ups frames stalls pause_waits cushion_waits rtt_ms input_delay_ms")
-	hasFields(t, c.Events("link")[0], "tick entities rtt_ms loss reserve stalls input_delay_ms")
+	hasFields(t, ended, "checksum level_ups frames stalls frozen pause_waits cushion_waits rtt_ms input_delay_ms")
+	hasFields(t, c.Events("link")[0], "tick entities rtt_ms loss reserve stalls frozen input_delay_ms")
 	assert.Equal(t, [2]int{}, [2]int{h.Wait(), c.Wait()})
 
 	run(t, "replay", "verify", file).Await("verified", "ticks=180", "complete=true", "checksum="+ended.Text("checksum"))

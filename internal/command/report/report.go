@@ -104,7 +104,7 @@ func (p *Printer) Event(event station.Event) {
 	case station.Ended:
 		s := e.Stats
 		p.Print("ended", "Run ended: "+e.Summary(), "reason", e.Reason, "tick", e.Tick, "checksum", Checksum(e.Checksum),
-			"level_ups", e.LevelUps, "frames", s.Frames, "stalls", s.Stalls, "pause_waits", s.PauseWaits,
+			"level_ups", e.LevelUps, "frames", s.Frames, "stalls", s.Stalls, "frozen", e.Frozen, "pause_waits", s.PauseWaits,
 			"cushion_waits", s.CushionWaits, "rtt_ms", Millis(e.Ping), "input_delay_ms", Millis(s.InputDelay()))
 	case netplay.Notice:
 		p.Log.Warn(e.Text)

@@ -1,42 +1,93 @@
-// Package predict moves the local ship ahead of the rows, for drawing only, so that it answers
-// a key in the next frame on any link. It only ever reads the game.
+// Package predict makes the picture of a run: a copy of the confirmed game, run on to the tick in which
+// this frame's inputs will act, with its corrections blended. It only ever reads the game itself.
 package predict
 
 import (
+	"time"
+
 	"darkcosmos/internal/game"
-	"darkcosmos/internal/game/fixed"
 	"darkcosmos/session"
 )
 
-const (
-	// maxAhead stops the ship after half a second of silence, rather than flying it into the unknown.
-	maxAhead = session.TickRate / 2
-	// keepPercent of a correction is left after each frame: under a tenth after ten.
-	keepPercent = 78
-	// snapTicks of travel is the largest correction that is blended. More is a jump, as through a portal.
-	snapTicks = 16
-)
+// MaxAhead is half a second of ticks. Beyond that a guess is worth less than saying so.
+const MaxAhead = session.TickRate / 2
 
-// Ship predicts one seat's ship. The zero value is ready.
-type Ship struct {
-	last   fixed.Vec // the previous frame's prediction, before blending
-	offset fixed.Vec // what is left of earlier corrections
-	known  bool
+// Picture is the world to show from one beat to the next.
+type Picture struct {
+	// Sim is only for drawing and sounds. What the rules leave out of a guess is as confirmed.
+	Sim game.Sim
+	// Moving is true unless every body is where it was a beat ago.
+	Moving bool
+	// Stranded is true while the world stands still for want of rows.
+	Stranded bool
 }
 
-// Frame returns the pose to draw. Call it once a frame with the inputs that the host has not
-// used yet, the last of which is this frame's; or with none while the run is paused.
-func (s *Ship) Frame(sim *game.Sim, seat uint8, unconfirmed []session.Input) game.Pose {
-	pose := sim.Predict(seat, unconfirmed[:min(len(unconfirmed), maxAhead)])
-	if s.known {
-		// What the previous frame would have predicted, had it known what is known now.
-		revised := sim.Predict(seat, unconfirmed[:min(max(0, len(unconfirmed)-1), maxAhead)])
-		s.offset = s.offset.Add(s.last.Sub(revised.At)).Scale(keepPercent, 100)
-		if !s.offset.Near(fixed.Vec{}, snapTicks*sim.Pilot(seat).Speed) {
-			s.offset = fixed.Vec{}
-		}
+// CopyFrom makes p an independent copy.
+func (p *Picture) CopyFrom(from *Picture) {
+	p.Sim.CopyFrom(&from.Sim)
+	p.Moving, p.Stranded = from.Moving, from.Stranded
+}
+
+// Behind returns the fraction for Sim.Rewind in a frame that is drawn that long after the picture's beat
+// was due. Bodies reach their places as the next is due, and fly on for a tick if that is late.
+func (p *Picture) Behind(sinceBeat time.Duration) int32 {
+	if !p.Moving {
+		return 0
 	}
-	s.last, s.known = pose.At, true
-	pose.At = pose.At.Add(s.offset)
-	return pose
+	sinceBeat = max(-session.Interval, min(sinceBeat, 2*session.Interval))
+	return game.WholeTick - int32(sinceBeat*game.WholeTick/session.Interval)
+}
+
+// Predictor makes the pictures of one run. The zero value is ready.
+type Predictor struct {
+	Picture
+	// Frozen counts the frames outside a pause in which the picture did not advance.
+	Frozen int
+	// Thrift is for a slow device. Each step of it halves the ticks that a frame may run.
+	Thrift int
+
+	clock   clock
+	plan    plan
+	guesser guesser
+	arena   uint8
+	blender blender
+	effects effects
+}
+
+// Frame makes the next picture. Call it after each beat of the device's clock, with the number of beats missed before it.
+func (p *Predictor) Frame(confirmed *game.Sim, o *session.Outlook, missed int) {
+	tick, before := confirmed.Status().Tick, p.clock
+	_, arena := confirmed.Arena()
+	jumped := !p.clock.follows(tick) || arena != p.arena
+	p.arena = arena
+
+	beats := 1 + missed
+	if o.Hosting {
+		beats = max(1, int(tick)-int(p.plan.from)) // it makes up for only so many
+	}
+	if o.Paused || o.Lost {
+		p.clock.hold(tick)
+		p.plan.keep(tick, p.clock.ticksToShown())
+	} else {
+		p.clock.advance(tick, o.Ahead, beats)
+		p.plan.fill(tick, o, p.clock.ticksToShown(), p.clock.ticksToNow())
+	}
+	p.guesser.guess(confirmed, &p.plan, max(leastTicks, frameWork>>p.Thrift/max(1, p.blender.bodies)), jumped)
+	p.Sim.CopyFrom(&p.guesser.latest)
+
+	advanced := p.clock.shown - before.shown
+	p.Stranded = advanced <= 0 && !o.Paused && !jumped && tick > 0
+	if p.Stranded {
+		p.Frozen++
+	}
+	if before.held {
+		advanced = min(advanced, whole) // what it makes up after a pause is blended
+	}
+	if jumped {
+		p.blender.forget()
+		p.effects.forget()
+		advanced = 0
+	}
+	p.Moving = p.blender.blend(&p.Sim, p.clock.behind(), int32(min(advanced, MaxAhead*game.WholeTick)), int32(beats))
+	p.effects.show(&p.Sim)
 }

@@ -33,14 +33,14 @@ type glide struct {
 	since uint32
 }
 
-func (g *glide) toward(goal framing, framed, flying session.SeatSet, tick uint32) framing {
+func (g *glide) toward(goal framing, framed, flying session.SeatSet, tick uint32, behind float32) framing {
 	switch step := int32(tick - g.lastTick); {
 	case step < -glideTicks || step > glideTicks || framed&g.framed == 0: // a seek, or other ships altogether
 		g.gap = framing{}
 	case framed != g.framed || flying != g.flying:
 		g.gap, g.since = framing{g.last.at.sub(goal.at), g.last.shrink - goal.shrink}, tick
 	}
-	left := 1 - clamp(float32(int32(tick-g.since))/glideTicks)
+	left := 1 - clamp((float32(int32(tick-g.since))-behind)/glideTicks)
 	if left == 0 {
 		g.gap = framing{}
 	}
@@ -52,16 +52,13 @@ func (g *glide) toward(goal framing, framed, flying session.SeatSet, tick uint32
 
 // follow reads the pilots, and points the camera.
 func (r *Renderer) follow(view View) {
-	r.tick = r.sim.Status().Tick
+	r.tick, r.behind = r.sim.Status().Tick, clamp(float32(view.Behind)/game.WholeTick)
 	var present, parked, downed session.SeatSet
 	for seat := range uint8(session.Seats) {
 		p := &r.pilots[seat]
-		*p, r.shifts[seat] = r.sim.Pilot(seat), fixed.Vec{}
+		*p = r.sim.Pilot(seat)
 		if !p.Present {
 			continue
-		}
-		if view.Posed.Has(seat) {
-			r.shifts[seat], p.Pose = view.Poses[seat].At.Sub(p.At), view.Poses[seat]
 		}
 		present |= session.SeatsOf(seat)
 		if p.Parked {
@@ -77,7 +74,7 @@ func (r *Renderer) follow(view View) {
 
 	framed := firstFilled(r.crew&^parked, r.crew)
 	flying := framed &^ downed
-	shown := r.glide.toward(r.frame(framed, flying), framed, flying, r.tick)
+	shown := r.glide.toward(r.frame(framed, flying), framed, flying, r.tick, r.behind)
 	r.camera, r.shrink, r.zoom = shown.at, shown.shrink, r.fullZoom*shown.shrink
 	r.aimFrom = r.onScreen(r.pilots[firstFilled(asked&present, session.SeatsOf(r.seat)).First()].At)
 }

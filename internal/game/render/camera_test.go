@@ -72,15 +72,17 @@ func TestCameraGlidesAwayFromAParkedShip(t *testing.T) {
 	assert.Equal(t, framing{inUnits(s.Pilot(0).At), 1}, framing{r.camera, r.zoom})
 }
 
+// moveShip relies on the ships being the first bodies after the boss.
+func moveShip(s *game.Sim, seat int, to fixed.Vec) { slices.Collect(s.Bodies())[1+seat].At = to }
+
 func TestPullingBackIsSmoothAndPaintsNoFigureAgain(t *testing.T) {
 	s, r := sofa(t, "[[1600,1200],[1600,1200]]"), newScreen()
-	view, img := View{Crew: pair, Posed: session.SeatsOf(1), NoHUD: true}, image.NewRGBA(image.Rect(0, 0, 320, 180))
-	view.Poses[1] = s.Pilot(1).Pose
+	view, img := View{Crew: pair, NoHUD: true}, image.NewRGBA(image.Rect(0, 0, 320, 180))
 	r.Draw(img, s, view)
 	kept := r.painter.sheets[r.art.seats[1].hulls[0]]
 	for range 200 {
 		shrink := r.shrink
-		view.Poses[1].At = view.Poses[1].At.Add(fixed.Units(0, 4))
+		moveShip(s, 1, s.Pilot(1).At.Add(fixed.Units(0, 4)))
 		r.Draw(img, s, view)
 		require.InDelta(t, shrink, r.shrink, 0.012)
 	}
@@ -125,11 +127,12 @@ func TestSaveSharedFrames(t *testing.T) {
 		t.Skip("give -frames DIR")
 	}
 	s := runTo(script(t, 4), 615*session.TickRate)
+	centre := s.Pilot(0).At
 	for pilots := 1; pilots <= session.Seats; pilots++ {
 		for name, apart := range map[string]int32{"near": 70, "far": 420} {
-			view := View{Crew: everyone >> (session.Seats - pilots), Posed: everyone}
+			view := View{Crew: everyone >> (session.Seats - pilots)}
 			for seat, way := range [...][2]int32{{-1, -1}, {1, 1}, {-2, 0}, {2, 0}} {
-				view.Poses[seat].At = s.Pilot(0).At.Add(fixed.Units(way[0]*apart, way[1]*apart))
+				moveShip(s, seat, centre.Add(fixed.Units(way[0]*apart, way[1]*apart)))
 			}
 			name = fmt.Sprint("crew-", pilots, "-", name)
 			save(t, name+"-720", frame(newScreen(), 1280, 720, s, view))

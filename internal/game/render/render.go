@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"darkcosmos/internal/game"
-	"darkcosmos/internal/game/fixed"
 	"darkcosmos/session"
 )
 
@@ -21,9 +20,8 @@ type View struct {
 	Crew session.SeatSet
 	// Watching is set if nobody here flies, so that no pilot is called "you".
 	Watching bool
-	// Poses is where to draw the ships of Posed, as from Sim.Predict.
-	Poses [session.Seats]game.Pose
-	Posed session.SeatSet
+	// Behind is what the Sim has been given to Rewind, so that what turns and fades does so between ticks too.
+	Behind int32
 	// Zoom enlarges the world and Scale the HUD, from 0.5 to 3. 0 means 1. At 1 both grow with
 	// the image, so that every screen shows the same area.
 	Zoom, Scale float32
@@ -69,9 +67,9 @@ type Renderer struct {
 
 	sim    *game.Sim
 	pilots [session.Seats]game.Pilot
-	// shifts is how far each predicted ship is from the confirmed one.
-	shifts [session.Seats]fixed.Vec
+	// The frame is behind the end of its tick by that share of one.
 	tick   uint32
+	behind float32
 	// crew is the present pilots whom the frame is about, and seat the foremost of them.
 	crew    session.SeatSet
 	seat    uint8

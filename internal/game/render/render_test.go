@@ -106,11 +106,12 @@ func (r *Renderer) world(x, y float64) fixed.Vec {
 	return fixed.Vec{X: int32(at.x), Y: int32(at.y)}
 }
 
-func TestPredictedPoseMovesTheCameraAndTheAim(t *testing.T) {
+func TestCameraAndAimFollowAShipBetweenTicks(t *testing.T) {
 	s, r := runTo(script(t, 1), 30), newScreen()
-	pose := s.Pilot(0).Pose
-	pose.At = pose.At.Add(fixed.Units(100, 0))
-	view := View{Poses: [session.Seats]game.Pose{pose}, Posed: session.SeatsOf(0), NoHUD: true}
+	atTick := s.Pilot(0).At
+	s.Rewind(game.WholeTick / 2)
+	pose, view := s.Pilot(0).Pose, View{Behind: game.WholeTick / 2, NoHUD: true}
+	require.False(t, pose.At.Near(atTick, fixed.Unit))
 	ship := tinted(frame(r, 1280, 720, s, view).SubImage(image.Rect(620, 340, 660, 380)).(*image.RGBA), 0)
 	assert.False(t, ship.Empty())
 	assert.True(t, r.world(640, 460).Near(pose.At.Add(fixed.Units(0, 100)), 4))

@@ -56,7 +56,9 @@ func (a *art) gem(g game.Gem) *sheet {
 }
 
 // cycle runs from 0 to 1 in that many ticks, again and again.
-func (r *Renderer) cycle(ticks uint32) float32 { return float32(r.tick%ticks) / float32(ticks) }
+func (r *Renderer) cycle(ticks uint32) float32 {
+	return (float32(r.tick%ticks) + 1 - r.behind) / float32(ticks)
+}
 
 func (r *Renderer) drawPortal() {
 	portal := r.sim.Portal()
@@ -144,9 +146,6 @@ func (r *Renderer) drawBoss() {
 	r.line(eye.add(slit), eye.sub(slit), 6*r.zoom, ink)
 }
 
-// carried puts what a ship carries on the screen, moved along with its predicted pose.
-func (r *Renderer) carried(seat uint8, at fixed.Vec) point { return r.onScreen(at.Add(r.shifts[seat])) }
-
 func (r *Renderer) drawPilot(seat uint8) {
 	p, art, col := &r.pilots[seat], &r.art.seats[seat], tint(seat)
 	if !p.Present {
@@ -182,7 +181,7 @@ func (r *Renderer) drawPilot(seat uint8) {
 	if bay := r.sim.DroneBay(seat); bay.Deployed {
 		for slot, kind := range bay.Loadout {
 			facing := [game.DroneKindCount]fixed.Angle{game.Gunner: p.Heading, game.Guard: fixed.Angle(r.tick * 8)}[kind]
-			r.place(art.drones[kind], r.carried(seat, bay.At[slot]), facing)
+			r.place(art.drones[kind], r.onScreen(bay.At[slot]), facing)
 		}
 	}
 }
@@ -211,7 +210,7 @@ func (r *Renderer) drawEffect(e game.Effect) {
 	if !r.shows(at, 2*size) {
 		return
 	}
-	age := (float32(e.Age) + 1) / game.EffectTicks
+	age := (float32(e.Age) + 1 - r.behind) / game.EffectTicks
 	left := 1 - age
 	spread := 1 - left*left*left // fast at first
 	switch e.Kind {
@@ -226,11 +225,11 @@ func (r *Renderer) drawEffect(e game.Effect) {
 			r.debris(e, at, size*4*spread, 3, 1.8*left, col.mix(white, 0.6))
 		}
 	case game.NovaRing:
-		r.ring(r.carried(uint8(e.Seat), e.At), size*spread, (1+4*left)*r.zoom, col.fade(left*0.8))
+		r.ring(at, size*spread, (1+4*left)*r.zoom, col.fade(left*0.8))
 	case game.Blast:
 		r.ring(at, size*spread, (1+3*left)*r.zoom, col.fade(left*0.6))
 	case game.Beam:
-		if at = r.carried(uint8(e.Seat), e.At); age < 0.7 {
+		if age < 0.7 {
 			end := at.add(heading(e.Heading).times(size))
 			r.line(at, end, 11*left*r.zoom, col.fade(left*0.7))
 			r.line(at, end, 3*left*r.zoom, white.fade(left))

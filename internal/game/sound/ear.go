@@ -10,13 +10,18 @@ const (
 	maxLeap = session.TickRate
 	// minGap is the fewest ticks between two of the sounds that come in floods.
 	minGap = 5
+	// echoTicks is how long a correction may move a hit or a press, which is then still the same one.
+	echoTicks = 25
 )
 
-// ear turns successive looks at a game into effects.
+// ear turns successive looks at a game into effects. The game may be a predicted one, which takes
+// things back and has them happen again, and each still sounds once.
 type ear struct {
 	last     look
 	heard    bool
 	lastTick [effectCount]uint32
+	// echoesUntil is the tick up to which a pilot's hit or press is the one that has been heard.
+	echoesUntil [session.Seats][effectCount]uint32
 }
 
 // look is what the sounds depend on.
@@ -42,8 +47,22 @@ func lookAt(s *game.Sim) look {
 	return l
 }
 
-// since returns the effects of all that has happened to the run and to the listeners.
-func (l *look) since(was *look, listeners session.SeatSet) [effectCount]bool {
+// keepHighest keeps the counts from falling back, so that reaching one again is no news.
+func (l *look) keepHighest(was *look) {
+	l.gems = max(l.gems, was.gems)
+	if l.phase > 0 {
+		l.phase = max(l.phase, was.phase)
+	}
+	for seat := range l.pilots {
+		if before, after := &was.pilots[seat], &l.pilots[seat]; before.Present && after.Present {
+			after.Volleys, after.Kills = max(after.Volleys, before.Volleys), max(after.Kills, before.Kills)
+		}
+	}
+}
+
+// since returns the effects of all that has happened to the run and to the listeners, up to the last look.
+func (e *ear) since(was *look, listeners session.SeatSet) [effectCount]bool {
+	l := &e.last
 	ended := l.status.End != was.status.End
 	effects := [effectCount]bool{
 		Gem:     l.gems > was.gems,
@@ -64,10 +83,15 @@ func (l *look) since(was *look, listeners session.SeatSet) [effectCount]bool {
 			Coin:    after.Gold > before.Gold,
 			Hurt:    after.HitTicks > before.HitTicks,
 			Dash:    after.Dashing && !before.Dashing,
-			Deploy:  l.deployed[seat] && !was.deployed[seat] || after.DecoyTicks > before.DecoyTicks,
+			Deploy:  l.deployed[seat] && !was.deployed[seat] || after.DecoyTicks > 0 && before.DecoyTicks == 0,
 			LevelUp: after.Level > before.Level,
 		} {
-			effects[effect] = effects[effect] || happened
+			if until := &e.echoesUntil[seat][effect]; happened && l.status.Tick >= *until {
+				effects[effect] = true
+				if kind := Effect(effect); kind == Hurt || kind == Dash || kind == Deploy {
+					*until = l.status.Tick + echoTicks
+				}
+			}
 		}
 	}
 	return effects
@@ -80,11 +104,16 @@ func (e *ear) listen(s *game.Sim, listeners session.SeatSet, play func(Effect)) 
 	}
 	was, now := e.last, lookAt(s)
 	tick := now.status.Tick
-	continues := e.heard && tick-was.status.Tick <= maxLeap
-	if e.last, e.heard = now, true; !continues {
+	// A predicted picture gives way to the confirmed end, which is some ticks before it.
+	backToEnd := now.status.End != was.status.End && was.status.Tick-tick <= maxLeap
+	continues := e.heard && (tick-was.status.Tick <= maxLeap || backToEnd)
+	e.last, e.heard = now, true
+	if !continues {
+		clear(e.echoesUntil[:])
 		return
 	}
-	for effect, happened := range now.since(&was, listeners) {
+	e.last.keepHighest(&was)
+	for effect, happened := range e.since(&was, listeners) {
 		if happened && (Effect(effect) > Coin || tick-e.lastTick[effect] >= minGap) {
 			e.lastTick[effect] = tick
 			play(Effect(effect))

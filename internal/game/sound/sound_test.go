@@ -99,3 +99,57 @@ func TestEachListenerIsHeard(t *testing.T) {
 	}
 	assert.Equal(t, []int{0, 1, 2}, []int{dashes(0), dashes(session.SeatsOf(1)), dashes(session.SeatsOf(0, 2))})
 }
+
+func TestWhatAPredictionTakesBackSoundsOnce(t *testing.T) {
+	c, err := content.Load("", []string{"spawn.enemy_distance=200", "hull.scout.health=5000", "wave.first_per_minute=200"})
+	require.NoError(t, err)
+	listen := func(wavering bool) map[Effect]int {
+		s, err := game.New(c, session.Start{Pilots: [session.Seats]*session.Pilot{{}}})
+		require.NoError(t, err)
+		var e ear
+		var shown game.Sim
+		heard := map[Effect]int{}
+		inputs := func(tick int) [session.Seats]session.Input {
+			return [session.Seats]session.Input{{Dash: tick%200 == 50, Decoy: tick == 900}}
+		}
+		for tick := range 1200 {
+			s.Apply(&session.Row{Inputs: inputs(tick)})
+			shown.CopyFrom(s)
+			for ahead := 1; ahead <= 12; ahead++ {
+				guess := inputs(tick + ahead)
+				if wavering && tick%2 == 1 {
+					guess[0] = session.Input{Moving: true, AimX: 1}
+				}
+				shown.Guess(&guess, session.SeatsOf(0))
+			}
+			e.listen(&shown, session.SeatsOf(0), func(effect Effect) { heard[effect]++ })
+		}
+		return heard
+	}
+	steady, wavering := listen(false), listen(true)
+	for _, effect := range []Effect{Kill, Gem, Hurt, Dash, Deploy} {
+		assert.Positive(t, steady[effect], "effect %d", effect)
+		assert.InDelta(t, steady[effect], wavering[effect], float64(steady[effect]/10), "effect %d", effect)
+	}
+}
+
+func TestTheEndIsHeardThoughThePictureWasBeyondIt(t *testing.T) {
+	c, err := content.Load("", []string{"spawn.enemy_distance=200", "hull.scout.health=1", "enemy.chaser.health=9000"})
+	require.NoError(t, err)
+	s, err := game.New(c, session.Start{Pilots: [session.Seats]*session.Pilot{{}}})
+	require.NoError(t, err)
+	var e ear
+	var shown game.Sim
+	heard := map[Effect]int{}
+	for s.Status().End == session.Running {
+		shown.CopyFrom(s)
+		for range 12 {
+			shown.Guess(&[session.Seats]session.Input{}, session.SeatsOf(0))
+		}
+		e.listen(&shown, session.SeatsOf(0), func(effect Effect) { heard[effect]++ })
+		s.Apply(&session.Row{})
+	}
+	assert.Equal(t, []int{1, 0, 0}, []int{heard[Hurt], heard[Down], heard[Defeat]})
+	e.listen(s, session.SeatsOf(0), func(effect Effect) { heard[effect]++ })
+	assert.Equal(t, []int{1, 1, 1}, []int{heard[Hurt], heard[Down], heard[Defeat]})
+}

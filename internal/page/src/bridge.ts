@@ -15,7 +15,7 @@ import { speaker, watchForSound } from "./speaker.ts";
 import { showUsing, startsByTouch } from "./using.ts";
 import { drawMarks, keepPicture } from "./world.ts";
 
-/** The game has 60 ticks a second, so a faster screen would only draw each twice. */
+/** A faster screen gets every second frame. Frames are drawn by time, so motion stays even, and a phone stays cool. */
 const MIN_FRAME_GAP = 1000 / 100;
 let lastFrame = -Infinity;
 

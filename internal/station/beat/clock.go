@@ -9,8 +9,9 @@ import (
 // Clock beats session.TickRate times a second. It is monotonic: setting the date changes nothing.
 type Clock struct {
 	start time.Time
-	beats int64
-	timer *time.Timer
+	// next is when the next beat is due, and last when the latest was.
+	last, next time.Duration
+	timer      *time.Timer
 }
 
 // NewClock starts at 0.
@@ -25,11 +26,23 @@ func (c *Clock) Due() <-chan time.Time { return c.timer.C }
 // Beat returns the time and how many beats passed unserved before this one, and waits for the next.
 func (c *Clock) Beat() (now time.Duration, missed int) {
 	now = c.Now()
-	late := max(0, int64(now/session.Interval)-c.beats)
-	c.beats += late + 1
-	c.timer.Reset(time.Duration(c.beats)*session.Interval - now)
+	late := max(0, (now-c.next)/session.Interval)
+	c.last = c.next + late*session.Interval
+	c.next = c.last + session.Interval
+	c.timer.Reset(c.next - now)
 	return now, int(late)
 }
+
+// Shift puts off the next beat and all after it, or brings them forward.
+func (c *Clock) Shift(by time.Duration) {
+	if by != 0 {
+		c.next += by
+		c.timer.Reset(c.next - c.Now())
+	}
+}
+
+// LastDue returns when the latest beat should have come, which unlike when it did come is evenly spaced.
+func (c *Clock) LastDue() time.Time { return c.start.Add(c.last) }
 
 // Waker lets transports tell a driver's goroutine that there is something to poll.
 type Waker chan struct{}

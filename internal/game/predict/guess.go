@@ -1,0 +1,72 @@
+package predict
+
+import (
+	"darkcosmos/internal/game"
+	"darkcosmos/session"
+)
+
+const (
+	// frameWork is the ticks times bodies that a frame may take: about a millisecond in the densest crowd.
+	// Up to 750 bodies it covers a round trip of 150 ms.
+	frameWork = 9000
+	// leastTicks is one for the picture, and two for the guess that has to catch up with it.
+	leastTicks = 3
+)
+
+// plan is the inputs of the ticks from the confirmed one to the one shown.
+type plan struct {
+	from   uint32
+	inputs [][session.Seats]session.Input
+	own    session.SeatSet
+}
+
+func (p *plan) fill(tick uint32, o *session.Outlook, ticks, ticksToNow int) {
+	p.from, p.inputs, p.own = tick, p.inputs[:0], o.Own
+	for row := range ticks {
+		p.inputs = append(p.inputs, o.Inputs(row+1, ticksToNow))
+	}
+}
+
+// keep holds the picture where it is. A pause is heard of a round trip late, and so is its end:
+// going back to its tick would mean a jump there and another forward.
+func (p *plan) keep(tick uint32, ticks int) {
+	p.from, p.inputs = tick, append(p.inputs[:0], p.inputs[len(p.inputs)-ticks:]...)
+}
+
+// left returns the number of ticks that a game still has to run, and whether the plan has their inputs.
+func (p *plan) left(sim *game.Sim) (ticks int, covered bool) {
+	done := int(sim.Status().Tick) - int(p.from)
+	return len(p.inputs) - done, done >= 0 && done <= len(p.inputs)
+}
+
+func (p *plan) run(sim *game.Sim, ticks int) {
+	for range ticks {
+		sim.Guess(&p.inputs[sim.Status().Tick-p.from], p.own)
+	}
+}
+
+// guesser runs the confirmed game through a plan. Where that is too much for one frame it takes several, and
+// meanwhile the last guess goes on. So the device's own inputs always show at once, and only corrections wait.
+type guesser struct {
+	latest, next game.Sim
+	// behind is true while next is on its way to the plan's end.
+	behind bool
+}
+
+// guess brings latest to the plan's end, in about that many ticks of work.
+func (g *guesser) guess(confirmed *game.Sim, p *plan, ticks int, jumped bool) {
+	_, covered := p.left(&g.next)
+	if !g.behind || !covered || jumped {
+		g.next.CopyFrom(confirmed)
+	}
+	left, _ := p.left(&g.next)
+	step, goesOn := p.left(&g.latest)
+	g.behind = left > ticks && goesOn && !jumped
+	if g.behind {
+		p.run(&g.latest, step)
+		p.run(&g.next, ticks-1)
+		return
+	}
+	p.run(&g.next, left)
+	g.latest, g.next = g.next, g.latest
+}
