@@ -225,6 +225,7 @@ func (h *Host) admit(now time.Duration, g *guest, hello *Hello, kept session.Sea
 	}
 	// The others hear of the newcomer, who gets the same roster inside the welcome.
 	h.listWatchers()
+	h.settleOwner()
 	h.sendRoster(now)
 	g.admitted = true
 	g.pulse.heard = now // it says nothing while it waits for the host's answer
@@ -237,7 +238,7 @@ func (h *Host) admit(now time.Duration, g *guest, hello *Hello, kept session.Sea
 		line.Earlier = true
 		h.send(g.id, line.message())
 	}
-	h.emit(Admitted{Peer: g.id, Seat: seat, Pilot: hello.Pilot, Build: hello.Build, Account: g.account(), Returning: kept != 0})
+	h.emit(Admitted{Peer: g.id, Seat: seat, Pilot: hello.Pilot, Build: hello.Build, Account: g.account(), Returning: kept != 0, Hello: hello})
 	return nil
 }
 
@@ -251,6 +252,7 @@ func (h *Host) enrol(now time.Duration, g *guest, hello *Hello, kept session.Sea
 			h.release(now, old, refusef(Replaced, "This pilot has rejoined from somewhere else."))
 		}
 	}
+	owns := kept != 0 && key == h.roster.Owner
 	hasTicket := slices.ContainsFunc(hello.claims, func(c claim) bool { return c.key == key })
 	// A key that another device's seats still have cannot be shared.
 	whole := kept != 0 && kept == h.roster.partyOf(kept.First()) && h.holder(key) == nil && key != h.party
@@ -261,6 +263,10 @@ func (h *Host) enrol(now time.Duration, g *guest, hello *Hello, kept session.Sea
 	for seat := range kept.All() {
 		h.roster.Seats[seat].Key = key
 	}
+	if owns {
+		h.roster.Owner = key
+	}
+	g.unattended = hello.Unattended
 	g.member = Member{
 		Pilot: hello.Pilot, Key: key, Device: hello.Device, Relayed: g.origin.Relayed, HasRelay: hello.HasRelay, Account: g.account(),
 	}

@@ -72,7 +72,7 @@ func (h *Host) SetReady(place int, ready bool) { h.setReady(h.Places()[place], r
 func (h *Host) setReady(seat uint8, ready bool) {
 	if seat != session.NoSeat {
 		m := &h.roster.Seats[seat]
-		m.Ready, h.stale = ready || h.leads(m), true
+		m.Ready, h.stale = ready || h.leads(m) || h.leadsAsGuest(m), true
 	}
 }
 
@@ -220,6 +220,8 @@ func (h *Host) checkFurther(g *guest, name string, arriving bool) *Refusal {
 		return refusef(Closed, "%s cannot take a seat: the host has closed the room to newcomers.", name)
 	case elsewhere:
 		return refusef(Replaced, "%s cannot take a seat: this sign-in has one already, on another device.", name)
+	case h.config.CheckFurther != nil && h.seatsOf(g).Set() != 0:
+		return h.config.CheckFurther()
 	}
 	return nil
 }

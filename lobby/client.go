@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"darkcosmos/internal/codec/plaintext"
 	"darkcosmos/internal/codec/wire"
 	"darkcosmos/session"
 )
@@ -265,6 +266,10 @@ func (c *Client) handle(kind uint8, r *wire.Reader) error {
 			c.locals[place] = Local{}
 			c.Arrange(c.locals) // a list that was on its way may still have that pilot
 			c.emit(Unseated{Place: int(place), Why: why})
+		}
+	case typeDeclined:
+		if why := plaintext.Clean(r.Text(maxSentence)); r.Done() == nil {
+			c.emit(DirectiveDeclined{Why: why})
 		}
 	case typeStart:
 		needsState := r.Bool()

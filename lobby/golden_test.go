@@ -45,7 +45,9 @@ func goldenMessages() []goldenMessage {
 	roster.Watchers, roster.hosts = []Watcher{{3, "W"}}, []Fingerprint{{10}}
 	hello.Locals[1] = Local{Pilot: hello.Pilot, Here: true, Resting: true}
 	roster.secret, roster.Resuming, roster.Relay = [16]byte{8}, true, Relay{"A", "S"}
-	rosterHex := releasedRoster + "08" + zeros(15) + "01 0141 0153  00 01 02 01  01 03 0157  01 0a" + zeros(31)
+	rosterHex := releasedRoster + "08" + zeros(15) + "01 0141 0153  00 01 02 01  01 03 0157  01 0a" + zeros(31) +
+		"0149 014c 01 0b" + zeros(31)
+	roster.Invitation, roster.Owned, roster.Owner = Invitation{"I", "L"}, true, TicketKey{11}
 
 	host, client := newDen(), &Client{}
 	host.config.Content, host.config.Random = []byte{1, 2}, strings.NewReader(strings.Repeat("\x00", 48))
@@ -58,12 +60,14 @@ func goldenMessages() []goldenMessage {
 	client.Order([]byte{4})
 	client.Arrange(hello.Locals)
 	host.tellUnseated(&guest{}, []Unseated{{3, &Refusal{Full, "no"}}})
+	client.Direct(Directive{Kind: KickSeat, Value: 2, Data: []byte{5}, Command: session.Command{Pilot: 1, Kind: 16, Args: []byte{6}}})
+	host.Decline(0, "no")
 	beat := pulse{echo: 5, echoAt: time.Millisecond}
 
 	return []goldenMessage{
 		{"hello", true, hello.message(), "01 444b434d 0200  0700000000000000 00 01 00 09" + zeros(31) + "0108 0154 014f 0107 01 01" + zeros(31) + "02" + zeros(63) +
 			"0200 0141 0150 0143 0300000000000000 0400000000000000 0500000000000000 014e 0106 01 014d 00 0103 02 01 04" + zeros(31) +
-			"00 01 014e 0106 01 00 00"},
+			"00 01 014e 0106 01 00 00  00"},
 		{"reject", false, (&Refusal{Full, "no"}).Reject(), "02 08 026e6f"},
 		{"challenge", false, host.messages[0].Data, "03 0700000000000000" + zeros(16)},
 		{"welcome", false, welcomeMessage(1, Ticket{3}, &roster), "04 01 03" + zeros(31) + rosterHex},
@@ -81,6 +85,8 @@ func goldenMessages() []goldenMessage {
 		{"ships", false, shipsMessage(askedShip, Ship{2, "N"}), "0f 01 01 02 014e"},
 		{"locals", true, client.messages[4].Data, "18 00 01 014e 0106 01 00 00"},
 		{"unseated", false, host.messages[2].Data, "19 03 08 026e6f"},
+		{"directive", true, client.messages[5].Data, "1a 06 02000000 0105 01 10 0106"},
+		{"declined", false, host.messages[3].Data, "1b 026e6f"},
 	}
 }
 
@@ -122,4 +128,21 @@ func TestSharedConstants(t *testing.T) {
 	assert.Equal(t, "70bb6f6c243f9e200af0144ad0a9086ee1202aa5260234b2875df5e43fc3a7d5", hex.EncodeToString(PasswordKey("open", 7)))
 	key := Ticket{}.Key()
 	assert.Equal(t, "3b6a27bcceb6a42d62a3a8d02a6f0d73653215771de243a63ac048a18b59da29", hex.EncodeToString(key[:]))
+}
+
+// The driver's own client would not send it.
+func TestADirectiveFromAnyoneButTheLeaderIsDeclined(t *testing.T) {
+	for _, owned := range []bool{false, true} {
+		d := newDen()
+		d.roster.Owned = owned
+		d.enter("a", Credentials{})
+		d.enter("b", Credentials{})
+		for peer := range session.Peer(2) {
+			var c Client
+			c.Direct(Directive{Kind: StopRun})
+			d.Receive(0, 1+peer, c.messages[0].Data)
+			_, events := d.Output()
+			assert.Equal(t, owned && peer == 0, len(only[Directed](events)) == 1)
+		}
+	}
 }

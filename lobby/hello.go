@@ -42,6 +42,8 @@ type Hello struct {
 	// Locals are the device's pilots, who are admitted together or not at all. If there are none,
 	// and the device is no Spectator, Pilot flies alone.
 	Locals Locals
+	// Unattended says that nobody is at this device to run a room that it comes to lead.
+	Unattended bool
 
 	inUse  []TicketKey
 	proof  []byte
@@ -62,7 +64,7 @@ func (h *Hello) message() []byte {
 	for _, key := range h.inUse {
 		b = b.Raw(key[:])
 	}
-	return h.Locals.append(b)
+	return h.Locals.append(b).Bool(h.Unattended)
 }
 
 // Pilots returns the number of seats that the device asks for.
@@ -112,7 +114,7 @@ func (b Build) ParseHello(msg []byte) (*Hello, *Refusal) {
 		r.Fill(key[:])
 		h.inUse = append(h.inUse, key)
 	}
-	h.Locals = readLocals(r)
+	h.Locals, h.Unattended = readLocals(r), r.Bool()
 	if err := r.Done(); err != nil {
 		return nil, refusef(BadHello, "the hello could not be read: %v.", err)
 	}

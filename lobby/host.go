@@ -27,6 +27,8 @@ type HostConfig struct {
 	// GuestSetup returns the setup for a signed-in pilot's guest, given the one that it wishes for.
 	// With nil a guest has that pilot's own.
 	GuestSetup func(of Account, wished []byte) []byte
+	// CheckFurther may refuse one more pilot on a device that is in the room. It may be nil.
+	CheckFurther func() *Refusal
 }
 
 // Host owns one room.
@@ -68,6 +70,9 @@ type guest struct {
 	// member is what all of its seats have in common, and has the name that it watches under.
 	member    Member
 	chatLimit *rate.Limiter
+	// unattended is from its hello.
+	unattended  bool
+	directLimit *rate.Limiter
 }
 
 // Origin is where a connection comes from.
@@ -110,6 +115,7 @@ func (h *Host) Connect(now time.Duration, id session.Peer, origin Origin) {
 	h.guests = append(h.guests, &guest{
 		id: id, origin: origin, since: now,
 		flood: rate.NewLimiter(floodPerSecond, floodBurst), chatLimit: newChatLimit(),
+		directLimit: rate.NewLimiter(directivesPerSecond, directiveBurst),
 	})
 }
 
@@ -174,6 +180,8 @@ func (h *Host) handle(now time.Duration, g *guest, r *wire.Reader) error {
 		if order := r.Bytes(maxOrder); r.Done() == nil && g.account() != 0 && g.chatLimit.AllowN(clock(now), 1) {
 			h.emit(Ordered{Account: g.account(), Order: order})
 		}
+	case typeDirective:
+		h.takeDirective(now, g, r)
 	case typeBye:
 		h.release(now, g, &Refusal{Reason: Left})
 		return nil
@@ -264,6 +272,7 @@ func (h *Host) Advance(now time.Duration, behind [session.Seats]time.Duration) {
 			h.free(uint8(seat))
 		}
 	}
+	h.settleOwner()
 	if h.stale && now-h.rosterAt >= rosterEvery {
 		h.sendRoster(now)
 	}

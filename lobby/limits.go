@@ -37,6 +37,7 @@ const (
 	maxContent     = 1 << 20
 	contentChunk   = 16 << 10
 	maxWord        = 64   // bytes in a version, channel or address
+	maxLink        = 512  // bytes in either part of an Invitation
 	maxSentence    = 2048 // bytes in a refusal or goodbye
 	maxProgress    = 4096
 	maxRelaySecret = 256
@@ -45,6 +46,8 @@ const (
 
 	chatHistory   = 50
 	chatPerSecond = 5
+	// A leader's burst is a row of switches, pressed one after the other.
+	directivesPerSecond, directiveBurst = 10, 20
 	// A client sends about 65 messages a second. The burst is what 5 s of outage can pile up.
 	floodPerSecond, floodBurst = 300, 1000
 	// rosterEvery stops a pilot who hammers Ready from filling everyone's link.
@@ -73,6 +76,8 @@ const (
 	typeAccount
 	typeOrder
 	typeShips
-	typeLocals   = 0x18
-	typeUnseated = 0x19
+	typeLocals    = 0x18
+	typeUnseated  = 0x19
+	typeDirective = 0x1a
+	typeDeclined  = 0x1b
 )

@@ -132,6 +132,7 @@ func (h *Host) remove(now time.Duration, g *guest, why *Refusal) {
 	if why.Reason == Kicked {
 		h.freeParty(g.member.Key)
 	}
+	h.settleOwner()
 	if seats != 0 && why.Reason != Replaced {
 		h.sendRoster(now) // the order of succession has changed
 	}

@@ -15,6 +15,8 @@ type Admitted struct {
 	Account uint64
 	// Returning is true when the seat was kept, with its ship.
 	Returning bool
+	// Hello is what the peer has said of itself.
+	Hello *Hello
 }
 
 // Released tells a host's driver to close a connection, once what was sent has arrived.

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"slices"
 
+	"darkcosmos/internal/codec/plaintext"
 	"darkcosmos/internal/codec/wire"
 	"darkcosmos/session"
 )
@@ -65,6 +66,12 @@ type Roster struct {
 	Relay    Relay
 	// Watchers are the Spectators. The slice is never changed afterwards.
 	Watchers []Watcher
+	// Owned marks a server's room that is run from the device whose Key is Owner, by directives. That device
+	// keeps it for as long as it has a link or a seat.
+	Owned bool
+	Owner TicketKey
+	// Invitation is set in a server's room.
+	Invitation Invitation
 
 	secret      [16]byte // see Prove
 	passwordKey []byte
@@ -114,7 +121,11 @@ func (r *Roster) Append(dst []byte) []byte {
 	for _, w := range r.Watchers {
 		b = b.Var(uint32(w.Peer)).Text(w.Name)
 	}
-	return appendDevices(b, r.hosts)
+	b = appendDevices(b, r.hosts).Text(r.Invitation.Address).Text(r.Invitation.Link).Bool(r.Owned)
+	if r.Owned {
+		b = b.Raw(r.Owner[:])
+	}
+	return b
 }
 
 func appendDevices(b wire.Buffer, devices []Fingerprint) wire.Buffer {
@@ -173,5 +184,10 @@ func parseRoster(src []byte, mayBeOld bool) (Roster, error) {
 		roster.Watchers = append(roster.Watchers, Watcher{Peer: session.Peer(r.Var()), Name: readName(r)})
 	}
 	roster.hosts = readDevices(r, maxHosts)
+	roster.Invitation = Invitation{Address: plaintext.Clean(r.Text(maxLink)), Link: plaintext.Clean(r.Text(maxLink))}
+	roster.Owned = r.Bool()
+	if roster.Owned {
+		r.Fill(roster.Owner[:])
+	}
 	return roster, r.Done()
 }

@@ -91,6 +91,11 @@ func inherit(config HostConfig, from *room, own session.SeatSet, now time.Durati
 	h := NewHost(config, 0, "")
 	h.roster, h.party, h.locals = from.roster, from.party, from.locals
 	h.roster.Spectators, h.roster.Watchers, h.roster.HostApp = 0, nil, config.Build.Describe()
+	h.roster.Invitation = Invitation{}
+	// A server's run that a pilot's device goes on with is run from there.
+	if !config.Unattended {
+		h.roster.Owned, h.roster.Owner = false, TicketKey{}
+	}
 	h.roster.hosts = withDevice(h.roster.hosts, config.Device, maxHosts)
 	for seat := range h.roster.Seats {
 		m := &h.roster.Seats[seat]

@@ -159,7 +159,7 @@ func (g *guest) greet(host lobby.Fingerprint) *lobby.Client {
 		return g.lobby.Again(g.now, host)
 	}
 	o, hello := g.options, g.device.hello()
-	hello.Room, hello.Spectator = o.Room, o.Spectate
+	hello.Room, hello.Spectator, hello.Unattended = o.Room, o.Spectate, o.Unattended
 	hello.Rejoin, hello.Claim, hello.Offers = o.Rejoin, o.Claim, o.Offers
 	hello.Token, hello.Open, hello.OpenKey = o.Token, o.Open, o.OpenKey
 	credentials := lobby.Credentials{Password: o.Password, Key: o.PasswordKey, Tickets: o.Tickets, InUse: o.InUse}

@@ -31,8 +31,10 @@ type GuestOptions struct {
 	// Room picks one of the host's rooms, unless it is 0.
 	Room uint64
 	// Ready marks the device's pilots as ready at once.
-	Ready    bool
-	Spectate bool
+	Ready bool
+	// Unattended is as in lobby.Hello.
+	Unattended bool
+	Spectate   bool
 	// Tickets reclaim a seat. Rejoin, InUse, Claim and Offers are as in lobby.Hello and lobby.Credentials.
 	Tickets        []lobby.Ticket
 	InUse          []lobby.TicketKey
@@ -199,6 +201,8 @@ func (g *guest) dispatch() {
 			g.becomeFollowing(e)
 		case lobby.Line:
 			g.device.Emit(Chat(e))
+		case lobby.DirectiveDeclined:
+			g.device.Emit(Notice{Text: e.Why})
 		case lobby.Unseated:
 			g.device.Emit(Unseated(e))
 		case lobby.Ended:

@@ -198,6 +198,8 @@ func (r *Room) onLobby(event lobby.Event) {
 			r.noteFreed(r.seats[e.Seat])
 			r.session.Leave(e.Seat)
 		}
+	case lobby.Directed:
+		r.obey(e)
 	case lobby.Line:
 		r.device.Emit(Chat(e))
 	}

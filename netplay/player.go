@@ -229,7 +229,7 @@ func (p *Player) request(c session.Command) error {
 	case p.guest.state != following:
 		return errNoRun
 	}
-	return p.guest.session.Request(c)
+	return p.guest.request(c)
 }
 
 // Foresee fills o with what a picture needs to run ahead of the rows. Call it after Beat. It returns false outside a run.

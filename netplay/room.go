@@ -32,8 +32,13 @@ type RoomOptions struct {
 	// every run by itself: Countdown after all in it, and at least StartWith, are ready.
 	Dedicated bool
 	Countdown time.Duration
-	// GuestSetup is as in lobby.HostConfig.
-	GuestSetup func(of lobby.Account, wished []byte) []byte
+	// Owned gives a Dedicated room to its first guest, who runs it as a host would. It then starts by itself only
+	// while nobody is at its leader's device. LeaderMay picks the host's commands that a leader may request too.
+	Owned     bool
+	LeaderMay func(session.Kind) bool
+	// GuestSetup and CheckFurther are as in lobby.HostConfig.
+	GuestSetup   func(of lobby.Account, wished []byte) []byte
+	CheckFurther func() *lobby.Refusal
 	// OnLobby hears the lobby's events, as Device.Emit does the driver's. It may be nil.
 	OnLobby func(lobby.Event)
 	// Resume makes the first run go on from a saved one.
@@ -86,7 +91,7 @@ func NewRoom(d Device, options RoomOptions) *Room { return newRoom(&d, options) 
 func newRoom(d *Device, options RoomOptions) *Room {
 	r := &Room{device: d, options: options}
 	config := d.hostConfig()
-	config.Unattended, config.GuestSetup = options.Dedicated, options.GuestSetup
+	config.Unattended, config.GuestSetup, config.CheckFurther = options.Dedicated, options.GuestSetup, options.CheckFurther
 	if saved := options.Resume; saved != nil {
 		seat := session.NoSeat
 		if options.Seated {
@@ -103,6 +108,8 @@ func newRoom(d *Device, options RoomOptions) *Room {
 	}
 	if !options.Dedicated {
 		r.sit()
+	} else if options.Owned {
+		r.lobby.Let()
 	}
 	return r
 }
@@ -178,7 +185,7 @@ func (r *Room) startIfDue() {
 	due := r.options.StartWith > 0 && ready >= r.options.StartWith
 	if r.options.Dedicated {
 		unready := slices.ContainsFunc(roster.Seats[:], func(m lobby.Member) bool { return m.Flies() && !m.Ready })
-		due = r.countDown(due && !unready && r.state != running)
+		due = r.countDown(due && !unready && r.state != running && !r.lobby.Attended())
 	}
 	if !due {
 		return
@@ -200,7 +207,11 @@ func (r *Room) countDown(allReady bool) bool {
 	if allReady {
 		left = max(0, r.startAt-r.now)
 	}
-	r.lobby.SetCountdown(uint8(r.options.StartWith), uint8((left+time.Second-1)/time.Second))
+	needed := uint8(r.options.StartWith)
+	if r.lobby.Attended() {
+		needed = 0
+	}
+	r.lobby.SetCountdown(needed, uint8((left+time.Second-1)/time.Second))
 	return allReady && left == 0
 }
 

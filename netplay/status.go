@@ -41,6 +41,8 @@ type Status struct {
 	Err error
 
 	Hosting bool
+	// Leading is true for the device that may Player.Direct the room: its host, or the leader of a server's room.
+	Leading bool
 	// Seeking is true while the room may be under another host. Tell Player.Sighted of any that is announced.
 	Seeking bool
 	// Asks wait for the host's lobby.Host.Answer.
@@ -106,7 +108,7 @@ func (p *Player) Status() Status {
 // Status returns where the room stands.
 func (r *Room) Status() Status {
 	s := Status{
-		Phase: InLobby, Hosting: true, Seeking: len(r.missing()) > 0, Asks: r.lobby.Asks(),
+		Phase: InLobby, Hosting: true, Leading: true, Seeking: len(r.missing()) > 0, Asks: r.lobby.Asks(),
 		Locals: localsOf(r.lobby),
 		Seat:   r.lobby.Seat(), Roster: r.lobby.Roster(), Health: r.lobby.Health(), Chat: r.lobby.Chat(),
 	}
@@ -122,6 +124,7 @@ func (g *guest) status() Status {
 		Phase: InLobby, Seat: g.lobby.Seat(), Roster: g.lobby.Roster(), Health: g.lobby.Health(), Chat: g.lobby.Chat(),
 		Account: g.lobby.Account(), Host: g.host, Ping: g.lobby.Ping(), Quiet: g.lobby.Quiet(g.now),
 		Searching: g.state == searching, CanTakeOver: g.offersTakeOver(), Merging: g.yielded, Locals: localsOf(g.lobby),
+		Leading: g.lobby.Leads(),
 	}
 	if s.Searching {
 		s.Seeking, s.Lost = true, g.search.lost

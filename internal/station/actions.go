@@ -116,42 +116,45 @@ func (s *Station) asHost(call func(*netplay.Room) error) error {
 	})
 }
 
-func (s *Station) changeLobby(change func(*lobby.Host)) error {
-	return s.asHost(func(r *netplay.Room) error {
-		change(r.Lobby())
-		return nil
-	})
+// direct is for whoever runs the room: its host, or its leader on a server.
+func (s *Station) direct(d lobby.Directive) error {
+	return s.do(func() error { return s.core.Direct(d) })
 }
 
 // Start begins a run with everyone in the room, ready or not.
-func (s *Station) Start() error { return s.asHost((*netplay.Room).Start) }
+func (s *Station) Start() error { return s.direct(lobby.Directive{Kind: lobby.StartRun}) }
 
 // Stop ends the run for everyone, and takes the room back to its lobby.
-func (s *Station) Stop() error {
-	return s.asHost(func(r *netplay.Room) error {
-		r.Stop()
-		return nil
-	})
-}
+func (s *Station) Stop() error { return s.direct(lobby.Directive{Kind: lobby.StopRun}) }
 
 // Kick frees a seat and keeps its device out of the room.
 func (s *Station) Kick(seat uint8) error {
-	return s.asHost(func(r *netplay.Room) error { return r.Lobby().Kick(s.loop.Now(), seat) })
+	return s.do(func() error {
+		key := s.core.Status().Roster.Seats[seat%session.Seats].Key
+		return s.core.Direct(lobby.Directive{Kind: lobby.KickSeat, Value: uint32(seat), Data: key[:]})
+	})
 }
 
 // KickWatcher keeps a watcher's device out of the room.
 func (s *Station) KickWatcher(w lobby.Watcher) error {
-	return s.asHost(func(r *netplay.Room) error { return r.Lobby().KickWatcher(s.loop.Now(), w.Peer) })
+	return s.direct(lobby.Directive{Kind: lobby.KickWatcher, Value: uint32(w.Peer)})
 }
 
 // SetClosed closes the room to newcomers, or opens it.
 func (s *Station) SetClosed(closed bool) error {
-	return s.changeLobby(func(l *lobby.Host) { l.SetClosed(closed) })
+	d := lobby.Directive{Kind: lobby.CloseRoom}
+	if closed {
+		d.Value = 1
+	}
+	return s.direct(d)
 }
 
 // SetName renames the room. The name is clean, and within the limit.
 func (s *Station) SetName(name string) error {
-	return s.changeLobby(func(l *lobby.Host) { l.SetName(name) })
+	return s.asHost(func(r *netplay.Room) error {
+		r.Lobby().SetName(name)
+		return nil
+	})
 }
 
 // SetPassword makes newcomers give a password, or none if it is empty. It takes too long for a frame.
@@ -160,17 +163,17 @@ func (s *Station) SetPassword(password string) error {
 	id := s.view.Roster.ID
 	s.mu.Unlock()
 	key := passwordKey(context.Background(), password, id)
-	return s.changeLobby(func(l *lobby.Host) { l.SetPassword(key) })
+	return s.direct(lobby.Directive{Kind: lobby.LockRoom, Data: key})
 }
 
 // ChooseArena sets the first arena of the next run.
 func (s *Station) ChooseArena(arena uint8) error {
-	return s.changeLobby(func(l *lobby.Host) { l.Choose(game.Survival, arena, l.Roster().Flags) })
+	return s.direct(lobby.Directive{Kind: lobby.ChooseArena, Value: uint32(arena)})
 }
 
 // ChooseFlags sets the flags of the next run.
 func (s *Station) ChooseFlags(flags game.Flags) error {
-	return s.changeLobby(func(l *lobby.Host) { l.Choose(game.Survival, l.Roster().Arena, uint32(flags)) })
+	return s.direct(lobby.Directive{Kind: lobby.ChooseFlags, Value: uint32(flags)})
 }
 
 // Answer agrees to one of View.Asks, or declines it.

@@ -19,7 +19,8 @@ var (
 // Aim points a join at what the player typed or pasted: a link, a room's code, or an address. Five
 // letters can be both a code and a machine's name, and then the code is tried first.
 func (j *JoinOptions) Aim(o *Options, typed string) error {
-	typed, pin, err := cutPin(linkIn(typed))
+	typed, j.RoomNumber = cutRoomNumber(linkIn(typed))
+	typed, pin, err := cutPin(typed)
 	if err != nil {
 		return err
 	}

@@ -1,6 +1,7 @@
 package station
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -19,6 +20,9 @@ func aimedAt(o *Options, typed string) string {
 	if err := j.Aim(o, strings.ReplaceAll(typed, "PIN", somePin)); err != nil {
 		return err.Error()
 	}
+	if j.RoomNumber != 0 {
+		return fmt.Sprintf("to room %d at %s %s.", j.RoomNumber, j.Where(), strings.ReplaceAll(string(j.pin), somePin, "PIN"))
+	}
 	return "to " + j.Where() + " " + strings.ReplaceAll(string(j.pin), somePin, "PIN") + "."
 }
 
@@ -27,6 +31,12 @@ func TestLinksAreFoundInMessages(t *testing.T) {
 	for typed, want := range map[string]string{
 		"http://192.168.1.20:7777/":                         "to 192.168.1.20:7777 .",
 		"http://192.168.1.20:7777/#":                        "to 192.168.1.20:7777 .",
+		"192.168.1.20:7790/4821":                            "to room 4821 at 192.168.1.20:7790 .",
+		" 192.168.1.20 / 4821 ":                             "to room 4821 at 192.168.1.20:7777 .",
+		"darkcosmos://den.local:7777/4821/":                 "to room 4821 at den.local:7777 .",
+		"Join me at [fd00::1]:7777/4821, now":               "to room 4821 at [fd00::1]:7777 .",
+		"Join me! http://192.168.1.20:7777/4821#PIN, at 8":  "to room 4821 at 192.168.1.20:7777 PIN.",
+		"192.168.1.20/24":                                   "to 192.168.1.20:7777 .",
 		"192.168.1.20#7790":                                 "to 192.168.1.20:7790 .",
 		"http://192.168.1.20:7790/#PIN":                     "to 192.168.1.20:7790 PIN.",
 		"http://127.0.0.1:7777/#PIN":                        "to 127.0.0.1:7777 PIN.",
@@ -53,6 +63,7 @@ func TestLinksAreFoundInMessages(t *testing.T) {
 func TestAPageReachesWhoeverServedIt(t *testing.T) {
 	for href, want := range map[string]string{
 		"http://192.168.1.20:7777/": "to 192.168.1.20:7777 .", "http://[fd00::1]:7790/index.html?x#PIN": "to [fd00::1]:7790 PIN.",
+		"http://den.local:7777/4821": "to room 4821 at den.local:7777 .", "http://den.local/4821#PIN": "to room 4821 at den.local:80 PIN.",
 		"http://den.local/": "to den.local:80 .", "https://game.example.org/#PIN": "to game.example.org:443 PIN.",
 	} {
 		var o Options

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net"
 	"net/url"
+	"strconv"
 	"time"
 
 	"darkcosmos/discovery"
@@ -31,6 +32,9 @@ func (o *Options) OpenedAt(href string, byHost bool) (link string, err error) {
 		o.Home = direct.Home{Address: page.Host, TLS: u.Scheme == "https"}
 	} else if o.Relay, err = relay.ParseServer(page.String()); err != nil {
 		return "", err
+	}
+	if _, number := cutRoomNumber(u.Host + u.Path); number != 0 && byHost {
+		page.Path += strconv.Itoa(number)
 	}
 	switch {
 	case u.Fragment != "":
@@ -60,6 +64,8 @@ func (s *Station) Link() string {
 	case room == 0:
 	case code != "":
 		return s.options.Relay.Link(code, host.Fingerprint, room)
+	case host.Address == s.options.Home.Address && s.view.Roster.Owned:
+		return RoomLink(direct.Link(host.Address, host.Fingerprint), room)
 	case host.Address == s.options.Home.Address:
 		return direct.Link(host.Address, host.Fingerprint)
 	}

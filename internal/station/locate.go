@@ -28,17 +28,13 @@ const inBrowser = runtime.GOOS == "js"
 
 // locate finds a way to the host, and completes the options.
 func (s *Station) locate(ctx context.Context, j *JoinOptions) (netplay.Target, error) {
-	if j.Open != "" {
-		j.Open, j.Room = cmp.Or(plaintext.Clip(j.Open, plaintext.MaxName), s.options.Name), NewRoomID()
-		j.OpenKey = passwordKey(ctx, j.Password, j.Room)
-	}
 	var err error
 	if j.Token, err = secrets.CleanToken(j.Token); err != nil {
 		return netplay.Target{}, err
 	}
 	rooms, err := s.findRooms(ctx, j)
-	if err == nil && j.RoomName != "" {
-		j.Room, err = roomNamed(rooms, j.RoomName)
+	if err == nil {
+		j.Room, err = j.pickRoom(rooms)
 	}
 	if err != nil {
 		return netplay.Target{}, err
@@ -63,6 +59,9 @@ func (s *Station) locate(ctx context.Context, j *JoinOptions) (netplay.Target, e
 			"Ask the host for a new link.", address)
 	}
 	s.stretchPassword(ctx, j, cmp.Or(j.Room, host.ID))
+	if j.Open != "" {
+		j.Open, j.OpenKey = cmp.Or(plaintext.Clip(j.Open, plaintext.MaxName), s.options.Name), j.PasswordKey
+	}
 	// Only a host that proves this fingerprint gets a hello, and so the token.
 	remembered, err := secrets.Token(s.options.DataDir, host.Fingerprint)
 	s.disk.notice(err)
@@ -74,8 +73,8 @@ func (s *Station) locate(ctx context.Context, j *JoinOptions) (netplay.Target, e
 // stretchPassword leaves the driver only the key, so that no beat waits for it.
 func (s *Station) stretchPassword(ctx context.Context, j *JoinOptions, room uint64) {
 	password := j.Password
-	j.Password, j.PasswordKey = "", j.OpenKey
-	if password == "" || j.OpenKey != nil {
+	j.Password, j.PasswordKey = "", nil
+	if password == "" {
 		return
 	}
 	// On a slow device the host would give up waiting for this link's hello.

@@ -71,6 +71,8 @@ type JoinOptions struct {
 	Address    discovery.Address
 	// RoomName picks one of the host's rooms by its name, unless it is empty.
 	RoomName string
+	// RoomNumber does so by the number in its address, unless it is 0.
+	RoomNumber int
 	// AdoptContent takes the host's content for this room, if it differs.
 	AdoptContent bool
 	// The station fills in Adopt, the tickets, a remembered token and the key of a room to open.

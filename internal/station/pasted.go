@@ -10,7 +10,7 @@ import (
 
 var (
 	// pastedLink is a link with a fragment among other words, up to the fragment's last letter or digit.
-	pastedLink = regexp.MustCompile(`(?i)(?:(?:https?|wss?|darkcosmos)://)?[\w.:%\[\]-]+/#[\w.-]*\w`)
+	pastedLink = regexp.MustCompile(`(?i)(?:(?:https?|wss?|darkcosmos)://)?[\w.:%\[\]-]+/(?:\d{4})?#[\w.-]*\w`)
 	// pinShaped is a fragment that is too long for a room code or a port.
 	pinShaped = regexp.MustCompile(`#(\w{9,})\W*$`)
 )

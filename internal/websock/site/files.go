@@ -12,6 +12,7 @@ import (
 	"io/fs"
 	"net/http"
 	"path"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,6 +21,9 @@ import (
 )
 
 const index, controller = "index.html", "controller.html"
+
+// roomPath is the address of one of a server's rooms. The page reads the number from it.
+var roomPath = regexp.MustCompile(`^/[1-9]\d{3}$`)
 
 // contentTypes are spelled out, since a system's own table can be wrong, and a browser then runs nothing.
 var contentTypes = map[string]string{
@@ -84,6 +88,8 @@ func (s *Site) serveFile(w http.ResponseWriter, r *http.Request) {
 	name := cmp.Or(strings.TrimPrefix(r.URL.Path, "/"), index)
 	if r.URL.Path == ControllerPage {
 		name = controller
+	} else if roomPath.MatchString(r.URL.Path) {
+		name = index
 	}
 	f := all[name]
 	if f == nil {
