@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 	"time"
@@ -28,6 +29,9 @@ type adminCall struct {
 	// server picks the servers of one name, unless it is empty.
 	server, reason string
 	last           int
+	// id and all say which of several namesakes are meant.
+	id  string
+	all bool
 }
 
 func (c *cli) adminCommand() *cobra.Command {
@@ -41,8 +45,8 @@ func (c *cli) adminCommand() *cobra.Command {
 		})
 	}
 	status := command("status", "Show the servers, their rooms and the bans", cobra.NoArgs, store.Existing, a.status)
-	say := command("say TEXT", "Send a line of chat to every room", cobra.MinimumNArgs(1), store.Existing, a.say)
-	kick := command("kick USER", "Remove a user, who may come back", cobra.ExactArgs(1), store.Existing, a.kick)
+	say := command("say TEXT", "Send a line to every room, and show it on the page", cobra.MinimumNArgs(1), store.Existing, a.say)
+	kick := command("kick NAME", "Remove a user or a pilot, who may come back", cobra.ExactArgs(1), store.Existing, a.kick)
 	ban := command("ban USER", "Remove a user, and keep it off every server of this database", cobra.ExactArgs(1), store.Existing, a.ban)
 	chat := command("chat", "Show the latest chat", cobra.NoArgs, store.ReadOnly, a.chat)
 	results := command("results", "Show the latest runs", cobra.NoArgs, store.ReadOnly, a.results)
@@ -52,6 +56,10 @@ func (c *cli) adminCommand() *cobra.Command {
 	for _, cmd := range []*cobra.Command{chat, results} {
 		cmd.Flags().IntVar(&a.last, "last", 50, "how many")
 	}
+	for _, cmd := range []*cobra.Command{kick, ban} {
+		cmd.Flags().BoolVar(&a.all, "all", false, "if several have that name, all of them")
+	}
+	kick.Flags().StringVar(&a.id, "id", "", "if several have that name, the one with this `id`")
 	ban.Flags().StringVar(&a.reason, "reason", "", "what the user is told")
 	cmd := group("admin", "Look at and steer dedicated servers, through their database")
 	cmd.AddCommand(status, say, kick, ban, chat, results,
@@ -109,9 +117,11 @@ func (a *adminCall) printServer(r admin.Reply) {
 		a.printer.Print("server", fmt.Sprintf("%s: %s; its last heartbeat was %v ago.", r.Name, state, r.Age), fields...)
 		return
 	}
-	a.printer.Print("server", fmt.Sprintf("%s at %s: players %d, rooms %d, writes queued %d.",
-		r.Name, cmp.Or(r.Address, "no address"), r.Answer.Players, len(r.Answer.Rooms), r.Answer.WritesQueued),
-		append(fields, "players", r.Answer.Players, "writes_queued", r.Answer.WritesQueued, "rooms", r.Answer.Rooms)...)
+	s := r.Answer
+	text := fmt.Sprintf("%s at %s: players %d, kept seats %d, free places %d, rooms %d, writes queued %d.", r.Name,
+		cmp.Or(r.Address, "no address"), s.Players, s.KeptSeats, max(0, s.MaxPlayers-s.Players-s.KeptSeats), len(s.Rooms), s.WritesQueued)
+	a.printer.Print("server", text, append(fields, "players", s.Players, "kept_seats", s.KeptSeats, "max_players", s.MaxPlayers,
+		"writes_queued", s.WritesQueued, "rooms", s.Rooms, "people", s.People)...)
 	if a.printer.JSON {
 		return
 	}
@@ -123,6 +133,11 @@ func (a *adminCall) printServer(r admin.Reply) {
 			}
 			pilots = append(pilots, fmt.Sprintf("%s (%s, %.0f ms)", p.Name, p.State, p.PingMS))
 		}
+		for _, p := range s.People {
+			if p.Room == room.Name && p.State == "watching" {
+				pilots = append(pilots, nameOf(p)+" (watching)")
+			}
+		}
 		a.printer.Print("", fmt.Sprintf("- %s, %s: %s", room.Name, room.Phase, cmp.Or(strings.Join(pilots, ", "), "nobody")))
 	}
 }
@@ -132,69 +147,31 @@ func (a *adminCall) say() error {
 	if length := utf8.RuneCountInString(text); length == 0 || length > plaintext.MaxChat {
 		return usageError{fmt.Errorf("The line has %d characters, and must have 1 to %d.", length, plaintext.MaxChat)}
 	}
-	_, reached, err := a.send(admin.Say, text)
-	if err == nil {
-		a.printer.Print("said", fmt.Sprintf("Players reached: %d.", reached), "reached", reached)
-	}
-	return err
-}
-
-func (a *adminCall) user() (string, error) {
-	user := a.args[0]
-	err := cleanName("The command", &user)
-	return user, err
-}
-
-func (a *adminCall) kick() error {
-	user, err := a.user()
-	if err != nil {
+	replies, reached, err := a.send(admin.Say, text)
+	banner := slices.ContainsFunc(replies, func(r admin.Reply) bool { return r.Answer != nil && r.Answer.Banner })
+	said := fmt.Sprintf("Players reached: %d.", reached)
+	switch {
+	case err != nil:
 		return err
+	case banner:
+		said += " The page shows it."
+	case reached == 0:
+		return errors.New("Nobody has heard that: no one is playing, and without --http there is no page to show it.")
 	}
-	_, reached, err := a.send(admin.Kick, user)
-	if reached == 0 {
-		return cmp.Or(err, fmt.Errorf("No user named %q is playing. \"admin status\" lists those who are.", user))
-	}
-	a.printer.Print("kicked", "Removed "+user+".", "user", user, "reached", reached)
-	return err
-}
-
-func (a *adminCall) ban() error {
-	user, err := a.user()
-	if err != nil {
-		return err
-	}
-	if err := a.db.Ban(a.ctx, user, plaintext.Clip(a.reason, plaintext.MaxChat/2)); err != nil {
-		return err
-	}
-	reached := a.tell(admin.Ban, user)
-	a.printer.Print("banned", fmt.Sprintf("Banned %s. Connections ended: %d.", user, reached), "user", user, "reached", reached)
-	pilots, err := a.db.Pilots(a.ctx)
-	if reached == 0 && len(pilots) > 0 && !slices.ContainsFunc(pilots, func(p store.Pilot) bool { return store.Fold(p.User) == store.Fold(user) }) {
-		a.options.Log.Warn(`no stored user has that name; "admin pilots" lists each pilot's user`, "user", user)
-	}
-	return err
-}
-
-func (a *adminCall) unban() error {
-	user, err := a.user()
-	if err != nil {
-		return err
-	}
-	if lifted, err := a.db.Unban(a.ctx, user); !lifted {
-		return cmp.Or(err, fmt.Errorf("%q is not banned.", user))
-	}
-	a.tell(admin.Unban, user)
-	a.printer.Print("unbanned", user+" may play again.", "user", user)
+	a.printer.Print("said", said, "reached", reached, "banner", banner)
 	return nil
 }
 
-// tell waits until the running servers know of a change that is stored already, and so has not failed.
-func (a *adminCall) tell(kind, user string) int {
-	_, reached, err := a.send(kind, user)
-	if err != nil && !errors.Is(err, errNoServer) {
-		a.options.Log.Warn(err.Error())
+// sayIfNone words an empty list. In JSON that goes to the log, so that each line is still one item.
+func (a *adminCall) sayIfNone(items int, err error, what string) error {
+	switch text := fmt.Sprintf("%s stored in %s.", what, a.db); {
+	case items > 0 || err != nil:
+	case a.printer.JSON:
+		a.options.Log.Info(text)
+	default:
+		a.printer.Print("", text)
 	}
-	return reached
+	return err
 }
 
 func (a *adminCall) pilots() error {
@@ -203,27 +180,36 @@ func (a *adminCall) pilots() error {
 		a.printer.Print("pilot", fmt.Sprintf("%s of %s (character_id %d): %d gold, flies a %s.", p.Name, p.User, p.ID, p.Profile.Gold, p.Profile.Hull),
 			"user", p.User, "pilot", p.Name, "character_id", p.ID, "gold", p.Profile.Gold, "hull", p.Profile.Hull, "bought", p.Profile.Bought)
 	}
-	return err
+	return a.sayIfNone(len(pilots), err, "No pilots are")
 }
 
 func (a *adminCall) chat() error {
-	lines, err := a.db.Chat(a.ctx, max(0, a.last))
+	if err := checkRange("--last", a.last, 1, math.MaxInt32); err != nil {
+		return err
+	}
+	lines, err := a.db.Chat(a.ctx, a.last)
 	for _, l := range lines {
 		a.printer.Print("chat", fmt.Sprintf("%s [%s] %s: %s", l.At.Format(time.DateTime), l.Room, l.From, l.Text), "at", l.At, "room", l.Room, "from", l.From, "text", l.Text)
 	}
-	return err
+	return a.sayIfNone(len(lines), err, "No chat is")
 }
 
 func (a *adminCall) results() error {
-	results, err := a.db.Results(a.ctx, max(0, a.last))
+	if err := checkRange("--last", a.last, 1, math.MaxInt32); err != nil {
+		return err
+	}
+	results, err := a.db.Results(a.ctx, a.last)
 	for _, r := range results {
 		var names []string
 		for _, p := range r.Pilots {
+			if p.Gold != nil {
+				p.Name += fmt.Sprintf(" (%d gold)", *p.Gold)
+			}
 			names = append(names, p.Name)
 		}
 		length := time.Duration(r.Ticks/session.TickRate) * time.Second
 		a.printer.Print("result", fmt.Sprintf("%s [%s] %s after %v with %d gold: %s", r.Ended.Format(time.DateTime), r.Room, r.Outcome, length, r.Gold, strings.Join(names, ", ")),
 			"at", r.Ended, "room", r.Room, "reason", r.Outcome, "tick", r.Ticks, "gold", r.Gold, "pilots", r.Pilots)
 	}
-	return err
+	return a.sayIfNone(len(results), err, "No results are")
 }

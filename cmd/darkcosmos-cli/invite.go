@@ -17,7 +17,7 @@ func (c *cli) inviteCommand() *cobra.Command {
 	who.register(cmd, 24*time.Hour)
 	cmd.PreRunE = func(cmd *cobra.Command, args []string) error { return cmp.Or(applyEnvironment(cmd, args), who.check()) }
 	return c.databaseCommand(cmd, store.Create, func(ctx context.Context, db *store.Store, _ []string) error {
-		pilot, err := who.ensure(ctx, db)
+		pilot, err := who.ensure(ctx, db, c.options.Log)
 		if err != nil {
 			return err
 		}

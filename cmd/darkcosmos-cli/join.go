@@ -32,7 +32,7 @@ var hostLossChoices = map[string]netplay.HostLoss{
 
 func (c *cli) joinCommand() *cobra.Command {
 	var (
-		j                      = station.JoinOptions{GuestOptions: netplay.GuestOptions{Ready: true}}
+		j                      = station.JoinOptions{GuestOptions: netplay.GuestOptions{Ready: true, Unattended: true}}
 		f                      flight
 		find, code, onHostLoss string
 		nudgeAt                []uint

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"time"
 	"unicode/utf8"
 
@@ -36,9 +37,16 @@ func (g *grantee) check() error {
 	return cmp.Or(cleanName("--user", &g.user), cleanName("--pilot", &g.pilot))
 }
 
-func (g *grantee) ensure(ctx context.Context, db *store.Store) (store.Pilot, error) {
+func (g *grantee) ensure(ctx context.Context, db *store.Store, log *slog.Logger) (store.Pilot, error) {
 	ctx, cancel := context.WithTimeout(ctx, databaseTimeout)
 	defer cancel()
+	if servers, err := db.Servers(ctx); err == nil && len(servers) == 0 {
+		log.Warn("no server has used this database yet; if one runs, give the same --db or --data-dir as it has", "database", db.String())
+	}
+	bans, _ := db.Bans(ctx) // EnsurePilot meets the same failures
+	if _, banned := bans[store.Fold(g.user)]; banned {
+		log.Warn(`this user is banned, and gets in only after "admin unban"`, "user", g.user)
+	}
 	return db.EnsurePilot(ctx, g.user, g.pilot)
 }
 
@@ -69,7 +77,7 @@ func (c *cli) tokenCommand() *cobra.Command {
 		return nil
 	}
 	c.databaseCommand(issue, store.Create, func(ctx context.Context, db *store.Store, _ []string) error {
-		pilot, err := who.ensure(ctx, db)
+		pilot, err := who.ensure(ctx, db, c.options.Log)
 		if err != nil {
 			return err
 		}

@@ -4,15 +4,14 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"time"
 
-	"darkcosmos/internal/datadir/saves"
-	"darkcosmos/internal/server/admin"
 	"darkcosmos/internal/server/audit"
+	"darkcosmos/internal/server/rooms"
 	"darkcosmos/internal/server/store"
+	"darkcosmos/internal/server/web"
 )
 
 const (
@@ -24,9 +23,11 @@ const (
 // stored is what a server needs from its database at the start.
 type stored struct {
 	loaded bool
-	runs   []*saves.Run
-	bans   store.Bans
-	users  map[uint64]string // of the pilots in the runs
+	rooms  []rooms.Saved
+	// results are tonight's.
+	results []store.Result
+	bans    store.Bans
+	users   map[uint64]string // of the pilots in the runs
 }
 
 // loadAtStart fails only for a database that waiting cannot mend.
@@ -66,13 +67,13 @@ func (s *server) load(ctx context.Context) (stored, error) {
 	}
 	found := stored{loaded: true, users: map[uint64]string{}}
 	for _, room := range saved {
-		run, err := saves.Decode(room.Run)
+		decoded, err := rooms.DecodeSaved(room.Run)
 		if err != nil {
 			s.log.Warn("a saved run cannot be resumed, and is left as it is", "room", room.Room, "error", err)
 			continue
 		}
-		found.runs = append(found.runs, run)
-		for _, m := range run.Roster.Seats {
+		found.rooms = append(found.rooms, decoded)
+		for _, m := range decoded.Roster.Seats {
 			if m.Account == 0 {
 				continue
 			}
@@ -82,6 +83,8 @@ func (s *server) load(ctx context.Context) (stored, error) {
 			}
 		}
 	}
+	// The page can do without, and CheckTables has reported any damage.
+	found.results, _ = s.db.ResultsSince(ctx, s.id, time.Now().Add(-web.Tonight))
 	if found.bans, err = s.db.Bans(ctx); err != nil || !s.settings.AuditSpawns {
 		return found, err
 	}
@@ -115,7 +118,8 @@ func (s *server) logAudit(entries []audit.Entry) {
 
 // adopt takes over what was loaded.
 func (s *server) adopt(found stored) {
-	s.rooms.Restore(found.runs)
+	s.rooms.Restore(found.rooms)
+	s.best.Add(found.results...)
 	s.bans = found.bans
 	maps.Copy(s.users, found.users)
 }
@@ -164,49 +168,7 @@ func (s *server) pollCommands(ctx context.Context, seen map[uint64]bool) {
 			s.writer.Answer(c.ID, string(answer))
 		}
 		if len(bans) > 0 {
-			s.expel("You are banned from this server.", func(user string) bool { _, banned := bans[user]; return banned })
+			s.expel(bannedText, func(user string) bool { _, banned := bans[user]; return banned })
 		}
-	})
-}
-
-func (s *server) obey(c store.Command) (answer admin.Answer) {
-	named := func(user string) bool { return user == store.Fold(c.Argument) }
-	switch c.Kind {
-	case admin.Status:
-		answer.Players, _ = s.rooms.Count()
-		answer.Rooms, answer.WritesQueued = s.rooms.Snapshots(), s.writer.State().Depth
-		for i := range answer.Rooms {
-			room := &answer.Rooms[i]
-			room.Enemies, room.Chat = nil, nil
-			for p := range room.Pilots {
-				room.Pilots[p].User = s.users[room.Pilots[p].Account]
-			}
-		}
-		return answer
-	case admin.Say:
-		var err error
-		if answer.Reached, err = s.rooms.Say(c.Argument); err != nil {
-			answer.Error = err.Error()
-		}
-	case admin.Kick:
-		answer.Reached = s.expel("The server's admin removed you.", named)
-	case admin.Ban:
-		answer.Reached = s.expel("You are banned from this server.", named)
-	case admin.Unban:
-	default:
-		answer.Error = fmt.Sprintf("This server's version has no command %.40q.", c.Kind)
-	}
-	s.log.Info("admin command", "kind", c.Kind, "argument", c.Argument, "reached", answer.Reached)
-	return answer
-}
-
-// expel removes the users that match picks by their folded names. Where nobody signs in, a
-// pilot's name stands for its user.
-func (s *server) expel(why string, match func(user string) bool) int {
-	return s.rooms.Expel(why, func(account uint64, name string) bool {
-		if account != 0 {
-			name = s.users[account]
-		}
-		return name != "" && match(store.Fold(name))
 	})
 }

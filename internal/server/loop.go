@@ -32,10 +32,10 @@ func (s *server) beat(now time.Duration, missed int) *pacing.Beat {
 	if s.beats%listEvery == 0 {
 		s.announce()
 	}
-	clients, count := s.rooms.Count()
+	count := s.rooms.Count()
 	if now >= s.heartbeatAt {
 		s.heartbeatAt = now + store.HeartbeatEvery
-		s.writer.Heartbeat(store.Server{Name: s.options.Name, Address: s.address(), Players: clients, Rooms: count})
+		s.writer.Heartbeat(store.Server{Name: s.options.Name, Address: s.address(), Players: count.Players, Rooms: count.Rooms})
 	}
 	if now >= s.tidyAt {
 		s.tidyAt = now + tidyEvery
@@ -44,14 +44,16 @@ func (s *server) beat(now time.Duration, missed int) *pacing.Beat {
 	writes := s.writer.State()
 	if s.settings.HTTP != "" && (s.beats%unwatchedEvery == 0 && !s.board.Watched() || s.beats%watchedEvery == 0 && s.board.Watched()) {
 		s.board.Publish(web.Frame{
-			Name: s.options.Name, Address: s.address(), Players: clients, MaxPlayers: s.settings.MaxClients, SignIn: s.gate != nil,
+			Name: s.options.Name, Address: s.address(), Link: s.link, SignIn: s.gate != nil,
+			Players: count.Players, KeptSeats: count.Kept, MaxPlayers: s.settings.MaxClients,
+			BestCrews: s.best.At(time.Now()), Announcement: s.announcement.At(time.Now()),
 			Rooms: s.rooms.Snapshots(), Writes: writes, RoomFailures: s.rooms.Failures,
 		})
 	}
 	s.beats++
 	s.board.ObserveBeat(s.loop.Now() - now)
 	// An idle server keeps its log, and a TV box's flash memory, quiet.
-	if clients == 0 {
+	if count.Players == 0 {
 		return nil
 	}
 	return &pacing.Beat{Writes: writes.Depth}
@@ -96,6 +98,8 @@ func (s *server) announce() {
 		s.addresses, s.heartbeatAt = addresses, 0
 		s.log.Info("listening", "addresses", addresses)
 		page := s.site.Page(s.address())
+		s.link = page.Link
+		s.rooms.SetAddress(s.address(), s.link)
 		s.lines.Add(func() { s.output.Listening(addresses, s.socket.Port(), page) })
 	}
 }

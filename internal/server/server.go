@@ -89,7 +89,11 @@ type server struct {
 	users     map[uint64]string                  // of the pilots that have signed in, by account
 	bans      store.Bans
 	addresses []string
-	beats     int
+	// The page shows these. link leads to the browser app, if that is served.
+	link         string
+	best         web.BestCrews
+	announcement *web.Announcement
+	beats        int
 	// heartbeatAt and tidyAt are when those are next due.
 	heartbeatAt, tidyAt time.Duration
 }
@@ -237,7 +241,7 @@ func (s *server) roomsConfig() rooms.Config {
 	config := rooms.Config{
 		Name: s.options.Name, Pilots: s.settings.Pilots, Ticks: s.settings.Ticks, Seed: s.settings.Seed, MaxClients: s.settings.MaxClients,
 		Content: s.content, Fingerprint: s.fingerprint, Log: s.log, Ledger: s.writer, Clock: s.loop.Now, Gap: s.board.ObserveGap,
-		Ordered: s.order, Earned: s.reread,
+		Ordered: s.order, Earned: s.reread, Finished: func(r store.Result) { s.best.Add(r) },
 		Emit: func(room string, e station.Event) { s.lines.Add(func() { s.output.Event(room, e) }) },
 	}
 	if s.settings.RecordInputs != "" {

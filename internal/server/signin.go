@@ -29,7 +29,7 @@ func (s *server) arrive(a *netplay.Arrival) {
 	default:
 		s.signingIn[a] = now + giveUpAfter
 		s.helpers.Go(func() {
-			pass, refusal := s.gate.SignIn(s.ctx, a.Remote.Machine, a.Hello.Token)
+			pass, refusal := s.gate.SignIn(s.ctx, a.Remote.Machine, a.Hello.Device, a.Hello.Token)
 			s.loop.Post(func() { s.signedIn(a, pass, refusal) })
 		})
 	}
@@ -56,10 +56,18 @@ func (s *server) signedIn(a *netplay.Arrival, pass auth.Pass, refusal *lobby.Ref
 // admit also catches a ban that came while the sign-in was looked up.
 func (s *server) admit(a *netplay.Arrival, user string, account lobby.Account) {
 	a.Greet(account)
-	if reason, banned := s.bans[store.Fold(user)]; banned {
-		s.log.Info("join refused", "address", a.Remote.Machine, "reason", lobby.Banned.String(), "user", user)
-		a.Refuse(auth.Banned(reason))
-		return
+	users := []string{user}
+	for _, local := range a.Hello.Locals {
+		if local.Here && account.ID == 0 {
+			users = append(users, local.Name)
+		}
+	}
+	for _, user := range users {
+		if reason, banned := s.bans[store.Fold(user)]; banned {
+			s.log.Info("join refused", "address", a.Remote.Machine, "reason", lobby.Banned.String(), "user", user)
+			a.Refuse(auth.Banned(reason))
+			return
+		}
 	}
 	s.rooms.Place(s.loop.Now(), a, account.ID)
 }

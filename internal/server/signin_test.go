@@ -58,14 +58,14 @@ func TestALateSignInReachesNoOtherConnection(t *testing.T) {
 	connect()
 	require.Len(t, arrivals, 2)
 	s.signedIn(arrivals[0], pass(1, "Ann"), nil)
-	clients, _ := s.rooms.Count()
+	clients := s.rooms.Count().Players
 	assert.Zero(t, clients)
 	run()
 	assert.Equal(t, netplay.Connecting, view.Phase)
 
 	s.expireSignIns(giveUpAfter)
 	s.signedIn(arrivals[1], pass(2, "Bob"), nil)
-	clients, _ = s.rooms.Count()
+	clients = s.rooms.Count().Players
 	assert.Zero(t, clients)
 	run()
 	assert.ErrorContains(t, view.Err, "database did not answer")

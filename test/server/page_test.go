@@ -127,7 +127,7 @@ func TestSnapshotsComeEverySecondTick(t *testing.T) {
 	t.Parallel()
 	s := newMachine(t).serve(rich...)
 	s.join("Ann").Await("checkpoint")
-	assert.JSONEq(t, `{"status":"ok","players":1,"rooms":2}`, regexp.MustCompile(`,"writes_queued":\d+`).ReplaceAllString(s.get("/healthz"), ""))
+	assert.JSONEq(t, `{"status":"ok","players":1,"kept_seats":0,"rooms":2}`, regexp.MustCompile(`,"writes_queued":\d+`).ReplaceAllString(s.get("/healthz"), ""))
 	assert.Equal(t, 1.0, s.metrics()["darkcosmos_rooms_running"])
 	response, err := http.Get(s.page + "/snapshots")
 	require.NoError(t, err)

@@ -26,14 +26,14 @@ func TestSignIn(t *testing.T) {
 	until(t, "both rejections", func() bool { return strings.Count(s.Stderr(), "secret_fingerprint=3eb1bd43") >= 3 })
 	assert.Equal(t, 2, strings.Count(s.Stderr(), "sign-in rejected"), "a client does not retry")
 
-	// The code is traded before the room refuses, so it is not spent for nothing.
+	// A code that a room has refused is good again on the same device, and on no other.
 	token, code, tv := s.grant("token issue", "ann", "Ace"), s.grant("invite", "bob", "Bee"), newMachine(t)
 	ann := s.join("Ann", "--token", "Bearer "+token[:50]+"\r\n"+token[50:]+"\n", "--open", "Ann's", "--password", "sesame")
 	ann.Await("signed_in", "name=Ace")
 	ann.Await("joined")
 	refused(t, s.joinFrom(tv, "TV", "--token", code, "--room", "Ann's"), "password", "needs a password")
 	refused(t, s.join("Eve", "--token", code), "token", "has been used")
-	bob := s.joinFrom(tv, "TV", "--room", "Ann's", "--password", "sesame")
+	bob := s.joinFrom(tv, "TV", "--token", code, "--room", "Ann's", "--password", "sesame")
 	ann.Await("pilot_joined", "name=Bee")
 
 	// One pilot has one seat, whatever the number of devices.

@@ -17,6 +17,8 @@ const (
 	Status = "status"
 	Say    = "say"
 	Kick   = "kick"
+	// Remove has the IDs of people from Status, with spaces between.
+	Remove = "remove"
 	// Ban and Unban only tell a server to read the bans, which are already stored.
 	Ban   = "ban"
 	Unban = "unban"
@@ -27,10 +29,16 @@ const askEvery = 50 * time.Millisecond
 // Answer is what a server says to a command. It is stored as JSON.
 type Answer struct {
 	Error string `json:"error,omitempty"`
-	// Reached counts the connections that heard a line or were removed.
+	// Reached counts the players who heard a line, or the devices that were removed.
 	Reached int `json:"reached"`
+	// Banner is true if the server's page shows the line.
+	Banner bool `json:"banner,omitempty"`
 	// The rest answer Status.
 	Players      int              `json:"players"`
+	KeptSeats    int              `json:"kept_seats"`
+	MaxPlayers   int              `json:"max_players"`
+	SignIn       bool             `json:"sign_in"`
+	People       []rooms.Person   `json:"people,omitempty"`
 	Rooms        []rooms.Snapshot `json:"rooms,omitempty"`
 	WritesQueued int              `json:"writes_queued"`
 }

@@ -11,10 +11,10 @@ import (
 	"slices"
 	"strings"
 
-	"darkcosmos/internal/datadir/saves"
 	"darkcosmos/internal/game"
 	"darkcosmos/internal/game/content"
 	"darkcosmos/internal/game/fixed"
+	"darkcosmos/internal/server/rooms"
 	"darkcosmos/internal/server/store"
 	"darkcosmos/session"
 )
@@ -111,8 +111,8 @@ func Arenas(c *content.Content) (entries []Entry) {
 // Saved examines every pilot of every saved run, under the content that the run has.
 // unreadable says which runs could not be examined, and why.
 func Saved(ctx context.Context, db *store.Store) (entries []Entry, unreadable []error, err error) {
-	rooms, err := db.SavedRooms(ctx, "")
-	for _, room := range rooms {
+	saved, err := db.SavedRooms(ctx, "")
+	for _, room := range saved {
 		found, err := pilots(room.Run)
 		if entries = append(entries, found...); err != nil {
 			unreadable = append(unreadable, fmt.Errorf("The saved run of room %s cannot be examined: %w.", room.Room, err))
@@ -122,8 +122,9 @@ func Saved(ctx context.Context, db *store.Store) (entries []Entry, unreadable []
 }
 
 func pilots(data []byte) (entries []Entry, err error) {
-	run, err := saves.Decode(data)
-	if err != nil {
+	saved, err := rooms.DecodeSaved(data)
+	run := saved.Run
+	if run == nil {
 		return nil, err
 	}
 	sim, err := run.Game()
@@ -132,7 +133,7 @@ func pilots(data []byte) (entries []Entry, err error) {
 	}
 	_, arena := sim.Arena()
 	for seat := range uint8(session.Seats) {
-		if p := sim.Pilot(seat); p.Present {
+		if p := sim.Pilot(seat); p.Present && run.Roster.Seats[seat].Taken {
 			e := examine(run.Content, int(arena), p.At)
 			e.Room, e.Pilot = run.Roster.Name, p.Name
 			entries = append(entries, e)

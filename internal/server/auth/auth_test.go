@@ -99,7 +99,7 @@ func TestGateChecksOwnerInviteAndBan(t *testing.T) {
 	refused := func(credential string, reason lobby.Reason, text string) {
 		t.Helper()
 		log.Reset()
-		_, refusal := g.SignIn(t.Context(), "a", credential)
+		_, refusal := g.SignIn(t.Context(), "a", lobby.Fingerprint{1}, credential)
 		require.NotNil(t, refusal)
 		assert.Equal(t, reason, refusal.Reason)
 		assert.Contains(t, refusal.Text, text)
@@ -116,10 +116,12 @@ func TestGateChecksOwnerInviteAndBan(t *testing.T) {
 	refused(code, lobby.Banned, "rude")
 	_, err := g.store.Unban(t.Context(), "ann")
 	require.NoError(t, err)
-	pass, refusal := g.SignIn(t.Context(), "a", strings.ReplaceAll(code, "-", " "))
+	pass, refusal := g.SignIn(t.Context(), "a", lobby.Fingerprint{2}, strings.ReplaceAll(code, "-", " "))
 	require.Nil(t, refusal)
 	refused(code, lobby.BadToken, "has been used")
-	again, refusal := g.SignIn(t.Context(), "a", pass.Token)
+	_, refusal = g.SignIn(t.Context(), "b", lobby.Fingerprint{2}, code)
+	assert.Nil(t, refusal, "the device that has used a code may repeat it")
+	again, refusal := g.SignIn(t.Context(), "a", lobby.Fingerprint{1}, pass.Token)
 	assert.Nil(t, refusal)
 	assert.Equal(t, ace, again.Pilot)
 
@@ -132,7 +134,7 @@ func TestThirtyFailuresAMinuteForEachAddress(t *testing.T) {
 	now := time.Now()
 	good := keys.Issue(Claim{"ann", ace.ID}, now, time.Hour)
 	try := func(address, credential string, at time.Time) error {
-		_, err := g.attempt(context.Background(), address, credential, at)
+		_, err := g.attempt(context.Background(), address, lobby.Fingerprint{}, credential, at)
 		return err
 	}
 	for range 40 {

@@ -66,11 +66,11 @@ type Pass struct {
 	Token string
 }
 
-// SignIn checks a token or an invite code from an address. It waits for the database.
-func (g *Gate) SignIn(ctx context.Context, address, credential string) (Pass, *lobby.Refusal) {
+// SignIn checks a token or an invite code from a device at an address. It waits for the database.
+func (g *Gate) SignIn(ctx context.Context, address string, device lobby.Fingerprint, credential string) (Pass, *lobby.Refusal) {
 	ctx, cancel := context.WithTimeout(ctx, LookupTimeout)
 	defer cancel()
-	pass, err := g.attempt(ctx, address, credential, time.Now())
+	pass, err := g.attempt(ctx, address, device, credential, time.Now())
 	if err == nil {
 		return pass, nil
 	}
@@ -83,7 +83,9 @@ func (g *Gate) SignIn(ctx context.Context, address, credential string) (Pass, *l
 }
 
 // attempt returns a *lobby.Refusal, or the database's error.
-func (g *Gate) attempt(ctx context.Context, address, credential string, now time.Time) (pass Pass, err error) {
+func (g *Gate) attempt(
+	ctx context.Context, address string, device lobby.Fingerprint, credential string, now time.Time,
+) (pass Pass, err error) {
 	if credential == "" {
 		return pass, errNoToken
 	}
@@ -93,7 +95,7 @@ func (g *Gate) attempt(ctx context.Context, address, credential string, now time
 		return pass, errTooMany
 	}
 	if invited {
-		pass, err = g.redeem(ctx, code, now)
+		pass, err = g.redeem(ctx, code, device, now)
 	} else {
 		pass, err = g.check(ctx, credential, now)
 	}
@@ -123,8 +125,8 @@ func (g *Gate) check(ctx context.Context, token string, now time.Time) (Pass, er
 	return Pass{pilot, token}, g.checkBans(ctx, pilot)
 }
 
-func (g *Gate) redeem(ctx context.Context, code string, now time.Time) (Pass, error) {
-	pilot, err := g.store.Redeem(ctx, code, func(p store.Pilot) error { return g.checkBans(ctx, p) })
+func (g *Gate) redeem(ctx context.Context, code string, device lobby.Fingerprint, now time.Time) (Pass, error) {
+	pilot, err := g.store.Redeem(ctx, code, device, func(p store.Pilot) error { return g.checkBans(ctx, p) })
 	switch {
 	case errors.Is(err, store.ErrNoInvite):
 		return Pass{}, badToken("the server does not know that invite code. Check the digits.")

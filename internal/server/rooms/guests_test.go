@@ -1,7 +1,6 @@
 package rooms
 
 import (
-	"crypto/rand"
 	"testing"
 	"time"
 
@@ -9,19 +8,12 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"darkcosmos/internal/game"
-	"darkcosmos/internal/station"
-	"darkcosmos/lobby"
 	"darkcosmos/netplay"
 	"darkcosmos/session"
 )
 
 func (w *world) joinWithGuests(options netplay.GuestOptions, guests ...session.Pilot) *player {
-	p := &player{Core: &station.Core{Pilot: session.Pilot{Name: "Ann"}, Content: w.Content, Autopilot: true, Random: rand.Reader}}
-	p.Others, p.Emit = guests, func(station.Event) {}
-	p.Join(w.net.Now, w.net.Endpoint("sofa", lobby.Fingerprint{}), netplay.Target{Address: "server"}, options, false)
-	w.players = append(w.players, p)
-	w.run(300 * time.Millisecond)
-	return p
+	return w.joinFrom(byte(len(w.players)), "Ann", options, guests...)
 }
 
 func TestASignedInPilotsGuestsShareItsPurchasesAndItsGold(t *testing.T) {

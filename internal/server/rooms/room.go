@@ -5,6 +5,7 @@ import (
 	"log/slog"
 	"time"
 
+	"darkcosmos/internal/datadir/saves"
 	"darkcosmos/internal/game"
 	"darkcosmos/internal/game/content"
 	"darkcosmos/internal/game/fixed"
@@ -28,15 +29,27 @@ type room struct {
 	// public marks a room that the server opened, used one that somebody has been in, and gone
 	// one that must not be touched again.
 	public, used, gone bool
-	// waitUntil is set while a restored run waits for the first of its pilots.
-	waitUntil time.Duration
+	// waiting is set while a restored run waits for the first of its pilots.
+	waiting *waitingRun
+	// doubted are the parties whose device has taken a seat elsewhere, with the time of that.
+	doubted map[lobby.TicketKey]time.Duration
 
 	tracker station.Tracker
-	// accounts are those of the signed-in pilots and their guests, until the gold of one who has left is banked.
-	accounts [session.Seats]uint64
+	// members are the roster's seats, until the gold and the score of one who has left are stored.
+	members [session.Seats]lobby.Member
+	// owner is the one that the room was last saved with, or is about to be.
+	owner  lobby.TicketKey
+	saveAt time.Duration
 	// Of the run under way:
-	saveAt, beatAt time.Duration
-	spawns         [session.Seats]spawn
+	beatAt   time.Duration
+	spawns   [session.Seats]spawn
+	departed []stint
+}
+
+type waitingRun struct {
+	run   *saves.Run
+	sim   *game.Sim
+	until time.Duration
 }
 
 type spawn struct {
@@ -46,38 +59,39 @@ type spawn struct {
 
 func (r *room) running() bool { return r.tracker.Sim != nil && r.tracker.Result == nil }
 
-func (r *room) payee(seat uint8) (uint64, bool) { return r.accounts[seat], r.accounts[seat] != 0 }
+// sim is that of the run under way or waiting, or nil.
+func (r *room) sim() *game.Sim {
+	switch {
+	case r.running():
+		return r.tracker.Sim
+	case r.waiting != nil:
+		return r.waiting.sim
+	}
+	return nil
+}
+
+func (r *room) payee(seat uint8) (uint64, bool) {
+	return r.members[seat].Account, r.members[seat].Account != 0
+}
 
 // claimed counts the seats that are taken, or may be by those who are on their way in.
-func (r *room) claimed() int {
-	roster := r.Lobby().Roster()
-	return r.load() - roster.Spectators
-}
+func (r *room) claimed() int { return r.count().Taken() - r.Lobby().Roster().Spectators }
 
 func (r *room) welcomes(pilots int) bool {
 	return r.public && !r.gone && !r.Lobby().Roster().Running && r.claimed()+pilots <= session.Seats
 }
 
-// load counts pilots, spectators, those on their way in, and the seats that are kept for pilots without a link.
-func (r *room) load() int {
-	roster, load := r.Lobby().Roster(), r.Connections()
-	r.Lobby().Guests(func(id session.Peer, _ uint8) { load += max(0, r.Lobby().PlacesOf(id).Set().Len()-1) })
-	for _, m := range roster.Seats {
-		if m.Away && r.waitUntil == 0 && !r.gone {
-			load++
-		}
-	}
-	return load
-}
-
 func (r *room) empty() bool {
 	roster := r.Lobby().Roster()
 	taken, _ := roster.Count()
-	return r.Connections() == 0 && (taken == 0 || r.waitUntil != 0 && r.set.now >= r.waitUntil)
+	return r.Connections() == 0 && (taken == 0 || r.waiting != nil && r.set.now >= r.waiting.until)
 }
 
 func (r *room) close() {
 	r.Close(false)
+	if w := r.waiting; w != nil {
+		r.report(w.run.Run.ID, w.sim, string(netplay.Left))
+	}
 	if r.used {
 		r.set.Ledger.DropRoom(r.id)
 		r.log.Info("room closed")
@@ -92,26 +106,19 @@ func (r *room) abandon(why *lobby.Refusal) {
 	r.tracker.Close()
 }
 
+// invite keeps the room's address and link those of the server.
+func (r *room) invite() {
+	var i lobby.Invitation
+	if s := r.set; s.address != "" {
+		i = lobby.Invitation{Address: station.RoomAddress(s.address, r.id), Link: station.RoomLink(s.link, r.id)}
+	}
+	r.Lobby().SetInvitation(i)
+}
+
 // admitsBack reports whether a hello is sure to get a seat that is kept for it.
 func (r *room) admitsBack(hello *lobby.Hello, account uint64) bool {
 	rules := station.Rules(r.content)
 	return r.Lobby().Holds(hello, account) && rules.Build().Admits(hello.Build) == nil && rules.CheckSetup(hello.Pilot.Setup) == nil
-}
-
-func (r *room) resume() {
-	r.waitUntil = 0
-	r.Lobby().SetClosed(false)
-	if err := r.Start(); err != nil {
-		panic(err) // saves.Decode has tried the same state
-	}
-}
-
-func (r *room) expel(why string, match func(account uint64, name string) bool) int {
-	n := r.Lobby().Expel(r.set.now, why, match)
-	if n > 0 {
-		r.Poll(r.set.now)
-	}
-	return n
 }
 
 func (r *room) onLobby(event lobby.Event) {
@@ -122,6 +129,9 @@ func (r *room) onLobby(event lobby.Event) {
 		for seat := range r.Lobby().PlacesOf(e.Peer).Set().All() {
 			r.onSeated(seat)
 		}
+		if e.Seat != session.NoSeat && e.Account == 0 && !e.Returning {
+			r.set.doubtOthers(e.Hello, r.members[e.Seat].Key)
+		}
 	case lobby.Entered:
 		r.onSeated(e.Seat)
 	case lobby.Released:
@@ -131,37 +141,37 @@ func (r *room) onLobby(event lobby.Event) {
 		delete(r.names, e.Peer)
 	case lobby.Freed:
 		r.tracker.Bank()
+		r.depart(e.Seat)
 		r.saveSoon()
-		r.accounts[e.Seat], r.spawns[e.Seat] = 0, spawn{}
+		r.members[e.Seat], r.spawns[e.Seat] = lobby.Member{}, spawn{}
+	case lobby.Directed:
+		r.saveSoon()
 	case lobby.Ordered:
 		r.set.Ordered(e)
 	}
 }
 
 func (r *room) onSeated(seat uint8) {
-	account := r.Lobby().Roster().Seats[seat].Account
-	r.accounts[seat] = account
+	r.members[seat] = r.Lobby().Roster().Seats[seat]
+	account := r.members[seat].Account
 	r.saveSoon()
 	if account == 0 {
 		return
 	}
 	r.set.each(func(other *room) {
 		if other != r {
-			other.expel("This pilot has joined another room from somewhere else.", func(id uint64, _ string) bool { return id == account })
+			other.expel("This pilot has joined another room from somewhere else.", func(p lobby.Party) bool { return p.Account == account })
 		}
 	})
 }
-
-// saveSoon follows a change of seats, so that the saved run knows who may reclaim them.
-func (r *room) saveSoon() { r.saveAt = min(r.saveAt, r.set.now+time.Second) }
 
 func (r *room) onEvent(event station.Event) {
 	switch e := event.(type) {
 	case netplay.Started:
 		r.log.Info("run started", "seed", e.Seed, "pilots", e.Pilots, "tick", e.Tick)
 		r.saveAt, r.beatAt, r.spawns = 0, 0, [session.Seats]spawn{}
-		for seat, m := range r.Lobby().Roster().Seats {
-			r.accounts[seat] = m.Account
+		r.members = r.Lobby().Roster().Seats
+		for seat := range r.members {
 			if e.Tick > 0 {
 				r.spawns[seat] = spawnOf(r.tracker.Sim, uint8(seat)) // these were logged before the restart
 			}
@@ -178,31 +188,6 @@ func (r *room) onEvent(event station.Event) {
 	r.set.Emit(r.name, event)
 }
 
-func (r *room) ended(e station.Ended) {
-	run := fmt.Sprintf("%016x", r.tracker.Opened.Run.ID)
-	result := store.Result{Run: run, Room: r.name, Outcome: string(e.Reason), Ended: time.Now(), Ticks: e.Tick}
-	if e.End == session.Stopped {
-		result.Outcome = string(netplay.Left)
-	}
-	roster := r.Lobby().Roster()
-	for seat, account := range r.accounts {
-		if p := r.tracker.Sim.Pilot(uint8(seat)); p.Name != "" {
-			score := store.Score{Name: p.Name, Kills: p.Kills}
-			// A guest's kills are not those of the pilot who brought it.
-			if roster.Seats[seat].Place == 0 {
-				score.Pilot = account
-			}
-			result.Gold, result.Pilots = max(result.Gold, p.Gold), append(result.Pilots, score)
-		}
-		if account != 0 {
-			r.set.Earned(account)
-		}
-	}
-	r.set.Ledger.Result(result)
-	r.set.Ledger.DropRoom(r.id)
-	r.log.Info("run ended", "reason", result.Outcome, "tick", e.Tick, "gold", result.Gold)
-}
-
 func (r *room) measureGap() {
 	if r.running() {
 		now := r.set.Clock()
@@ -216,23 +201,31 @@ func (r *room) measureGap() {
 // tend does after each beat what a person would do at a host's screen, and what a run needs stored.
 func (r *room) tend() {
 	// A pilot who first had to take the room's settings is admitted on a second hello, which Place does not see.
-	if r.waitUntil != 0 && len(r.names) > 0 {
+	if r.waiting != nil && len(r.names) > 0 {
 		r.resume()
 	}
-	if !r.running() {
-		return
-	}
+	r.settleDoubts()
 	roster := r.Lobby().Roster()
+	if roster.Owner != r.owner {
+		r.owner = roster.Owner
+		r.saveSoon()
+	}
+	if r.running() {
+		r.tendRun(&roster)
+	}
+	if r.set.now >= r.saveAt && !r.empty() {
+		r.save()
+	}
+}
+
+func (r *room) tendRun(roster *lobby.Roster) {
 	if taken, _ := roster.Count(); taken == 0 {
 		r.Stop() // only spectators are left
 	}
-	if portal := r.tracker.Sim.Portal(); portal.Stage == game.PortalChoosing {
+	if portal := r.tracker.Sim.Portal(); portal.Stage == game.PortalChoosing && !r.Lobby().Attended() {
 		_ = r.Request(game.PickArena(portal.Next)) // asked again on the next beat
 	}
-	r.logSpawns(r.tracker.Sim, &roster)
-	if r.set.now >= r.saveAt {
-		r.save()
-	}
+	r.logSpawns(r.tracker.Sim, roster)
 }
 
 func spawnOf(sim *game.Sim, seat uint8) spawn {
@@ -249,15 +242,4 @@ func (r *room) logSpawns(sim *game.Sim, roster *lobby.Roster) {
 			r.log.Info("spawn", "pilot", sim.Pilot(seat).Name, "arena", arena.ID, "wanted", point(now.Wanted), "at", point(now.At), "moved", now.Moved())
 		}
 	}
-}
-
-// save banks first, so that a saved run never holds gold that the ledger lacks.
-func (r *room) save() {
-	r.tracker.Bank()
-	if saved, err := r.Save(); err == nil {
-		run := r.tracker.SavedRun(saved)
-		run.Saved = time.Now()
-		r.set.Ledger.SaveRoom(r.id, run.Encode)
-	}
-	r.saveAt = r.set.now + saveEvery
 }

@@ -13,7 +13,7 @@ import (
 
 	"darkcosmos/discovery"
 	"darkcosmos/internal/codec/plaintext"
-	"darkcosmos/internal/datadir/saves"
+	"darkcosmos/internal/game"
 	"darkcosmos/internal/game/content"
 	"darkcosmos/internal/server/store"
 	"darkcosmos/internal/station"
@@ -26,10 +26,7 @@ import (
 const (
 	// Countdown is the time from everyone being ready to the start.
 	Countdown = 3 * time.Second
-	saveEvery = 15 * time.Second
 	bankEvery = session.TickRate // ticks
-	// savedLife is how long a restored run waits for the first of its pilots.
-	savedLife = time.Hour
 )
 
 // Ledger takes what must be stored, as a store.Writer does.
@@ -62,6 +59,8 @@ type Config struct {
 	// Ordered hears a signed-in pilot's order, and Earned that one's run is over.
 	Ordered func(lobby.Ordered)
 	Earned  func(account uint64)
+	// Finished hears each result that the Ledger gets.
+	Finished func(store.Result)
 	// Clock is read once for each running room in a beat, and Gap hears the time since that room's last.
 	Clock func() time.Duration
 	Gap   func(time.Duration)
@@ -72,6 +71,8 @@ type Set struct {
 	Config
 	rooms []*room // oldest first
 	now   time.Duration
+	// address and link are the server's own.
+	address, link string
 	// Failures counts the rooms that a fault has ended.
 	Failures int
 }
@@ -79,27 +80,26 @@ type Set struct {
 // New returns a set whose first beat opens a public room.
 func New(config Config) *Set { return &Set{Config: config} }
 
-// Restore opens the rooms of saved runs. Each stands still until one of its pilots is back.
-func (s *Set) Restore(saved []*saves.Run) {
-	for _, run := range saved {
-		if s.find(run.Roster.ID) != nil {
-			continue
-		}
-		r := s.open(netplay.RoomOptions{ID: run.Roster.ID, Name: run.Roster.Name, Resume: station.Resumable(run)}, run.Content)
-		r.used, r.waitUntil = true, s.now+savedLife
-		r.Lobby().SetClosed(true)
-		r.log.Info("saved run restored", "tick", run.Tick, "saved", run.Saved)
-	}
+// SetAddress says where the server is found, and gives the link to its page. Either may be empty.
+func (s *Set) SetAddress(address, link string) {
+	s.address, s.link = address, link
+	s.each((*room).invite)
 }
 
 func (s *Set) open(options netplay.RoomOptions, c *content.Content) *room {
-	r := &room{set: s, id: options.ID, name: options.Name, content: c, log: s.Log.With("room", options.Name), names: map[session.Peer]string{}}
+	r := &room{
+		set: s, id: options.ID, name: options.Name, content: c, log: s.Log.With("room", options.Name),
+		names: map[session.Peer]string{}, doubted: map[lobby.TicketKey]time.Duration{},
+	}
 	r.tracker = station.Tracker{Emit: r.onEvent, Record: s.Record, Payee: r.payee, Pay: s.Ledger.Bank, BankEvery: bankEvery}
 	options.Dedicated, options.Countdown, options.StartWith = true, Countdown, s.Pilots
 	options.Ticks, options.Seed, options.OnLobby = s.Ticks, s.Seed, r.onLobby
-	options.GuestSetup = guestSetup
+	options.GuestSetup, options.CheckFurther = guestSetup, func() *lobby.Refusal { return s.checkPlaces(s.Count().Taken(), 1) }
+	// A leader who could change a run's content could mint the server's gold, and load it without bound.
+	options.LeaderMay = func(kind session.Kind) bool { return kind == game.KindPickArena }
 	device := netplay.Device{Rules: station.Rules(c), Fingerprint: s.Fingerprint, Random: rand.Reader, Emit: r.tracker.Hear}
 	r.Room = netplay.NewRoom(device, options)
+	r.invite()
 	s.rooms = append(s.rooms, r)
 	return r
 }
@@ -109,6 +109,10 @@ func (s *Set) find(id uint64) *room {
 		return s.rooms[i]
 	}
 	return nil
+}
+
+func (s *Set) numbered(number int) bool {
+	return slices.ContainsFunc(s.rooms, func(r *room) bool { return !r.gone && station.RoomNumber(r.id) == number })
 }
 
 // openRoom returns the room that a typed address leads to: the fullest public lobby with enough free
@@ -121,7 +125,7 @@ func (s *Set) openRoom(pilots int) *room {
 		}
 	}
 	if best == nil {
-		best = s.open(netplay.RoomOptions{ID: station.NewRoomID(), Name: s.freeName(s.Name)}, s.Content)
+		best = s.open(netplay.RoomOptions{ID: station.FreeRoomID(s.numbered), Name: s.freeName(s.Name)}, s.Content)
 		best.public = true
 	}
 	return best
@@ -203,7 +207,7 @@ func (s *Set) Listing() []discovery.Room {
 	s.each(func(r *room) {
 		if r != open {
 			status := r.Listing()
-			if r.waitUntil != 0 {
+			if r.waiting != nil {
 				status.Phase = discovery.Running // which is what its pilots look for to rejoin
 			}
 			listing = append(listing, status)
@@ -212,13 +216,7 @@ func (s *Set) Listing() []discovery.Room {
 	return listing
 }
 
-// Count returns the number of connections and of rooms.
-func (s *Set) Count() (clients, rooms int) {
-	s.each(func(r *room) { clients, rooms = clients+r.Connections(), rooms+1 })
-	return clients, rooms
-}
-
-// Say sends a line from each room to those in it, and returns the number of connections reached.
+// Say sends a line from each room to those in it, and returns the number of players reached.
 func (s *Set) Say(text string) (reached int, err error) {
 	s.each(func(r *room) {
 		if r.Connections() == 0 {
@@ -227,28 +225,25 @@ func (s *Set) Say(text string) (reached int, err error) {
 		if failed := r.Lobby().Say(s.now, text); failed != nil {
 			err = failed
 		} else {
-			reached += r.Connections()
+			reached += r.count().Players
 		}
 	})
 	return reached, err
 }
 
-// Expel removes everyone whom match picks by account and name, and returns their number.
-func (s *Set) Expel(why string, match func(account uint64, name string) bool) (n int) {
-	s.each(func(r *room) { n += r.expel(why, match) })
-	return n
-}
-
 // SetAccount tells a signed-in pilot of a change, wherever it is.
 func (s *Set) SetAccount(a lobby.Account) { s.each(func(r *room) { r.Lobby().SetAccount(a) }) }
 
-// Close saves the runs, and says goodbye to everyone.
+// Close saves the runs and the owned rooms, and says goodbye to everyone.
 func (s *Set) Close() {
 	s.each(func(r *room) {
 		why := &lobby.Refusal{Reason: lobby.RoomClosed, Text: "The server is shutting down."}
-		if r.running() {
-			r.save()
-			why = &lobby.Refusal{Reason: lobby.Restarting, Text: "The server is shutting down, and keeps this run. Join again when it is back to go on."}
+		if kept := "room"; !r.empty() && r.save() {
+			if r.running() {
+				kept = "run"
+			}
+			why.Reason = lobby.Restarting
+			why.Text = "The server is shutting down, and keeps this " + kept + ". Join again when it is back to go on."
 		}
 		r.abandon(why)
 	})

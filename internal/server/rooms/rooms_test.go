@@ -11,7 +11,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"darkcosmos/internal/datadir/saves"
 	"darkcosmos/internal/game/content"
 	"darkcosmos/internal/server/store"
 	"darkcosmos/internal/station"
@@ -38,7 +37,9 @@ type world struct {
 
 type player struct {
 	*station.Core
-	dead bool
+	dead    bool
+	ticket  lobby.Ticket
+	notices []string
 }
 
 func (w *world) Bank(pilot, run uint64, total int32) {
@@ -57,7 +58,8 @@ func newWorld(t *testing.T, sets ...string) *world {
 	w := &world{t: t, net: transport.NewNetwork(1, transport.Link{Delay: time.Millisecond}), gold: map[[2]uint64]int32{}, saved: map[uint64][]byte{}}
 	w.boot(Config{
 		Name: "main", Pilots: 1, MaxClients: 100, Seed: new(uint64(5)), Content: c, Fingerprint: lobby.Fingerprint{1}, Log: slog.New(slog.DiscardHandler), Ledger: w,
-		Emit: func(string, station.Event) {}, Earned: func(uint64) {}, Clock: func() time.Duration { return w.net.Now }, Gap: func(time.Duration) {},
+		Emit: func(string, station.Event) {}, Earned: func(uint64) {}, Finished: func(store.Result) {},
+		Clock: func() time.Duration { return w.net.Now }, Gap: func(time.Duration) {},
 	})
 	return w
 }
@@ -67,9 +69,9 @@ func (w *world) boot(config Config) {
 	w.Set = New(config)
 	w.now = w.net.Now
 	for _, data := range w.saved {
-		run, err := saves.Decode(data)
+		saved, err := DecodeSaved(data)
 		require.NoError(w.t, err)
-		w.Restore([]*saves.Run{run})
+		w.Restore([]Saved{saved})
 	}
 	w.router = netplay.Router{Listener: w.net.Endpoint("server", config.Fingerprint), Arrive: func(a *netplay.Arrival) {
 		account := lobby.Account{Pilot: a.Hello.Pilot}
@@ -80,11 +82,31 @@ func (w *world) boot(config Config) {
 }
 
 func (w *world) arrive(options netplay.GuestOptions) *player {
-	name := fmt.Sprint("pilot ", len(w.players))
-	p := &player{Core: &station.Core{Pilot: session.Pilot{Name: name}, Content: w.Content, Autopilot: true, Random: rand.Reader}}
-	p.Emit = func(station.Event) {}
-	p.Join(w.net.Now, w.net.Endpoint(name, lobby.Fingerprint{}), netplay.Target{Address: "server"}, options, false)
+	return w.arriveFrom(byte(len(w.players)), fmt.Sprint("pilot ", len(w.players)), options)
+}
+
+func (w *world) arriveFrom(device byte, name string, options netplay.GuestOptions, others ...session.Pilot) *player {
+	p := &player{Core: &station.Core{
+		Pilot: session.Pilot{Name: name}, Others: others, Fingerprint: lobby.Fingerprint{2, device},
+		Content: w.Content, Autopilot: true, Random: rand.Reader,
+	}}
+	p.Emit = func(event station.Event) {
+		switch e := event.(type) {
+		case netplay.Seated:
+			p.ticket = e.Ticket
+		case netplay.Notice:
+			p.notices = append(p.notices, e.Text)
+		}
+	}
+	endpoint := w.net.Endpoint(fmt.Sprint("client ", len(w.players)), p.Fingerprint)
+	p.Join(w.net.Now, endpoint, netplay.Target{Address: "server"}, options, false)
 	w.players = append(w.players, p)
+	return p
+}
+
+func (w *world) joinFrom(device byte, name string, options netplay.GuestOptions, others ...session.Pilot) *player {
+	p := w.arriveFrom(device, name, options, others...)
+	w.run(300 * time.Millisecond)
 	return p
 }
 
@@ -178,7 +200,7 @@ func TestAFailureEndsOnlyItsRoom(t *testing.T) {
 		}
 		return replay.NewWriter(io.Discard, h)
 	}
-	doomed, other := w.join(netplay.GuestOptions{Ready: true, Room: 9, Open: "doomed"}), w.join(ready)
+	doomed, other := w.join(netplay.GuestOptions{Ready: true, Unattended: true, Room: 9, Open: "doomed"}), w.join(ready)
 	w.run(10 * time.Second)
 	assert.ErrorContains(t, doomed.view().Err, "A fault on the server ended this room")
 	assert.Greater(t, other.view().Sim.Status().Tick, uint32(400))

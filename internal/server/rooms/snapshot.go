@@ -7,6 +7,7 @@ import (
 	"darkcosmos/internal/game"
 	"darkcosmos/internal/game/content"
 	"darkcosmos/internal/game/fixed"
+	"darkcosmos/internal/station"
 	"darkcosmos/session"
 )
 
@@ -21,6 +22,11 @@ const (
 type Snapshot struct {
 	ID   string `json:"id"`
 	Name string `json:"name"`
+	// Number follows the server's address in the room's own.
+	Number int `json:"number"`
+	// Owner is the name of the pilot whose room it is, if that has a seat.
+	Owner  string `json:"owner,omitempty"`
+	Closed bool   `json:"closed"`
 	// Phase is lobby, countdown, running, paused or saved.
 	Phase      string `json:"phase"`
 	Countdown  uint8  `json:"countdown,omitempty"`
@@ -74,6 +80,8 @@ type Point struct {
 type Line struct {
 	From string `json:"from"`
 	Text string `json:"text"`
+	// Announcement marks the admin's.
+	Announcement bool `json:"announcement,omitempty"`
 }
 
 func round(v float64) float64 { return math.Round(v*100) / 100 }
@@ -95,11 +103,13 @@ func (r *room) snapshot() Snapshot {
 	s := Snapshot{
 		ID: fmt.Sprintf("%016x", r.id), Name: r.name, Phase: "lobby", Countdown: roster.Countdown, Password: roster.HasPassword(),
 		Spectators: roster.Spectators, Arena: &r.content.Arenas[roster.Arena], Pilots: []Pilot{},
+		Number: station.RoomNumber(r.id), Closed: roster.Closed,
 	}
 	switch {
 	case r.running():
 		s.showRun(r.tracker.Sim, status.Last.Pause != 0)
-	case r.waitUntil != 0:
+	case r.waiting != nil:
+		s.showRun(r.waiting.sim, false)
 		s.Phase = "saved"
 	case roster.Countdown > 0:
 		s.Phase = "countdown"
@@ -110,8 +120,11 @@ func (r *room) snapshot() Snapshot {
 			continue
 		}
 		p := Pilot{ID: uint8(i), Name: m.Name, Account: m.Account, State: "waiting", PingMS: round(health[i].Ping.Seconds() * 1000)}
-		if r.running() {
-			ship := r.tracker.Sim.Pilot(p.ID)
+		if roster.Owned && m.Key == roster.Owner && (s.Owner == "" || m.Place == 0) {
+			s.Owner = m.Name
+		}
+		if sim := r.sim(); sim != nil {
+			ship := sim.Pilot(p.ID)
 			p.showShip(&ship, status.Last.Seqs[i])
 			s.Gold = max(s.Gold, ship.Gold)
 		} else if m.Ready {
@@ -124,7 +137,7 @@ func (r *room) snapshot() Snapshot {
 	}
 	if chat := r.Lobby().Chat(); !s.Password {
 		for _, line := range chat[max(0, len(chat)-maxChat):] {
-			s.Chat = append(s.Chat, Line{line.From, line.Text})
+			s.Chat = append(s.Chat, Line{line.From, line.Text, line.Seat == session.NoSeat && line.From == r.name})
 		}
 	}
 	return s

@@ -22,11 +22,11 @@ func TestFormat1StillOpens(t *testing.T) {
 	s := migrated(t, path)
 	want := Pilot{must(s.Pilots(ctx))[0].ID, "ann", "Zoë", profile.Profile{Gold: 310, Hull: "striker", Bought: map[string]int{"armour": 1, "striker": 1}}}
 	assert.Equal(t, []Pilot{want}, must(s.Pilots(ctx)))
-	assert.Equal(t, want, must(s.Redeem(ctx, "1234567890", func(Pilot) error { return nil })))
+	assert.Equal(t, want, must(s.Redeem(ctx, "1234567890", [32]byte{}, func(Pilot) error { return nil })))
 	assert.Equal(t, Bans{"eve": "rude"}, must(s.Bans(ctx)))
 	assert.Equal(t, []SavedRoom{{"id/main", "0000000000000007", []byte("run")}}, must(s.SavedRooms(ctx, "id/main")))
 	assert.Equal(t, []Line{{time.Unix(1_790_000_000, 0), "main", "Zoë", "hello"}}, must(s.Chat(ctx, 9)))
-	assert.Equal(t, []Result{{"1", "main", "finished", time.Unix(1_790_000_000, 0), 600, 500, Scores{{"Zoë", 9, want.ID}}}}, must(s.Results(ctx, 9)))
+	assert.Equal(t, []Result{{"1", "main", "finished", time.Unix(1_790_000_000, 0), 600, 500, Scores{{"Zoë", 9, want.ID, nil}}}}, must(s.Results(ctx, 9)))
 	assert.Equal(t, "main", must(s.Servers(ctx))[0].Name)
 
 	schema := func(s *Store) []string {

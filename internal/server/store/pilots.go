@@ -5,9 +5,11 @@ import (
 	"context"
 	"crypto/sha256"
 	"database/sql"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"time"
 
@@ -31,9 +33,27 @@ type Pilot struct {
 	Profile    profile.Profile
 }
 
-// EnsurePilot returns a user's pilot of that name, and makes both on first use.
+// spelled returns the stored name that a typed one means, or the typed one if it is new. Release 1.0.0 may have
+// stored several that differ only in case, so an exact match comes first.
+func spelled(ctx context.Context, q querier, typed, query string, args ...any) (string, error) {
+	stored, err := list(ctx, q, func(name *string) []any { return []any{name} }, query, args...)
+	if i := slices.IndexFunc(stored, func(name string) bool { return Fold(name) == Fold(typed) }); i >= 0 && !slices.Contains(stored, typed) {
+		return stored[i], err
+	}
+	return typed, err
+}
+
+// EnsurePilot returns a user's pilot of that name, and makes both on first use. Names are compared by their Fold.
 func (s *Store) EnsurePilot(ctx context.Context, user, name string) (p Pilot, err error) {
 	err = s.transact(ctx, nil, func(tx *sql.Tx) error {
+		user, err := spelled(ctx, tx, user, "SELECT name FROM users ORDER BY name")
+		if err != nil {
+			return err
+		}
+		name, err := spelled(ctx, tx, name, "SELECT name FROM pilots WHERE user_name = $1 ORDER BY name", user)
+		if err != nil {
+			return err
+		}
 		if err := cmp.Or(
 			exec(ctx, tx, "INSERT INTO users (name) VALUES ($1) ON CONFLICT DO NOTHING", user),
 			exec(ctx, tx, "INSERT INTO pilots (id, user_name, name, hull) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING", newID(), user, name, profile.New().Hull),
@@ -114,18 +134,25 @@ func (s *Store) Invite(ctx context.Context, code string, pilot uint64, life time
 	return exec(ctx, s.db, "INSERT INTO invites (code_hash, pilot_id, expires_at) VALUES ($1, $2, "+s.now+" + $3)", hashCode(code), pilot, int64(life/time.Second))
 }
 
-// Redeem uses a code up and returns its pilot. If accept fails, the code stays good.
-func (s *Store) Redeem(ctx context.Context, code string, accept func(Pilot) error) (p Pilot, err error) {
+// usedBy is what an invite's "used" column holds once a device has used it. It holds 0 before, and release
+// 1.0.0 wrote 1, which is no device's.
+func usedBy(device [32]byte) int64 { return int64(binary.BigEndian.Uint64(device[:])>>2) + 2 }
+
+// Redeem returns a code's pilot. From then on the code is good only for the same device, which a room may
+// yet refuse. If accept fails, it stays good for all.
+func (s *Store) Redeem(ctx context.Context, code string, device [32]byte, accept func(Pilot) error) (p Pilot, err error) {
 	var id uint64
-	var used, expired bool
+	var used int64
+	var expired bool
 	// Reading first keeps wrong guesses from taking the write lock.
-	err = s.db.QueryRowContext(ctx, "SELECT pilot_id, used > 0, expires_at <= "+s.now+" FROM invites WHERE code_hash = $1", hashCode(code)).Scan(&id, &used, &expired)
+	query := "SELECT pilot_id, used, expires_at <= " + s.now + " FROM invites WHERE code_hash = $1"
+	err = s.db.QueryRowContext(ctx, query, hashCode(code)).Scan(&id, &used, &expired)
 	switch {
 	case errors.Is(err, sql.ErrNoRows):
 		return p, ErrNoInvite
 	case err != nil:
 		return p, err
-	case used:
+	case used != 0 && used != usedBy(device):
 		return p, ErrInviteUsed
 	case expired:
 		return p, ErrInviteExpired
@@ -138,7 +165,8 @@ func (s *Store) Redeem(ctx context.Context, code string, accept func(Pilot) erro
 	}
 	// In a transaction, a statement that reaches a frozen database too late is never committed.
 	return p, s.transact(ctx, nil, func(tx *sql.Tx) error {
-		err := tx.QueryRowContext(ctx, "UPDATE invites SET used = 1 WHERE code_hash = $1 AND used = 0 RETURNING pilot_id", hashCode(code)).Scan(&id)
+		const use = "UPDATE invites SET used = $1 WHERE code_hash = $2 AND (used = 0 OR used = $1) RETURNING pilot_id"
+		err := tx.QueryRowContext(ctx, use, usedBy(device), hashCode(code)).Scan(&id)
 		if errors.Is(err, sql.ErrNoRows) {
 			return ErrInviteUsed
 		}
@@ -146,7 +174,7 @@ func (s *Store) Redeem(ctx context.Context, code string, accept func(Pilot) erro
 	})
 }
 
-// Fold is the form in which names are compared for kicks and bans.
+// Fold is the form in which names are compared.
 func Fold(name string) string { return strings.ToLower(norm.NFKC.String(strings.TrimSpace(name))) }
 
 // Bans holds the reason for each banned name, by its Fold.

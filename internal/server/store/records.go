@@ -43,10 +43,10 @@ func (s *Store) Servers(ctx context.Context) ([]Server, error) {
 	return servers, err
 }
 
-// SavedRoom is a running room as it was last saved.
+// SavedRoom is a room as it was last saved.
 type SavedRoom struct {
 	Server, Room string
-	// Run is for saves.Decode.
+	// Run is for rooms.DecodeSaved.
 	Run []byte
 }
 
@@ -89,6 +89,8 @@ type Score struct {
 	Kills uint32 `json:"kills"`
 	// Pilot is 0 for one that was not signed in.
 	Pilot uint64 `json:"character_id,omitempty"`
+	// Gold is the pilot's when it left or the run ended. Release 1.0.0 stored none.
+	Gold *int32 `json:"gold,omitempty"`
 }
 
 // Scan implements sql.Scanner.
@@ -99,11 +101,20 @@ func (s *Scores) Scan(column any) error {
 
 // Results returns the latest results, oldest first.
 func (s *Store) Results(ctx context.Context, limit int) ([]Result, error) {
-	results, err := list(ctx, s.db, func(r *Result) []any {
-		return []any{&r.Run, &r.Room, &r.Outcome, unixTime{&r.Ended, time.Second}, &r.Ticks, &r.Gold, &r.Pilots}
-	}, "SELECT run_id, room, outcome, ended_at, ticks, gold, pilots FROM results ORDER BY ended_at DESC, run_id LIMIT $1", limit)
+	results, err := s.results(ctx, "ORDER BY ended_at DESC, run_id LIMIT $1", limit)
 	slices.Reverse(results)
 	return results, err
+}
+
+// ResultsSince returns those of one server from a time on.
+func (s *Store) ResultsSince(ctx context.Context, server string, since time.Time) ([]Result, error) {
+	return s.results(ctx, "WHERE server_id = $1 AND ended_at >= $2 ORDER BY ended_at, run_id", server, since.Unix())
+}
+
+func (s *Store) results(ctx context.Context, which string, args ...any) ([]Result, error) {
+	return list(ctx, s.db, func(r *Result) []any {
+		return []any{&r.Run, &r.Room, &r.Outcome, unixTime{&r.Ended, time.Second}, &r.Ticks, &r.Gold, &r.Pilots}
+	}, "SELECT run_id, room, outcome, ended_at, ticks, gold, pilots FROM results "+which, args...)
 }
 
 // unixTime reads a column that counts units since 1970.

@@ -159,9 +159,12 @@ func testShop(t *testing.T, source string) {
 func testInvites(t *testing.T, source string) {
 	s := migrated(t, source)
 	p := must(s.EnsurePilot(ctx, "ann", "Ace"))
+	assert.Equal(t, p, must(s.EnsurePilot(ctx, "ANN", "ace")))
+	require.NoError(t, exec(ctx, s.db, "INSERT INTO users (name) VALUES ('ann ')"))
+	assert.Equal(t, "ann ", must(s.EnsurePilot(ctx, "ann ", "Ace")).User, "users that an earlier release told apart stay apart")
 	require.NoError(t, errors.Join(s.Invite(ctx, "good", p.ID, time.Hour), s.Invite(ctx, "old", p.ID, -time.Second)))
 	redeem := func(code string, verdict error) error {
-		_, err := s.Redeem(ctx, code, func(Pilot) error { return verdict })
+		_, err := s.Redeem(ctx, code, [32]byte{}, func(Pilot) error { return verdict })
 		return err
 	}
 	assert.ErrorIs(t, redeem("other", nil), ErrNoInvite)
@@ -171,9 +174,9 @@ func testInvites(t *testing.T, source string) {
 	var racers, atOnce sync.WaitGroup
 	var winners atomic.Int32
 	atOnce.Add(4)
-	for range 4 {
+	for device := range byte(4) {
 		racers.Go(func() {
-			got, err := s.Redeem(ctx, "good", func(Pilot) error { atOnce.Done(); atOnce.Wait(); return nil })
+			got, err := s.Redeem(ctx, "good", [32]byte{device}, func(Pilot) error { atOnce.Done(); atOnce.Wait(); return nil })
 			if !errors.Is(err, ErrInviteUsed) && assert.NoError(t, err) && assert.Equal(t, p, got) {
 				winners.Add(1)
 			}
@@ -194,7 +197,7 @@ func testBans(t *testing.T, source string) {
 func testRecords(t *testing.T, source string) {
 	s := opened(t, source, Create)
 	now := time.Now().Truncate(time.Second)
-	result := Result{Run: "7", Room: "main", Outcome: "finished", Ended: now, Ticks: 600, Gold: 3, Pilots: Scores{{"Ace", 9, 5}}}
+	result := Result{Run: "7", Room: "main", Outcome: "finished", Ended: now, Ticks: 600, Gold: 3, Pilots: Scores{{"Ace", 9, 5, new(int32(3))}}}
 	a := writer(s, "a")
 	a.Chat(Line{now.Add(-chatLife - time.Hour), "main", "Ace", "ancient"})
 	a.Chat(Line{now, "main", "Ace", "one"})

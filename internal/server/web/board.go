@@ -17,12 +17,17 @@ import (
 
 // Frame is a server at one moment.
 type Frame struct {
-	Name       string           `json:"name"`
-	Address    string           `json:"address"`
-	Players    int              `json:"players"`
-	MaxPlayers int              `json:"max_players"`
-	SignIn     bool             `json:"sign_in"`
-	Rooms      []rooms.Snapshot `json:"rooms"`
+	Name    string `json:"name"`
+	Address string `json:"address"`
+	// Link opens the browser app, unless it is empty.
+	Link         string           `json:"link"`
+	Players      int              `json:"players"`
+	KeptSeats    int              `json:"kept_seats"`
+	MaxPlayers   int              `json:"max_players"`
+	SignIn       bool             `json:"sign_in"`
+	Rooms        []rooms.Snapshot `json:"rooms"`
+	BestCrews    []Crew           `json:"best_crews"`
+	Announcement *Announcement    `json:"announcement,omitempty"`
 
 	Writes       store.WriterState `json:"-"`
 	RoomFailures int               `json:"-"`
@@ -58,7 +63,7 @@ func NewBoard() *Board {
 		gap:      histogram("darkcosmos_tick_gap_seconds", "Time between two beats of a running room.", 16, 17, 18, 19, 20, 21, 22, 23, 25, 30, 35, 50, 100, 250, 1000),
 		beat:     histogram("darkcosmos_beat_seconds", "Time that one beat of all rooms takes.", 0.25, 0.5, 1, 2, 4, 8, 12, 16, 25, 50),
 	}
-	b.Publish(Frame{Rooms: []rooms.Snapshot{}})
+	b.Publish(Frame{Rooms: []rooms.Snapshot{}, BestCrews: []Crew{}})
 	read := func(value func(*Frame) int) func() float64 {
 		return func() float64 { return float64(value(&b.latest.Load().Frame)) }
 	}
@@ -70,6 +75,7 @@ func NewBoard() *Board {
 	}
 	b.registry.MustRegister(b.gap, b.beat, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}),
 		gauge("darkcosmos_players", "Pilots and spectators that are connected.", func(f *Frame) int { return f.Players }),
+		gauge("darkcosmos_kept_seats", "Seats that take up a place without a link.", func(f *Frame) int { return f.KeptSeats }),
 		gauge("darkcosmos_rooms", "Rooms, the open one included.", func(f *Frame) int { return len(f.Rooms) }),
 		gauge("darkcosmos_rooms_running", "Rooms with a run under way.", (*Frame).running),
 		gauge("darkcosmos_database_up", "1 unless the latest write failed.", (*Frame).databaseUp),

@@ -111,7 +111,9 @@ func (b *Board) health(w http.ResponseWriter, _ *http.Request) {
 	case f.Writes.Failure != nil:
 		status = "no_database"
 	}
-	reply(w, code, map[string]any{"status": status, "players": f.Players, "rooms": len(f.Rooms), "writes_queued": f.Writes.Depth})
+	reply(w, code, map[string]any{
+		"status": status, "players": f.Players, "kept_seats": f.KeptSeats, "rooms": len(f.Rooms), "writes_queued": f.Writes.Depth,
+	})
 }
 
 // stream sends each frame as a server-sent event. A slow watcher skips to the newest.
