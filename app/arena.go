@@ -28,7 +28,7 @@ func arenaCards(c *content.Content, chosen uint8, pick func(index uint8)) kit.El
 	return kit.Grid(160, cards...)
 }
 
-// arenaScreen is the host's pick of the first arena.
+// arenaScreen is the pick of the first arena, by whoever leads the room.
 type arenaScreen struct {
 	nav  *navigator
 	room *room

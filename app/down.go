@@ -21,7 +21,7 @@ func (d downScreen) page() kit.Page {
 		share = max(share, float32(view.Health[seat].Kept.Round(time.Second))/float32(lobby.SeatHold))
 	}
 	// It asks first, so it is the one that a stray arrow may reach.
-	giveUp := kit.Button("Give up", either(view.Hosting, r.askToEnd, r.askToLeave))
+	giveUp := kit.Button("Give up", either(view.Leading, r.askToEnd, r.askToLeave))
 	names := r.downed()
 	title := either(r.alone(), "You are", strings.Join(names, " and ")+either(len(names) == 1, " is", " are")) + " down"
 	page := r.guarded(dialog("down", title, "Only a pilot who comes back can revive you. "+awaitedText(view),

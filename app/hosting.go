@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"image"
 	"net/url"
+	"strings"
 
 	"github.com/boombuler/barcode/qr"
 	"golang.org/x/image/draw"
@@ -24,10 +25,15 @@ func addressBanner(addresses []discovery.OwnAddress) kit.Element {
 	return kit.Banner{Words: addresses[0].Addr.String(), Color: kit.Accent, Largest: 150}
 }
 
-// hostHeading is how to reach a hosted room: its address, and its code if there is a relay.
+// hostHeading is how to reach a room that this device leads: its address, and its code if there is a relay.
 func hostHeading(view *station.View, facts string) kit.Element {
 	captioned := func(caption string, large kit.Element) kit.Element {
 		return kit.Lines(kit.Note(caption).Centred(), large)
+	}
+	if !view.Hosting {
+		how := "Others pick " + view.Roster.Name + " from their list, or type this address" +
+			when(view.Roster.Invitation.Link != "", " in the app or a browser")
+		return captioned(dotted(how, facts), kit.Banner{Words: bestAddress(view), Color: kit.Accent, Largest: 150})
 	}
 	orBrowse := when(view.Page.URL != "", " in the app or a browser")
 	if view.Relay == (station.RoomCode{}) && !inBrowser {
@@ -72,7 +78,7 @@ func hostInvitation(r *room) kit.Element {
 		qrPicture(link, 160),
 		kit.Note(caption).Sized(13).Centred(),
 		kit.If(both, swap.As("other QR")),
-		copier("Copy link", cmp.Or(view.Relay.Link, view.Page.Link)), copier("Copy address", bestAddress(view)),
+		copier("Copy link", cmp.Or(view.Relay.Link, view.Page.Link, view.Roster.Invitation.Link)), copier("Copy address", bestAddress(view)),
 		kit.If(view.Page.Problem != "", kit.Note(view.Page.Problem).Sized(13).In(kit.Gold)), kit.Lines(others...),
 	)
 }
@@ -87,11 +93,16 @@ func (r *room) invitation() (link, caption string) {
 		return view.Relay.Link, scanAfar
 	case view.Page.Link != "":
 		return view.Page.Link, scanNearby
+	case view.Roster.Invitation.Link != "":
+		return view.Roster.Invitation.Link, scanNearby
 	}
 	return appLink(bestAddress(&r.view)), scanInApp
 }
 
 func bestAddress(view *station.View) string {
+	if view.Account != nil {
+		return cmp.Or(view.Roster.Invitation.Address, station.RoomAddress(view.Host.Address, view.Roster.ID))
+	}
 	if len(view.Addresses) == 0 {
 		return ""
 	}
@@ -99,7 +110,8 @@ func bestAddress(view *station.View) string {
 }
 
 func appLink(address string) string {
-	return when(address != "", (&url.URL{Scheme: "darkcosmos", Host: address}).String())
+	host, room, _ := strings.Cut(address, "/")
+	return when(address != "", (&url.URL{Scheme: "darkcosmos", Host: host, Path: room}).String())
 }
 
 func qrPicture(link string, size float32) kit.Picture {

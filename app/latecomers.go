@@ -38,10 +38,10 @@ func addressLine(address string) kit.Element {
 	return kit.Banner{Words: address, Color: kit.Accent, Largest: 30}
 }
 
-// waysIn is what a newcomer can type or scan. A client knows only the way that it came itself.
+// waysIn is what a newcomer can type or scan. A host's client knows only the way that it came itself.
 func (r *room) waysIn() (address, code, link, caption string) {
 	view := &r.view
-	if view.Hosting {
+	if view.Hosting || view.Account != nil {
 		link, caption = r.invitation()
 		return bestAddress(view), when(view.Relay.Problem == "", view.Relay.Code), link, caption
 	}

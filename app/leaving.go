@@ -9,7 +9,7 @@ import (
 )
 
 // canSave reports whether this device keeps the run. A server keeps that of a pilot who is signed in.
-func (r *room) canSave() bool { return r.mayPause() && !signedIn(&r.view) }
+func (r *room) canSave() bool { return (r.seated() || r.view.Hosting) && !signedIn(&r.view) }
 
 func (r *room) save() {
 	r.saveThen(func() { r.notices.tell("Saved. Find it under Saved runs.") })

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"fmt"
 	"unicode/utf8"
 
@@ -27,7 +28,7 @@ func (l lobbyScreen) page() kit.Page {
 		when(roster.Flags&uint32(game.Hard) != 0, "Hard mode"))
 	heading, side := hostHeading(view, facts), kit.Element(kit.Space(0))
 	switch {
-	case !view.Hosting:
+	case !view.Leading:
 		heading, side = guestHeading(view, facts), nextRun(view)
 	case l.alone():
 		heading, side = lobbyHeading("", "Flying alone", aloneNote), nextRun(view)
@@ -65,7 +66,7 @@ func lobbyHeading(above, name, below string) kit.Element {
 
 func guestHeading(view *station.View, facts string) kit.Element {
 	above := either(view.Roster.Resuming, "You are joining a saved run in the room", "You are in the room")
-	return lobbyHeading(above, view.Roster.Name, dotted(view.Host.Address, millis(view.Ping), facts))
+	return lobbyHeading(above, view.Roster.Name, dotted(cmp.Or(view.Roster.Invitation.Address, view.Host.Address), millis(view.Ping), facts))
 }
 
 // nextRun is what the host has chosen. A saved run goes on wherever it was, which the roster does not say.
@@ -85,8 +86,8 @@ func nextRun(view *station.View) kit.Element {
 
 const aloneNote = "Nobody can join a game in this page. To host for others, use the app or a relay's page."
 
-// alone reports whether this is a page that a host has served, which nobody can reach.
-func (l lobbyScreen) alone() bool { return l.input.prefs.options.Home.IsSet() }
+// alone reports whether the room is in a page that a host has served, which nobody can reach.
+func (l lobbyScreen) alone() bool { return l.room.view.Hosting && l.input.prefs.options.Home.IsSet() }
 
 func (l lobbyScreen) menu() kit.Element {
 	view, leave := &l.room.view, kit.Button("Leave", l.room.askToLeave)
@@ -103,7 +104,7 @@ func (l lobbyScreen) menu() kit.Element {
 		own = kit.If(l.room.sofa.isOwn(ownPlace) && !view.Roster.Resuming, choose)
 	}
 	bottom := kit.Row(l.nav.link("Shop", l.shop), leave)
-	if !view.Hosting {
+	if !view.Leading {
 		return kit.Column(first, status, own, l.serverButtons(), bottom)
 	}
 	arena := kit.Setting("Arena", view.Content.Arenas[view.Roster.Arena].Name, l.nav.opener(arenaScreen{l.nav, l.room}))
@@ -111,18 +112,18 @@ func (l lobbyScreen) menu() kit.Element {
 	return kit.Column(first, status, own, kit.If(!view.Roster.Resuming, arena), options, bottom)
 }
 
-// goButton starts a host's run, or marks a client as ready, and says what is being waited for.
+// goButton starts the run for whoever leads the room, or marks a client as ready, and says what is being waited for.
 func (l lobbyScreen) goButton() (_, status kit.Element) {
 	r, view, roster := l.room, &l.room.view, &l.room.view.Roster
 	setReady := func(ready bool) { r.sofa.setReady(view.Places().Of(view.Seat), ready) }
 	pilots, ready := roster.Count()
 	note := readiness(roster)
 	label, press := "Start", func() { r.try(r.node.Start()) }
-	waiting := !view.Hosting && roster.Seats[view.Seat].Ready
+	waiting := !view.Leading && roster.Seats[view.Seat].Ready
 	switch {
 	case waiting:
-		note = dotted(note, when(roster.Needed == 0, "the host starts"))
-	case !view.Hosting:
+		note = dotted(note, when(roster.Needed == 0, either(roster.Owned, "the owner starts", "the host starts")))
+	case !view.Leading:
 		label, press = "Ready", func() { setReady(true) }
 	case view.Roster.Resuming:
 		label, note = "Resume", "Each pilot gets its own ship back, also by joining later."

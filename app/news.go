@@ -57,6 +57,10 @@ func (r *room) followLink(report func(cause)) {
 		report(lost)
 	}
 	r.lost = lost
+	if roster := &view.Roster; r.follows && view.Leading {
+		r.notices.tell(either(roster.Leader() == roster.Owner, "This room is yours now.", "You run this room until its owner is back."))
+	}
+	r.follows = view.Roster.Owned && !view.Leading
 	if change := r.newHost; change != nil && lost == linked && (!change.merged || !view.Hosting) {
 		r.newHost = nil
 		r.notices.tell(r.hostNews(*change))

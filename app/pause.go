@@ -26,10 +26,10 @@ func (p pauseScreen) page() kit.Page {
 		nav.link("Settings", p.settings),
 		nav.link("Controls", p.controls),
 		kit.If(host, nav.link("Change the run", tuningScreen{nav, r})),
-		kit.If(host, nav.link("Room options", roomOptionsScreen{nav, r})),
+		kit.If(r.view.Leading, nav.link("Room options", roomOptionsScreen{nav, r})),
 		kit.If(host && game.Cheats, nav.link("Cheats", cheatsScreen{nav, r})),
 		kit.If(r.canSave(), kit.Button("Save the run", r.save)),
-		kit.If(host, kit.Button("End the run", r.askToEnd)),
+		kit.If(r.view.Leading, kit.Button("End the run", r.askToEnd)),
 		kit.Button("Leave", r.askToLeave),
 		kit.If(r.canSave(), kit.Button("Save and quit", r.saveAndQuit)),
 	)
@@ -51,7 +51,7 @@ const pauseSideWidth, pausedLines = 300, 3
 
 func pausedBy(view *station.View) string {
 	var names []string
-	if view.Last.Pause&session.PausedByHost != 0 && !view.Hosting {
+	if view.Last.Pause&session.PausedByHost != 0 && !view.Leading {
 		names = append(names, "the host")
 	}
 	for seat := range uint8(session.Seats) {

@@ -48,7 +48,7 @@ func (p pilotScreen) page() kit.Page {
 		return dialog("pilot", "This pilot has left", "", kit.Button("Back", r.nav.back))
 	}
 	roster := &r.view.Roster
-	waiting, starts := !roster.Running, s.isOwn(place) && r.view.Hosting
+	waiting, starts := !roster.Running, s.isOwn(place) && r.view.Leading
 	name := kit.Setting("Name", r.view.Locals[place].Name, func() { s.askName(place) })
 	if place == ownPlace && signedIn(&r.view) {
 		name = kit.Setting("Name", roster.Seats[seat].Name, func() { r.notices.tell("This name is that of your sign-in on the server.") })

@@ -7,7 +7,7 @@ import (
 	"darkcosmos/internal/game"
 )
 
-// portalScreen is the host's pick of the next arena.
+// portalScreen is the pick of the next arena, by whoever leads the room.
 type portalScreen struct{ room *room }
 
 func (p portalScreen) page() kit.Page {

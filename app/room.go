@@ -47,6 +47,8 @@ type room struct {
 	asks []lobby.Ask
 	// newHost is nil unless there is one to tell of.
 	newHost *hostChange
+	// follows is true while another device leads this one's room on a server.
+	follows bool
 	guard   guard
 }
 
@@ -59,7 +61,7 @@ func (r *room) requestFor(place int, c session.Command) bool {
 }
 
 // mayPause reports whether this device's menu stops the run. A watcher's does not.
-func (r *room) mayPause() bool { return r.seated() || r.view.Hosting }
+func (r *room) mayPause() bool { return r.seated() || r.view.Leading }
 
 // renameWith keeps a hosted room's name that of its host.
 func (r *room) renameWith(former, name string) {

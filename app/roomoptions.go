@@ -9,7 +9,7 @@ import (
 	"darkcosmos/session"
 )
 
-// roomOptionsScreen is the host's, in the lobby and during a run.
+// roomOptionsScreen is for whoever leads the room, in the lobby and during a run.
 type roomOptionsScreen struct {
 	nav  *navigator
 	room *room
@@ -23,7 +23,8 @@ func (o roomOptionsScreen) page() kit.Page {
 		parts = append(parts, kit.Switch("Phones can work the menus", prefs.phoneMenus, prefs.setPhoneMenus))
 	}
 	for seat, m := range roster.Seats {
-		if m.Taken && (!m.Host || view.Controllers[m.Place]) {
+		own := m.Host || roster.Owned && (m.Key == roster.Owner || m.Key == roster.Leader())
+		if m.Taken && (!own || view.Hosting && view.Controllers[m.Place]) {
 			parts = append(parts, kickRow(fmt.Sprint("kick ", seat), m.Name, uint8(seat), func() { o.askToKick(uint8(seat)) }))
 		}
 	}
@@ -32,7 +33,7 @@ func (o roomOptionsScreen) page() kit.Page {
 		parts = append(parts, kickRow(fmt.Sprint("kick watcher ", w.Peer), shortName(w.Name)+" (watching)", session.NoSeat, kick))
 	}
 	switch {
-	case roster.Running && o.nav.input.prefs.options.Home.IsSet():
+	case roster.Running && view.Hosting && o.nav.input.prefs.options.Home.IsSet():
 		parts = append(parts, kit.Note(aloneNote))
 	case roster.Running:
 		parts = append(parts, hostHeading(view, ""), hostInvitation(r))

@@ -56,7 +56,7 @@ func (r *room) followRun(prefs *prefs, page kit.Page) {
 	choice := ""
 	if offer, ok := r.offer(); ok {
 		choice = fmt.Sprint("roll ", offer.Roll)
-	} else if view.Hosting && view.Sim.Portal().Stage == game.PortalChoosing {
+	} else if view.Leading && view.Sim.Portal().Stage == game.PortalChoosing {
 		choice = "portal"
 	}
 	if choice != state.choice {

@@ -35,7 +35,7 @@ func (r *room) choiceReminder() kit.Element {
 	var text string
 	if offer, ok := r.offer(); ok {
 		text = fmt.Sprintf("Level up! Send or cancel, and pick within %d s.", offer.SecondsLeft)
-	} else if portal := r.view.Sim.Portal(); r.view.Hosting && portal.Stage == game.PortalChoosing {
+	} else if portal := r.view.Sim.Portal(); r.view.Leading && portal.Stage == game.PortalChoosing {
 		text = fmt.Sprintf("Send or cancel, and choose the next arena within %d s.", portal.SecondsLeft)
 	}
 	return kit.If(text != "", kit.Strong(text).Sized(15).In(kit.Gold))

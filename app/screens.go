@@ -69,7 +69,7 @@ func (s *shell) runScreen() screen {
 		return levelUpScreen{r, offer, s.input.couch() || s.input.thumbs()}
 	case choosing:
 		return sharedLevelUpScreen{r}
-	case r.view.Hosting && r.view.Sim.Portal().Stage == game.PortalChoosing:
+	case r.view.Leading && r.view.Sim.Portal().Stage == game.PortalChoosing:
 		return portalScreen{r}
 	case len(awaited(&r.view)) > 0 && len(r.downed()) > 0:
 		return downScreen{r}

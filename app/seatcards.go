@@ -29,6 +29,9 @@ func seatCard(r *room, seat uint8) kit.Element {
 	}
 	place := view.Places().Of(seat)
 	state, shade := seatState(m, view.Roster.Running, place >= 0)
+	if roster := &view.Roster; roster.Owned && m.Key == roster.Owner && m.Place == ownPlace && state == "Ready" {
+		state = "Owner"
+	}
 	ship := hullPicture(hullOf(view, seat), seat, 42)
 	facts := kit.Note(dotted(state, r.whereabouts(seat))).Sized(13).In(shade).Clipped(1)
 	if place < 0 || !r.sofa.has(place) {

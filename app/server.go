@@ -49,7 +49,7 @@ func (l lobbyScreen) askForOwnRoom() {
 		next: func(password string) { l.room.moveOn(netplay.GuestOptions{Open: name, Password: password}) },
 	}
 	l.nav.prompt(prompt{
-		id: "own-room", title: "Your own room", text: "Friends find it in their list under this name.",
+		id: "own-room", title: "Your own room", text: "You run it, and friends find it in their list under this name.",
 		action: "Next", initial: suggestion, next: func(string) { l.nav.prompt(password) },
 		done: func(text string) error {
 			name = cmp.Or(plaintext.Clean(text), suggestion)
@@ -67,7 +67,7 @@ func (r *room) moveOn(guest netplay.GuestOptions) {
 		return // the room ended while the question was open
 	}
 	next := *r.joined
-	next.GuestOptions, next.name = guest, guest.Open
+	next.GuestOptions, next.name, next.RoomNumber = guest, guest.Open, 0
 	r.next = &next
 	r.leave()
 }

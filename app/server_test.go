@@ -8,12 +8,15 @@ import (
 	"os/exec"
 	"strings"
 	"testing"
+	"time"
 
 	"fyne.io/fyne/v2"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"darkcosmos/internal/datadir/profile"
+	"darkcosmos/internal/game/content"
+	"darkcosmos/internal/station"
 	"darkcosmos/internal/testkit/lantest"
 	"darkcosmos/netplay"
 )
@@ -65,8 +68,8 @@ func TestServerFromACouch(t *testing.T) {
 	p.choose("submit")
 	p.until("the own room", func() bool { return p.nav.base == inLobby && p.room.view.Roster.Name == "Ace's room" })
 	assert.True(t, p.room.view.Roster.HasPassword())
+	p.see("Start alone")
 	p.choose("go")
-	p.see("Starting in")
 	p.await("run")
 	p.room.leave()
 	p.await("home")
@@ -97,4 +100,56 @@ func TestSignInThenPassword(t *testing.T) {
 	p.choose("Switch pilot")
 	answer("sign-in", grant("token issue", "Cat"))
 	p.until("the other pilot", func() bool { return p.nav.base == inLobby && p.room.view.Account.Pilot.Name == "Cat" })
+}
+
+func TestAnOwnerHasAHostsControls(t *testing.T) {
+	server := lantest.Start(t, exec.Command(lantest.CLI(t), "serve", "--port", fmt.Sprint(freePort(t)), "--json", "--data-dir", t.TempDir(),
+		"--interface", loopback.Interfaces[0], "--discovery", "none", "--set", "run.portal_second=1", "--set", "run.portal_open_seconds=0"))
+	open := func(name string, address string, guest netplay.GuestOptions) *station.Station {
+		j := station.JoinOptions{AdoptContent: true, GuestOptions: guest}
+		options := peerOptions(t, name, content.Default())
+		require.NoError(t, j.Aim(&options, address))
+		node, err := station.Join(options, j)
+		return keep(t, node, err, address).Station
+	}
+	first := peer{Station: open("Bob", server.Await("listening").Text("address"), netplay.GuestOptions{Open: "Attic"})}
+	p := start(t, t.TempDir(), "--set", "run.portal_second=1", "--set", "run.portal_open_seconds=0")
+	p.prefs.markControlsSeen()
+	p.until("the room", func() bool { return first.view().Leading })
+	address := first.view().Roster.Invitation.Address
+	p.joiner.joinTyped(address, netplay.GuestOptions{})
+	p.await("lobby")
+	p.see("Attic")
+	p.see(address)
+	assert.NotContains(t, p.controls(), "Room options")
+
+	eve := peer{Station: open("Eve", address, netplay.GuestOptions{})}
+	p.see("Eve")
+	first.Leave(false)
+	p.see("This room is yours now.")
+	p.inspect("owned-lobby")
+	p.choose("Arena")
+	p.choose(arenaID(1))
+	p.until("the arena", func() bool { return eve.view().Roster.Arena == 1 })
+	p.choose("Room options")
+	assert.NotContains(t, p.controls(), "kick 1")
+	p.choose("kick 2")
+	p.choose("Kick")
+	p.until("the kick", func() bool { return eve.view().Phase == netplay.Gone })
+	p.key(fyne.KeyEscape)
+	p.choose("go")
+	p.await("portal")
+	p.pass(time.Second)
+	p.choose(arenaID(1))
+	p.await("run")
+	_, arena := p.room.view.Sim.Arena()
+	assert.EqualValues(t, 1, arena)
+	p.room.pause()
+	p.see(address)
+	p.pass(time.Second)
+	assert.NotContains(t, p.controls(), "Change the run")
+	p.choose("End the run")
+	p.await("end-run")
+	p.choose("End the run")
+	p.await("results")
 }

@@ -108,7 +108,7 @@ func (s *sofa) padWorksCard(place int, p *pad) {
 	r := s.room
 	pilots, ready := r.view.Roster.Count()
 	switch {
-	case p.hit(kit.Start) && r.view.Hosting && ready == pilots:
+	case p.hit(kit.Start) && r.view.Leading && ready == pilots:
 		r.try(r.node.Start())
 	case p.hit(kit.A | kit.Start):
 		s.setReady(place, p.hit(kit.Start) || !s.ready(place))

@@ -18,9 +18,8 @@ func openStage(l *launch) (stage *kit.Stage, err error) {
 
 // showLink keeps a room's link in the address bar, so that a reload leads back there. An empty one leads home.
 func showLink(link string) {
-	address := js.Global().Get("location").Get("pathname").String()
-	if _, fragment, ok := strings.Cut(link, "#"); ok {
-		address += "#" + fragment
-	}
+	// What follows the last slash is a server room's number, if there is one, and the fragment.
+	here := js.Global().Get("location").Get("pathname").String()
+	address := here[:strings.LastIndex(here, "/")+1] + link[strings.LastIndex(link, "/")+1:]
 	js.Global().Get("history").Call("replaceState", nil, "", address)
 }

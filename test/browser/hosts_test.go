@@ -3,6 +3,7 @@
 package browser
 
 import (
+	"regexp"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -36,6 +37,27 @@ func TestAPhoneFliesAtADedicatedServer(t *testing.T) {
 	p.at("lobby")
 	p.screenshot("server-lobby")
 	p.activate("go", "Ready")
+	p.at("run")
+	p.agreesWith(server)
+}
+
+func TestARoomsAddressLeadsThereInABrowser(t *testing.T) {
+	lan, p := onALAN(t, 2)
+	server := lan.Node(1).CLI("serve", "--pilots", "2")
+	address := server.Await("listening").Text("address")
+	owner := lan.Node(2).CLI("join", address, "--open", "Attic", "--name", "Bob")
+	owner.Await("joined")
+	number := regexp.MustCompile(`name:Attic number:(\d+)`).FindStringSubmatch(lan.Node(1).CLI("admin", "status").Await("server").Text("rooms"))[1]
+	p.arrive("http://"+address+"/"+number, "Ada")
+	p.at("lobby")
+	p.see("Attic")
+	p.until(`location.pathname == "/%s" && location.hash != ""`, number)
+	require.Zero(t, owner.Stop())
+	p.see("This room is yours now.")
+	p.screenshot("owned-lobby")
+	p.reload()
+	p.at("lobby")
+	p.activate("go", "Start alone")
 	p.at("run")
 	p.agreesWith(server)
 }
