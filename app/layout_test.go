@@ -228,7 +228,7 @@ func TestLobbyAndItsScreensFitEveryWindow(t *testing.T) {
 func scripted(t *testing.T, names [session.Seats]string, moment func(*game.Sim) bool) *game.Sim {
 	c, err := content.Load("", []string{"run.portal_second=100", "run.portal_open_seconds=1"})
 	require.NoError(t, err)
-	script, err := game.NewScript(c, 7, session.Seats)
+	script, err := game.NewScript(c, 7, session.Seats, game.NormalRun)
 	require.NoError(t, err)
 	for seat, p := range script.Start.Pilots {
 		if p != nil {

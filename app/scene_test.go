@@ -15,7 +15,7 @@ import (
 )
 
 func TestSlowFramesLowerTheResolutionUntilTheyAreQuickAgain(t *testing.T) {
-	run, err := game.NewScript(content.Default(), 1, 1)
+	run, err := game.NewScript(content.Default(), 1, 1, game.NormalRun)
 	require.NoError(t, err)
 	now, on := time.Unix(1, 0), render.Surface{Width: 1920, Height: 1080, Font: &render.Painter{}}
 	var list *render.List

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"darkcosmos/internal/command/options"
 	"darkcosmos/internal/datadir/saves"
 	"darkcosmos/internal/station"
 	"darkcosmos/netplay"
@@ -30,6 +31,7 @@ func (c *cli) hostCommand() *cobra.Command {
 	set.Uint32Var(&h.Ticks, "ticks", 0, "end the run at this tick")
 	set.StringVar(&h.Password, "password", "", "make newcomers give this password")
 	set.StringVar(&resume, "resume", "", "go on from the saved run in this `file`")
+	options.RegisterDifficulty(set, &h.Flags)
 	f.register(set)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
 		err = cmp.Or(
@@ -45,6 +47,9 @@ func (c *cli) hostCommand() *cobra.Command {
 		}
 		if set.Changed("seed") {
 			h.Seed = &seed
+		}
+		if resume != "" && set.Changed("difficulty") {
+			return usageError{errors.New("A saved run keeps its difficulty. Leave out --difficulty or --resume.")}
 		}
 		if resume != "" {
 			if h.Resume, err = saves.Read(resume); err != nil {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"darkcosmos/internal/command/options"
 	"darkcosmos/internal/command/report"
 	"darkcosmos/internal/game"
 	"darkcosmos/internal/station"
@@ -27,6 +28,8 @@ func (c *cli) probeCommand() *cobra.Command {
 		run    session.Run
 		pilots int
 		record string
+		play   bool
+		flags  game.Flags
 	)
 	cmd := &cobra.Command{Use: "probe", Short: "Print the checksums of a scripted offline run, to compare devices", Args: cobra.NoArgs}
 	set := cmd.Flags()
@@ -34,11 +37,20 @@ func (c *cli) probeCommand() *cobra.Command {
 	set.Uint32Var(&run.Limit, "ticks", 3600, "end the run at this tick; 0 goes on until the boss falls")
 	set.IntVar(&pilots, "pilots", session.Seats, "the number of autopilots")
 	set.StringVar(&record, "record", "", "write a replay to this `file`")
+	set.BoolVar(&play, "play", false, "fly a run that can be lost, with nothing bought, to its end")
+	options.RegisterDifficulty(set, &flags)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		if err := cmp.Or(checkRange("--pilots", pilots, 1, session.Seats), c.checkOutputs(record, "")); err != nil {
 			return err
 		}
-		script, err := game.NewScript(c.options.Content, run.Start.Seed, pilots)
+		newScript := game.NewScript
+		if play {
+			newScript = game.NewPlay
+		}
+		if play && !set.Changed("ticks") {
+			run.Limit = 0
+		}
+		script, err := newScript(c.options.Content, run.Start.Seed, pilots, flags.Difficulty())
 		if err != nil {
 			return err
 		}
@@ -97,12 +109,16 @@ func (c *cli) probe(ctx context.Context, script *game.Script, limit uint32, reco
 	}
 	ended := station.Ended{LevelUps: script.Sim.LevelUps()}
 	ended.Reason, ended.Tick, ended.Checksum = netplay.Finished, tick, row.Checksum
-	if row.End == session.Stopped {
+	text := fmt.Sprintf("Ended at tick %d, with checksum %s.", tick, report.Checksum(row.Checksum))
+	switch row.End {
+	case session.Stopped:
 		ended.Reason = netplay.Left
+	case session.GameOver:
+		ended.Reason, text = netplay.GameOver, text+" The run was lost."
 	}
 	if c.printer.JSON {
 		c.printer.Event(ended)
 	} else {
-		c.printer.Print("ended", fmt.Sprintf("Ended at tick %d, with checksum %s.", tick, report.Checksum(row.Checksum)))
+		c.printer.Print("ended", text)
 	}
 }

@@ -26,6 +26,7 @@ func (c *cli) serveCommand() *cobra.Command {
 	}
 	settings.Register(cmd.Flags())
 	cmd.Flags().Uint64Var(&seed, "seed", 0, "every run's seed (default: random)")
+	options.RegisterDifficulty(cmd.Flags(), &settings.Flags)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
 		if cmd.Flags().Changed("seed") {
 			settings.Seed = &seed

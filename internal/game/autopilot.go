@@ -9,6 +9,8 @@ import (
 type Autopilot struct {
 	// Host makes it answer the portal too, which only the host's requests may.
 	Host bool
+	// Favours marks the upgrades that it takes before any but an evolution.
+	Favours [UpgradeCount]bool
 
 	seat   uint8
 	course fixed.Angle
@@ -39,6 +41,8 @@ func (a *Autopilot) Request(s *Sim) (session.Command, bool) {
 	var w wish
 	switch {
 	case s.end != session.Running:
+	case p.roll != 0 && s.rerollsLeft(p) > 0 && a.appeal(s, p, a.choice(s, p)) < dullOffer:
+		w = wish{KindReroll, p.roll}
 	case p.roll != 0:
 		w = wish{KindPick, p.roll}
 	case a.Host && s.portal == PortalChoosing:
@@ -53,11 +57,33 @@ func (a *Autopilot) Request(s *Sim) (session.Command, bool) {
 	a.asked, a.askedAgo = w, 0
 	switch w.kind {
 	case KindPick:
-		return Pick(a.seat, p.roll, s.bestChoice(p)), true
+		return Pick(a.seat, p.roll, a.choice(s, p)), true
+	case KindReroll:
+		return Reroll(a.seat, p.roll), true
 	case KindPickArena:
 		return PickArena(s.nextArena()), true
 	}
 	return DeployDrones(a.seat), true
+}
+
+// dullOffer is the appeal below which it uses a reroll.
+const dullOffer = 60
+
+func (a *Autopilot) appeal(s *Sim, p *pilot, choice uint8) int32 {
+	u := p.offer[choice]
+	if a.Favours[u] {
+		return s.appealTo(p, u) + 50
+	}
+	return s.appealTo(p, u)
+}
+
+func (a *Autopilot) choice(s *Sim, p *pilot) (best uint8) {
+	for i := range uint8(offerSize) {
+		if a.appeal(s, p, i) > a.appeal(s, p, best) {
+			best = i
+		}
+	}
+	return best
 }
 
 // Input returns the pilot's next input. It always moves and aims. Call it once a frame.
@@ -118,12 +144,23 @@ func (s *Sim) dangerAround(at fixed.Vec) (d danger) {
 		}
 	}
 	if s.boss.Health > 0 {
-		repel(s.boss.At, Boss.Radius(), 240, 900)
+		repel(s.boss.At, s.boss.Kind.Radius(), 240, 900)
+	}
+	for i := range s.zones {
+		switch z := &s.zones[i]; z.Kind {
+		case Meteor, Bomb:
+			if at.Near(z.At, z.Radius+2*ShipRadius) {
+				d.away = d.away.Add(fixed.Polar(at.Sub(z.At).Angle(), 400))
+				d.imminent = d.imminent || z.Ticks-z.Age < 10
+			}
+		case Pulse:
+			d.imminent = d.imminent || z.sweeps(at, pulseReach+2*PulseSpeed)
+		}
 	}
 	return d
 }
 
-// goal pulls towards the most pressing of: a downed friend, the portal, the crew, a gem, an enemy.
+// goal pulls towards the most pressing of: a downed friend, the portal, the crew, a chest, the boss, a gem, an enemy.
 func (a *Autopilot) goal(s *Sim, p *pilot) fixed.Vec {
 	toward := func(at fixed.Vec, weight int32) fixed.Vec { return fixed.Polar(at.Sub(p.at).Angle(), weight) }
 	for i := range s.pilots {
@@ -136,6 +173,9 @@ func (a *Autopilot) goal(s *Sim, p *pilot) fixed.Vec {
 	}
 	if centre, ok := s.othersCentre(Seat(a.seat)); ok && !p.at.Near(centre, 450*unit) {
 		return toward(centre, 110)
+	}
+	if len(s.chests) > 0 {
+		return toward(s.chests[0].At, 130)
 	}
 	if s.boss.Health > 0 && !p.at.Near(s.boss.At, 380*unit) {
 		return toward(s.boss.At, 110)

@@ -1,11 +1,15 @@
 package game
 
 import (
+	"flag"
 	"fmt"
+	"math"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"darkcosmos/internal/game/content"
 	"darkcosmos/session"
@@ -14,17 +18,25 @@ import (
 // longestRun is far more than any fight with the boss takes.
 const longestRun = 20 * minute
 
-func flyToEnd(t testing.TB, c *content.Content, seed, pilots int, setup Setup, flags Flags) *Sim {
-	st := start(uint64(seed), pilots, setup)
-	st.Arena, st.Flags = uint8(seed%len(c.Arenas)), uint32(flags)
-	return flown(t, c, st).runTo(longestRun)
+// flyToEnd flies what "probe --play" does, with other ships and tastes if they are given.
+func flyToEnd(t testing.TB, c *content.Content, seed, pilots int, difficulty Difficulty, setup Setup, favourites ...Upgrade) *Sim {
+	play, err := NewPlay(c, uint64(seed), pilots, difficulty)
+	require.NoError(t, err)
+	sc, err := newScript(c, play.Start, pilots, func(uint8) Setup { return setup })
+	require.NoError(t, err)
+	for _, a := range sc.autopilots {
+		for _, u := range favourites {
+			a.Favours[u] = true
+		}
+	}
+	return sc.runTo(longestRun)
 }
 
 func TestAutopilotSometimesWinsAndSometimesLoses(t *testing.T) {
 	for _, pilots := range []int{1, 4} {
 		ends := map[session.End]int{}
 		for seed := 0; seed < 20 && (ends[session.Finished] == 0 || ends[session.GameOver] == 0); seed++ {
-			ends[flyToEnd(t, content.Default(), seed, pilots, Setup{}, 0).end]++
+			ends[flyToEnd(t, content.Default(), seed, pilots, NormalRun, Setup{}).end]++
 		}
 		assert.Positive(t, ends[session.Finished], "wins of %d", pilots)
 		assert.Positive(t, ends[session.GameOver], "losses of %d", pilots)
@@ -32,34 +44,68 @@ func TestAutopilotSometimesWinsAndSometimesLoses(t *testing.T) {
 	}
 }
 
+var sets = flag.String("set", "", "KEY=VALUE,... for BenchmarkBalance")
+
 // BenchmarkBalance flies one whole run for each of b.N seeds: use -benchtime 100x.
 func BenchmarkBalance(b *testing.B) {
-	bought := Setup{Boosts: [BoostCount]uint8{5, 5, 5, 5}, Unlocked: [WeaponCount]bool{Seeker: true, Lance: true}}
-	for _, profile := range []struct {
-		name  string
-		setup Setup
-		flags Flags
-	}{{"new", Setup{}, 0}, {"striker", Setup{Hull: Striker}, 0}, {"bulwark", Setup{Hull: Bulwark}, 0}, {"bought", bought, 0}, {"hard", bought, Hard}} {
+	c := load(b, strings.FieldsFunc(*sets, func(r rune) bool { return r == ',' })...)
+	cell := func(name string, difficulty Difficulty, setup Setup, favourites ...Upgrade) {
 		for _, pilots := range []int{1, 2, 4} {
-			b.Run(fmt.Sprintf("%s/%d", profile.name, pilots), func(b *testing.B) {
-				var wins, bosses float64
-				var clocks, levels, gold []int32
-				for seed := 0; b.Loop(); seed++ {
-					s := flyToEnd(b, content.Default(), seed, pilots, profile.setup, profile.flags)
-					if s.end == session.Finished {
-						wins++
-					}
-					bosses += float64(min(1, s.bossClock))
-					clocks, levels, gold = append(clocks, s.clock/second), append(levels, s.level), append(gold, s.pilots[0].gold)
+			b.Run(fmt.Sprintf("%s/%d", name, pilots), func(b *testing.B) {
+				var runs []*Sim
+				for seed := 1; b.Loop(); seed++ {
+					runs = append(runs, flyToEnd(b, c, seed, pilots, difficulty, setup, favourites...))
 				}
-				median := func(all []int32) float64 { return float64(slices.Sorted(slices.Values(all))[len(all)/2]) }
-				b.ReportMetric(100*wins/float64(b.N), "%won")
-				b.ReportMetric(100*bosses/float64(b.N), "%met-boss")
-				b.ReportMetric(float64(slices.Min(clocks)), "shortest-s")
-				b.ReportMetric(median(clocks), "median-s")
-				b.ReportMetric(median(levels), "level")
-				b.ReportMetric(median(gold), "gold")
+				reportBalance(b, runs)
 			})
 		}
 	}
+	for difficulty := range DifficultyCount {
+		cell(difficulty.String(), difficulty, Setup{})
+	}
+	cell("Assist", NormalRun, Setup{Assist: true})
+	unlocked := [WeaponCount]bool{Seeker: true, Lance: true}
+	cell("Everything", HardRun, Setup{Boosts: [BoostCount]uint8{5, 5, 5, 5}, Unlocked: unlocked, Feats: AllFeats})
+	for hull := Striker; hull < HullCount; hull++ {
+		cell(hull.String(), NormalRun, Setup{Hull: hull})
+	}
+	for _, r := range Recipes() {
+		cell(r.Evolution.String(), NormalRun, Setup{Unlocked: unlocked}, r.Weapon)
+	}
+}
+
+func reportBalance(b *testing.B, runs []*Sim) {
+	percent := func(unit string, of, where func(*Sim) bool) {
+		var part, whole float64
+		for _, s := range runs {
+			if where(s) {
+				whole++
+				if of(s) {
+					part++
+				}
+			}
+		}
+		b.ReportMetric(math.Round(100*part/max(1, whole)), unit)
+	}
+	median := func(unit string, of func(*Sim) int32) {
+		var all []int32
+		for _, s := range runs {
+			all = append(all, of(s))
+		}
+		slices.Sort(all)
+		b.ReportMetric(float64(all[len(all)/2]), unit)
+	}
+	won, always := func(s *Sim) bool { return s.end == session.Finished }, func(*Sim) bool { return true }
+	percent("%won", won, always)
+	percent("%met-portal", func(s *Sim) bool { return s.portal == PortalPassed }, always)
+	percent("%met-boss", func(s *Sim) bool { return s.bossClock > 0 }, always)
+	for _, boss := range []EnemyKind{Boss, Hive} {
+		percent("%beat-"+boss.String(), won, func(s *Sim) bool { return s.bossClock > 0 && s.boss.Kind == boss })
+	}
+	percent("%beat-guardian", func(s *Sim) bool { return s.felled > 0 }, always)
+	median("seconds", func(s *Sim) int32 { return s.clock / second })
+	median("level", func(s *Sim) int32 { return s.level })
+	median("gold", func(s *Sim) int32 { return s.gold })
+	median("kills", func(s *Sim) int32 { return int32(s.pilots[0].kills) })
+	median("chests", func(s *Sim) int32 { return int32(s.opened) })
 }

@@ -4,6 +4,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+	"unsafe"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -15,14 +16,15 @@ import (
 func TestWhateverHasAPlaceHasATraceBeforeIt(t *testing.T) {
 	for _, sec := range newest().sections {
 		var traced []string
-		for i, at := range sec.traces {
-			next := slices.IndexFunc(sec.fields, func(f field) bool { return f.offset == at-i*traceSize })
+		for _, at := range sec.traces {
+			next := slices.IndexFunc(sec.fields, func(f field) bool { return f.inMemory == at+int(unsafe.Sizeof(trace{})) })
 			require.GreaterOrEqual(t, next, 0, "a trace ends a record of %q", sec.name)
 			assert.Regexp(t, `\.at\.x$`, sec.fields[next].name, "a trace in %q stands before something else", sec.name)
 			traced = append(traced, sec.fields[next].name)
 		}
+		// Effects, zones and chests stay where they are.
 		placed := slices.ContainsFunc(sec.fields, func(f field) bool { return f.name == ".at.x" })
-		if placed && sec.name != "effects" {
+		if placed && !slices.Contains([]string{"effects", "zones", "chests"}, sec.name) {
 			assert.Contains(t, traced, ".at.x", "%s would jump when corrected: put a trace before At", sec.name)
 		}
 	}
@@ -63,7 +65,7 @@ func TestTagsAreDistinctAndLast(t *testing.T) {
 
 func TestAGuessMovesAndFightsAsATickDoes(t *testing.T) {
 	s, row := crowded(t, 1)
-	s.flags = allFlags &^ Hard // nothing spawns
+	s.flags = newest().flags.With(NormalRun) // nothing spawns
 	var guessed Sim
 	guessed.CopyFrom(s)
 	row.Inputs[0].Dash = true

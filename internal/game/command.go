@@ -20,12 +20,30 @@ const (
 	KindCheatSpawn                                  // kind u8, count u16
 	KindCheatGrant                                  // upgrade u8
 	KindCheatSkip                                   // seconds u16
+	KindReroll                                      // roll u32
+	KindAssist                                      // on u8
+	KindCountdown                                   // none
 )
+
+var errOlderRules = errors.New("this run began under older rules, which lack that")
 
 // Pick takes choice number 0, 1 or 2 of the seat's Offer with that Roll.
 func Pick(seat uint8, roll uint32, choice uint8) session.Command {
 	return session.Command{Pilot: seat, Kind: KindPick, Args: wire.Buffer(nil).U32(roll).U8(choice)}
 }
+
+// Reroll trades the seat's Offer with that Roll for another.
+func Reroll(seat uint8, roll uint32) session.Command {
+	return session.Command{Pilot: seat, Kind: KindReroll, Args: wire.Buffer(nil).U32(roll)}
+}
+
+// SetAssist switches the seat's assist, for the rest of the run.
+func SetAssist(seat uint8, on bool) session.Command {
+	return session.Command{Pilot: seat, Kind: KindAssist, Args: wire.Buffer(nil).Bool(on)}
+}
+
+// StartCountdown holds the run for three seconds. Only the host may, and it does when it resumes a saved run.
+func StartCountdown() session.Command { return session.Command{Kind: KindCountdown} }
 
 // DeployDrones sends out the seat's loadout.
 func DeployDrones(seat uint8) session.Command {
@@ -69,8 +87,12 @@ func CheatSkip(seconds uint16) session.Command {
 
 // Validate implements session.Game.
 func (s *Sim) Validate(request session.Command, fromHost bool) error {
-	if k := request.Kind; !fromHost && k != KindPick && k != KindDeployDrones && k != KindLoadout {
-		return errors.New("only the host can do that")
+	switch request.Kind {
+	case KindPick, KindReroll, KindDeployDrones, KindLoadout, KindAssist:
+	default:
+		if !fromHost {
+			return errors.New("only the host can do that")
+		}
 	}
 	_, err := s.plan(request)
 	return err
@@ -88,8 +110,13 @@ func (s *Sim) plan(c session.Command) (act func(), err error) {
 	if c.Kind == session.KindJoin {
 		return s.planJoin(c)
 	}
+	if c.Kind > s.rules.lastKind && c.Kind <= newest().lastKind {
+		return nil, errOlderRules
+	}
 	r := wire.NewReader(c.Args)
 	switch c.Kind {
+	case KindCountdown:
+		act = func() { s.countdown = countdownRows }
 	case KindPickArena:
 		act, err = s.planTravel(r.U8())
 	case KindSetFlags:
@@ -100,7 +127,11 @@ func (s *Sim) plan(c session.Command) (act func(), err error) {
 		if !Cheats {
 			return nil, errors.New("cheats need a build with the dev tag")
 		}
-		act = s.planCheat(c.Kind, r)
+		cheat := s.planCheat(c.Kind, r)
+		act = func() {
+			s.altered = true
+			cheat()
+		}
 	default:
 		act, err = s.planForPilot(Seat(c.Pilot), c.Kind, r)
 	}
@@ -125,7 +156,12 @@ func (s *Sim) planForPilot(seat Seat, kind session.Kind, r *wire.Reader) (func()
 	case KindRoll:
 		return s.planRoll(p)
 	case KindPick:
-		return s.planPick(p, r.U32(), r.Below(offerSize))
+		return s.planPick(seat, r.U32(), r.Below(offerSize))
+	case KindReroll:
+		return s.planReroll(p, r.U32())
+	case KindAssist:
+		on := r.Bool()
+		return func() { p.setup.Assist = on }, nil
 	case KindDeployDrones:
 		return s.planDeploy(p)
 	case KindLoadout:
@@ -143,8 +179,10 @@ func (s *Sim) planForPilot(seat Seat, kind session.Kind, r *wire.Reader) (func()
 
 func (s *Sim) planFlags(flags Flags) (func(), error) {
 	switch {
-	case flags&^allFlags != 0:
+	case flags&^newest().flags != 0:
 		return nil, fmt.Errorf("the flags %#x are unknown", uint32(flags))
+	case flags&^s.rules.flags != 0:
+		return nil, errOlderRules
 	case flags == s.flags:
 		return nil, errors.New("those flags are set already")
 	}
@@ -161,11 +199,11 @@ func (s *Sim) planCheat(kind session.Kind, r *wire.Reader) func() {
 			}
 		}
 	case KindCheatGrant:
-		upgrade := Upgrade(r.Below(uint8(UpgradeCount)))
+		upgrade := Upgrade(r.Below(boundIn(Supplies, s.rules.version)))
 		return func() {
 			for i := range s.pilots {
 				if p := &s.pilots[i]; p.present {
-					s.grant(p, upgrade)
+					s.award(Seat(i), upgrade)
 				}
 			}
 		}

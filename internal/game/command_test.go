@@ -27,11 +27,16 @@ func TestCommandBytes(t *testing.T) {
 
 func TestSetup(t *testing.T) {
 	setup := Setup{Hull: Bulwark, Boosts: [BoostCount]uint8{Cannons: 5}, Unlocked: [WeaponCount]bool{Lance: true}}
-	assert.Equal(t, []byte{1, 2, 0, 5, 0, 0, 0, 0, 0, 0, 1}, setup.Encode())
+	released, err := DecodeSetup([]byte{1, 2, 0, 5, 0, 0, 0, 0, 0, 0, 1})
+	require.NoError(t, err)
+	assert.Equal(t, setup, released)
+	setup.Assist, setup.Feats = true, FeatSet(0).With(Traveller).With(Legend)
+	assert.Equal(t, []byte{2, 2, 0, 5, 0, 0, 0, 0, 0, 0, 1, 1, 2, 8}, setup.Encode())
 	for want, b := range map[string][]byte{
 		"no hull number 3":      Setup{Hull: 3}.Encode(),
 		"Engines is at level 6": Setup{Boosts: [BoostCount]uint8{Engines: 6}}.Encode(),
-		"format 2":              {2},
+		"format 3":              {3},
+		"feats 0x8000":          Setup{Feats: 1 << 15}.Encode(),
 		"cut short":             {1, 0},
 	} {
 		_, err := DecodeSetup(b)
@@ -141,18 +146,20 @@ func TestOffersAreDistinctAndLeaveOutLockedAndFull(t *testing.T) {
 	p.setup.Unlocked[Lance], p.upgrades[Power] = true, MaxLevel
 	world := s.random.world
 	for range 200 {
-		s.drawOffer(p)
+		s.drawOffer(p, nil)
+		require.Less(t, p.offer[0], WeaponCount)
 		require.Len(t, map[Upgrade]bool{p.offer[0]: true, p.offer[1]: true, p.offer[2]: true}, 3)
-		seen[p.offer[0]] = true
+		seen[p.offer[1]] = true
 	}
-	assert.Len(t, seen, int(UpgradeCount)-3)
-	assert.False(t, seen[Seeker] || seen[Power] || seen[Supplies])
+	assert.Len(t, seen, int(Supplies)-2)
+	assert.False(t, seen[Seeker] || seen[Power] || seen[Supplies] || seen[Tripwire] || seen[Lifeline])
 	assert.Equal(t, world, s.random.world, "rolls have a stream of their own")
 
 	for u := range Reactor {
 		p.upgrades[u] = MaxLevel
 	}
-	s.drawOffer(p)
+	s.tun.Evolutions = [WeaponCount]content.Evolution{}
+	s.drawOffer(p, nil)
 	assert.Equal(t, [offerSize]Upgrade{Reactor, Supplies, Supplies}, p.offer)
 }
 

@@ -23,12 +23,16 @@ func (s *Sim) planDeploy(p *pilot) (func(), error) {
 		return nil, fmt.Errorf("the drones are ready in %d s", seconds(p.droneWait))
 	}
 	return func() {
-		p.droneLeft, p.droneWait = s.tun.Drone.Seconds*second, s.tun.Drone.RechargeSeconds*second
+		p.droneLeft, p.droneWait = s.escortTicks(p), s.tun.Drone.RechargeSeconds*second
 		p.orbit = s.random.drones.Angle()
 		for i := range p.droneReload {
 			p.droneReload[i] = s.random.drones.Below(s.tun.Drone.GunnerIntervalTicks)
 		}
 	}, nil
+}
+
+func (s *Sim) escortTicks(p *pilot) int32 {
+	return fixed.Percent(s.tun.Drone.Seconds*second, 100+p.reward(GiantSlayer, longerEscortPercent))
 }
 
 // seconds rounds ticks up.

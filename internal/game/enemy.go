@@ -59,7 +59,7 @@ func (l *lures) toShip(at fixed.Vec) (way fixed.Vec) {
 func within(way fixed.Vec, units int32) bool { return way.Near(fixed.Vec{}, units*unit) }
 
 func (s *Sim) enemySpeed(speed int32) int32 {
-	return fixed.Percent(perTick(speed), s.tun.Enemy.SpeedPercent)
+	return s.byDifficulty(fixed.Percent(perTick(speed), s.tun.Enemy.SpeedPercent), 100, 100+s.tun.Hard.FasterPercent)
 }
 
 func (s *Sim) moveEnemies() {
@@ -94,6 +94,10 @@ func (s *Sim) moveEnemies() {
 				course -= fixed.Quarter
 			}
 		}
+		if e.reeling > 0 {
+			course, speed = way.Angle()+fixed.Half, int32(e.reeling)*reelSlowing
+			e.reeling--
+		}
 		advance(ground, e, course, speed)
 	}
 }
@@ -120,7 +124,7 @@ func advance(ground *terrain, e *Enemy, course fixed.Angle, speed int32) {
 func (s *Sim) snipe(e *Enemy) {
 	if t := &s.tun.Shooter; e.timer == 0 {
 		e.timer = t.IntervalTicks
-		s.launch(Shot{At: e.At, damage: s.enemyDamage(Shooter), Kind: Plasma}, e.Heading, perTick(t.ShotSpeed), 2*t.Range*unit)
+		s.launch(Shot{At: e.At, damage: s.enemyDamage(e), Kind: Plasma}, e.Heading, perTick(t.ShotSpeed), 2*t.Range*unit)
 	}
 }
 
@@ -165,7 +169,7 @@ func (s *Sim) healEnemies() {
 		}
 		healer.timer = t.IntervalTicks
 		for _, e := range s.touching(healer.At, t.Range*unit, maxPatients) {
-			if e.Kind != Healer && e.Kind != Boss {
+			if e.Kind != Healer && !e.Kind.Large() {
 				e.Health += min(e.MaxHealth-e.Health, fixed.Percent(e.MaxHealth, t.HealPercent))
 			}
 		}
@@ -173,20 +177,16 @@ func (s *Sim) healEnemies() {
 	}
 }
 
-// enemyDamage is what one hit of that kind does in this wave.
-func (s *Sim) enemyDamage(kind EnemyKind) int32 {
-	if kind == Boss {
-		return s.ifHard(s.tun.Boss.Damage, s.tun.Hard.DamagePercent)
+// enemyDamage is what one of its hits does in this wave.
+func (s *Sim) enemyDamage(e *Enemy) int32 {
+	if e.Kind.Large() {
+		return s.bossDamage(s.tun.Boss.Damage)
 	}
-	damage := fixed.Percent(s.tun.Enemies[kind].Damage, 100+s.wavesPast()*s.tun.Wave.DamagePercent)
-	return s.ifHard(damage, s.tun.Hard.DamagePercent)
-}
-
-func (s *Sim) ifHard(n, percent int32) int32 {
-	if s.flags&Hard != 0 {
-		return fixed.Percent(n, percent)
+	damage := s.grown(s.tun.Enemies[e.Kind].Damage, s.tun.Wave.DamagePercent, s.tun.Late.DamagePercent)
+	if e.Elite {
+		damage = fixed.Percent(damage, s.tun.Elite.DamagePercent)
 	}
-	return n
+	return s.damageByDifficulty(damage)
 }
 
 func (s *Sim) buryEnemies() {
@@ -200,8 +200,11 @@ func (s *Sim) buryEnemies() {
 		s.drop(Gem{trace: e.trace, At: e.At, Value: s.tun.Enemies[e.Kind].Experience})
 		// Gold goes to everyone, so a larger crew's many kills each drop it less often.
 		odds := s.forCrew(10000, s.tun.Wave.CrewPercent)
-		if s.random.world.Below(odds) < s.ifHard(100*s.tun.Enemy.GoldPercent, s.tun.Hard.GoldPercent) {
+		if s.random.world.Below(odds) < s.byDifficulty(100*s.tun.Enemy.GoldPercent, 100, s.tun.Hard.GoldPercent) {
 			s.drop(Gem{At: e.At.Add(fixed.Polar(e.Heading, 12*unit)), Value: 1, Gold: true})
+		}
+		if e.Elite {
+			s.dropChest(e.At)
 		}
 		last := len(s.enemies) - 1
 		s.enemies[i], s.enemies = s.enemies[last], s.enemies[:last]

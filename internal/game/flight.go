@@ -60,6 +60,7 @@ func (s *Sim) fly(p *pilot, in session.Input, anchor fixed.Vec, held bool) {
 	if in.Moving {
 		wish = fixed.Polar(sh.course, speed)
 	}
+	wish = wish.Add(s.Current())
 	slack := s.tun.Tether.Range * unit
 	if sh.tethered = held && !sh.at.Near(anchor, slack); sh.tethered {
 		home := anchor.Sub(sh.at)

@@ -30,6 +30,8 @@ func exercise(s *Sim, rows int) {
 	s.Portal()
 	s.Boss()
 	s.Level()
+	s.Schedule()
+	s.Feats(0)
 	s.run(1)
 	for range rows {
 		sc.Next()
@@ -58,7 +60,7 @@ func TestNoAcceptedExtremePanics(t *testing.T) {
 		for _, f := range sec.fields {
 			for _, value := range []uint32{0, 1, 3, math.MaxInt32, 1 << 31, math.MaxUint32} {
 				s.CopyFrom(from)
-				copy(sec.memory(&s.state)[f.offset:][:f.size], wire.Buffer(nil).U32(value))
+				copy(sec.memory(&s.state)[f.inMemory:][:f.size], wire.Buffer(nil).U32(value))
 				if s.Restore(s.AppendState(nil)) == nil {
 					require.NotPanics(t, func() { exercise(&s, 5) }, "%s = %d", sec.fieldName(0, f), value)
 				}
@@ -71,8 +73,8 @@ func everyCommand(seat uint8) []session.Command {
 	return []session.Command{
 		session.Join(seat, *scriptPilot(seat)), bySession(seat, session.KindLeave), bySession(seat, session.KindPark),
 		bySession(seat, session.KindUnpark), bySession(seat, KindRoll), Pick(seat, 1, 2), DeployDrones(seat),
-		Loadout(seat, [DroneSlots]DroneKind{Medic}), PickArena(seat), SetFlags(Flags(seat) * 21), Patch("hull.scout.health", 5),
-		CheatSpawn(Healer, 3), CheatGrant(Lance), CheatSkip(2),
+		Loadout(seat, [DroneSlots]DroneKind{Medic}), PickArena(seat), SetFlags(Flags(seat) * 37), Patch("hull.scout.health", 5),
+		CheatSpawn(Healer, 3), CheatGrant(Lance), CheatSkip(2), Reroll(seat, 1), SetAssist(seat, true), StartCountdown(),
 	}
 }
 
@@ -101,7 +103,7 @@ func FuzzCommand(f *testing.F) {
 func FuzzDecodeSetup(f *testing.F) {
 	f.Add(scriptPilot(2).Setup)
 	f.Fuzz(func(t *testing.T, b []byte) {
-		if setup, err := DecodeSetup(b); err == nil && len(b) > 0 {
+		if setup, err := DecodeSetup(b); err == nil && len(b) > 0 && b[0] == setupFormat {
 			require.Equal(t, b, setup.Encode())
 		}
 	})

@@ -34,6 +34,7 @@ func (s *Sim) drop(gem Gem) {
 
 func (s *Sim) magnetReach(p *pilot) int32 {
 	extra := p.level(Magnet)*s.tun.Upgrade.MagnetPercent + p.boost(Tractor)*s.tun.Boost.TractorPercent
+	extra += p.assisted(s.tun.Assist.MagnetPercent)
 	return max(ShipRadius, fixed.Percent(s.tun.Pilot.MagnetRange*unit, 100+extra))
 }
 

@@ -64,7 +64,7 @@ func separate(t *terrain, a, b *Enemy) {
 // of them. The list is good until the next call.
 func (s *Sim) touching(at fixed.Vec, radius int32, limit int) []*Enemy {
 	found, g := s.found[:0], &s.grid
-	if s.boss.Health > 0 && at.Near(s.boss.At, radius+Boss.Radius()) {
+	if s.boss.Health > 0 && at.Near(s.boss.At, radius+s.boss.Kind.Radius()) {
 		found = append(found, &s.boss)
 	}
 	reach := radius + maxRadius + 2*jostle
@@ -88,8 +88,8 @@ func (s *Sim) touching(at fixed.Vec, radius int32, limit int) []*Enemy {
 func (s *Sim) nearest(at fixed.Vec, reach int32) *Enemy {
 	var best *Enemy
 	least := int64(reach) * int64(reach)
-	if s.boss.Health > 0 && at.Near(s.boss.At, reach+Boss.Radius()) {
-		gap := int64(max(0, s.boss.At.Sub(at).Len()-Boss.Radius()))
+	if s.boss.Health > 0 && at.Near(s.boss.At, reach+s.boss.Kind.Radius()) {
+		gap := int64(max(0, s.boss.At.Sub(at).Len()-s.boss.Kind.Radius()))
 		best, least = &s.boss, gap*gap
 	}
 	for i := range s.enemies {

@@ -29,7 +29,7 @@ func load(t testing.TB, sets ...string) *content.Content {
 // flown returns a run of autopilots with none of a Script's cues.
 func flown(t testing.TB, c *content.Content, st session.Start) *Script {
 	t.Helper()
-	sc, err := NewScript(c, st.Seed, 1)
+	sc, err := NewScript(c, st.Seed, 1, NormalRun)
 	require.NoError(t, err)
 	sc.cues = nil
 	sc.Sim, err = New(c, st)
@@ -43,10 +43,11 @@ func (sc *Script) runTo(tick uint32) *Sim {
 	return sc.Sim
 }
 
-// quiet returns a run with no waves, one far rock, and unarmed pilots who can be hurt at once.
+// quiet returns a run with no waves, no hazard, one far rock, and unarmed pilots who can be hurt at once.
 func quiet(t testing.TB, pilots int, sets ...string) *Sim {
 	t.Helper()
-	base := []string{"wave.first_per_minute=0", "wave.more_per_minute=0", "wave.rush=0", "arena.belt.rocks=[[200,200,100]]"}
+	base := []string{"wave.first_per_minute=0", "wave.more_per_minute=0", "wave.rush=0", "arena.belt.rocks=[[200,200,100]]",
+		"arena.belt.hazard=none", "boss.hive_percent=0"}
 	s, err := New(load(t, append(base, sets...)...), start(1, pilots, Setup{}))
 	require.NoError(t, err)
 	for i := range s.pilots {

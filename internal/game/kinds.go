@@ -27,7 +27,7 @@ func (h Hull) String() string { return hullLabels[h].name }
 // Description is a sentence for a menu.
 func (h Hull) Description() string { return hullLabels[h].description }
 
-// Upgrade is something that a level-up offers: a weapon, or a passive.
+// Upgrade is something that a level-up offers: a weapon, a passive or an evolution.
 type Upgrade uint8
 
 // The weapons come first, in the order of content.Tunables.Weapons.
@@ -46,6 +46,15 @@ const (
 	Reactor
 	// Supplies fills an offer when fewer than three others are left. It has no levels.
 	Supplies
+	// Tripwire and Lifeline are offered only in a crew.
+	Tripwire
+	Lifeline
+	// The evolutions are in the order of their weapons.
+	Ricochet
+	Minelayer
+	Repulsor
+	Singularity
+	Lighthouse
 	UpgradeCount
 
 	// WeaponCount is the number of upgrades that are weapons.
@@ -69,6 +78,24 @@ var upgradeLabels = [UpgradeCount]label{
 	{"Repair", "Your ship mends itself."},
 	{"Reactor", "Dash and decoy recharge sooner."},
 	{"Supplies", "Full health and some gold."},
+	{"Tripwire", "A wire to each friend near you burns what crosses it."},
+	{"Lifeline", "Friends near you are mended."},
+	{"Ricochet", "Your bolts bounce from enemy to enemy."},
+	{"Minelayer", "You leave a trail of mines as you fly."},
+	{"Repulsor", "Your Nova hurls enemies back and wipes out their shots."},
+	{"Singularity", "Your missiles open whirlpools that swallow a crowd."},
+	{"Lighthouse", "Two more beams sweep around your ship without end."},
+}
+
+// TopLevel is the highest level that it can reach: 1 for an evolution, and 0 for Supplies.
+func (u Upgrade) TopLevel() uint8 {
+	switch {
+	case u == Supplies:
+		return 0
+	case u >= Ricochet:
+		return 1
+	}
+	return MaxLevel
 }
 
 func (u Upgrade) String() string { return upgradeLabels[u].name }
@@ -128,20 +155,30 @@ func (k DroneKind) Description() string { return droneLabels[k].description }
 // EnemyKind is a kind of enemy.
 type EnemyKind uint8
 
-// The enemies of the waves, in the order of content.Tunables.Enemies, and then the boss.
+// The enemies of the waves, in the order of content.Tunables.Enemies, then the two bosses and the guardians.
 const (
 	Chaser EnemyKind = iota
 	Shooter
 	Tackler
 	Suppressor
 	Healer
+	// Boss is the Devourer, and the number of kinds in the waves.
 	Boss
+	Hive
+	Ram
+	Sentry
+	Weaver
 	EnemyKindCount
 )
 
-var enemyNames = [EnemyKindCount]string{"Chaser", "Shooter", "Tackler", "Suppressor", "Healer", "Devourer"}
+var enemyNames = [EnemyKindCount]string{
+	"Chaser", "Shooter", "Tackler", "Suppressor", "Healer", "Devourer", "Hive", "Ram", "Sentry", "Weaver",
+}
 
 func (k EnemyKind) String() string { return enemyNames[k] }
+
+// Large reports whether it is a boss or a guardian.
+func (k EnemyKind) Large() bool { return k >= Boss }
 
 // Flags are a run's switches, as in session.Start.Flags. The zero value is the ordinary game.
 type Flags uint32
@@ -154,8 +191,8 @@ const (
 	NoTacklers
 	NoSuppressors
 	NoHealers
-
-	allFlags = NoHealers<<1 - 1
+	// Easy yields to Hard, if both are set.
+	Easy
 )
 
 // Switch is one flag as a menu shows it.
@@ -164,7 +201,7 @@ type Switch struct {
 	Name string
 }
 
-// Switches lists every flag.
+// Switches lists every flag but Easy, which Flags.With sets.
 func Switches() []Switch {
 	return []Switch{
 		{Hard, "Hard mode"}, {NoChasers, "No chasers"}, {NoShooters, "No shooters"},

@@ -3,7 +3,6 @@ package game
 import (
 	"fmt"
 	"reflect"
-	"slices"
 	"strconv"
 	"strings"
 	"unsafe"
@@ -11,12 +10,13 @@ import (
 	"darkcosmos/internal/codec/wire"
 )
 
-// layout lists the fields of one of the state's types, as found by reflection.
+// layout lists the fields of one of the state's types that a version of the rules stores, as found by reflection.
 type layout struct {
+	version uint16
 	// size is that of a stored record, and the fields' offsets are within that.
 	size   int
 	fields []field
-	// stride is its size in memory, where it has traces at those offsets. stored are the spans around them.
+	// stride is its size in memory, where it has traces at those offsets. stored are the spans of its fields there.
 	stride int
 	traces []int
 	stored []span
@@ -29,56 +29,65 @@ type span struct{ from, to int }
 type field struct {
 	name         string
 	offset, size int
+	inMemory     int // its offset there
 	kind         reflect.Kind
 	bound        uint8 // 0 for any value
 }
 
-const traceSize = int(unsafe.Sizeof(trace{}))
-
-func layoutOf[T any]() *layout {
+func layoutOf[T any](version uint16) *layout {
 	t := reflect.TypeFor[T]()
-	l := &layout{stride: int(t.Size())}
+	l := &layout{version: version, stride: int(t.Size())}
 	l.add(t, "", 0)
-	l.size = l.stride - len(l.traces)*traceSize
-	from := 0
-	for _, to := range append(slices.Clone(l.traces), l.stride) {
-		if from < to {
-			l.stored = append(l.stored, span{from, to})
-		}
-		from = to + traceSize
-	}
 	return l
 }
 
 func (l *layout) add(t reflect.Type, name string, offset int) {
-	if t == reflect.TypeFor[trace]() {
+	switch {
+	case t == reflect.TypeFor[trace]():
 		l.traces = append(l.traces, offset)
-		return
-	}
-	switch t.Kind() {
-	case reflect.Struct:
-		for i := range t.NumField() {
-			f, inner := t.Field(i), name
-			if !f.Anonymous {
-				inner += "." + strings.ToLower(f.Name[:1]) + f.Name[1:]
-			}
-			l.add(f.Type, inner, offset+int(f.Offset))
+	case t.Kind() == reflect.Struct:
+		for f := range t.Fields() {
+			l.addMember(f, name, offset+int(f.Offset))
 		}
-	case reflect.Array:
+	case t.Kind() == reflect.Array:
 		for i := range t.Len() {
 			l.add(t.Elem(), fmt.Sprintf("%s[%d]", name, i), offset+i*int(t.Elem().Size()))
 		}
 	default:
-		f := field{name: name, offset: offset - len(l.traces)*traceSize, size: int(t.Size()), kind: t.Kind()}
-		if enum, ok := reflect.Zero(t).Interface().(bounded); ok {
-			f.bound = enum.bound()
-		} else if f.kind == reflect.Bool {
-			f.bound = 2
-		}
-		l.fields = append(l.fields, f)
-		if f.bound > 0 {
-			l.enums = append(l.enums, f)
-		}
+		l.addField(t, name, offset)
+	}
+}
+
+// addMember leaves out a member that is newer than the layout's version, or the part of an array that is.
+func (l *layout) addMember(f reflect.StructField, name string, offset int) {
+	if !f.Anonymous {
+		name += "." + strings.ToLower(f.Name[:1]) + f.Name[1:]
+	}
+	since, _ := strconv.Atoi(f.Tag.Get("since")) // 0 without the tag
+	before, _ := strconv.Atoi(f.Tag.Get("before"))
+	switch {
+	case since <= int(l.version):
+		l.add(f.Type, name, offset)
+	case before > 0:
+		l.add(reflect.ArrayOf(before, f.Type.Elem()), name, offset)
+	}
+}
+
+func (l *layout) addField(t reflect.Type, name string, offset int) {
+	f := field{name: name, offset: l.size, inMemory: offset, size: int(t.Size()), kind: t.Kind()}
+	if enum, ok := reflect.Zero(t).Interface().(bounded); ok {
+		f.bound = boundIn(enum, l.version)
+	} else if f.kind == reflect.Bool {
+		f.bound = 2
+	}
+	l.size, l.fields = l.size+f.size, append(l.fields, f)
+	if f.bound > 0 {
+		l.enums = append(l.enums, f)
+	}
+	if last := len(l.stored) - 1; last >= 0 && l.stored[last].to == offset {
+		l.stored[last].to += f.size
+	} else {
+		l.stored = append(l.stored, span{offset, offset + f.size})
 	}
 }
 

@@ -3,6 +3,7 @@ package game
 import (
 	"errors"
 	"fmt"
+	"slices"
 )
 
 const (
@@ -50,41 +51,108 @@ func (s *Sim) planRoll(p *pilot) (func(), error) {
 	if p.owed == 0 || p.roll != 0 {
 		return nil, errors.New("no roll is due")
 	}
+	return func() { s.roll(p, nil) }, nil
+}
+
+func (s *Sim) roll(p *pilot, shunned []Upgrade) {
+	s.rolls = max(1, s.rolls+1)
+	p.roll, p.waited = s.rolls, 0
+	s.drawOffer(p, shunned)
+}
+
+var errSettled = errors.New("that level-up is settled already")
+
+func (s *Sim) rerollsLeft(p *pilot) int32 {
+	return max(0, s.tun.Run.Rerolls+p.reward(FirstFlight, 1)+p.reward(Arsenal, 1)-int32(p.rerolled))
+}
+
+func (s *Sim) planReroll(p *pilot, roll uint32) (func(), error) {
+	switch {
+	case p.roll == 0 || p.roll != roll:
+		return nil, errSettled
+	case s.rerollsLeft(p) == 0:
+		return nil, errors.New("there are no rerolls left")
+	}
 	return func() {
-		s.rolls = max(1, s.rolls+1)
-		p.roll, p.waited = s.rolls, 0
-		s.drawOffer(p)
+		p.rerolled++
+		seen := p.offer
+		s.roll(p, seen[:])
 	}, nil
 }
 
-func (s *Sim) drawOffer(p *pilot) {
-	var pool [Supplies]Upgrade
-	var n int32
-	for u := range Supplies {
-		if p.upgrades[u] < MaxLevel && !p.setup.Locked(u) {
-			pool[n] = u
-			n++
+// available reports whether a level-up may offer the pilot that weapon or passive.
+func (s *Sim) available(p *pilot, u Upgrade) bool {
+	switch {
+	case p.upgrades[u] >= u.TopLevel():
+		return false
+	case u == Tripwire:
+		return s.tun.Upgrade.TripwireDamage > 0 && s.present() > 1
+	case u == Lifeline:
+		return s.tun.Upgrade.LifelinePerMinute > 0 && s.present() > 1
+	}
+	return !p.setup.Locked(u)
+}
+
+// drawOffer puts first an evolution that is due, or else a weapon. It takes the shunned only for want of others.
+func (s *Sim) drawOffer(p *pilot, shunned []Upgrade) {
+	var room [2][UpgradeCount]Upgrade
+	pool, spare, weapons := room[0][:0], room[1][:0], 0
+	for u := range Ricochet {
+		switch {
+		case !s.available(p, u):
+		case slices.Contains(shunned, u):
+			spare = append(spare, u)
+		default:
+			pool = append(pool, u)
+			if u < WeaponCount {
+				weapons++
+			}
 		}
 	}
+	evolution, due := s.dueEvolution(p)
 	for i := range p.offer {
-		p.offer[i] = Supplies
-		if n > 0 {
-			drawn := s.random.upgrades.Below(n)
-			n--
-			p.offer[i], pool[drawn] = pool[drawn], pool[n]
+		if len(pool) == 0 {
+			pool, spare = spare, nil
+		}
+		switch {
+		case i == 0 && due:
+			p.offer[i] = evolution
+		case i == 0 && weapons > 0 && s.rules.offersWeapon:
+			p.offer[i], pool = s.drawFrom(pool, weapons)
+		case len(pool) > 0:
+			p.offer[i], pool = s.drawFrom(pool, len(pool))
+		default:
+			p.offer[i] = Supplies
 		}
 	}
 }
 
-func (s *Sim) planPick(p *pilot, roll uint32, choice uint8) (func(), error) {
+// drawFrom takes one of the first n out of a pool.
+func (s *Sim) drawFrom(pool []Upgrade, n int) (drawn Upgrade, rest []Upgrade) {
+	i, last := s.random.upgrades.Below(int32(n)), len(pool)-1
+	drawn, pool[i] = pool[i], pool[last]
+	return drawn, pool[:last]
+}
+
+func (s *Sim) planPick(seat Seat, roll uint32, choice uint8) (func(), error) {
+	p := &s.pilots[seat]
 	if p.roll == 0 || p.roll != roll {
-		return nil, errors.New("that level-up is settled already")
+		return nil, errSettled
 	}
 	return func() {
-		s.grant(p, p.offer[choice])
+		s.award(seat, p.offer[choice])
 		p.owed, p.roll, p.waited = p.owed-1, 0, 0
 		s.tally.LevelUps++
 	}, nil
+}
+
+// award is a grant that is seen.
+func (s *Sim) award(seat Seat, u Upgrade) {
+	p := &s.pilots[seat]
+	s.grant(p, u)
+	if u >= Ricochet {
+		s.show(Effect{Kind: Evolved, At: p.at, Size: 8 * ShipRadius, Seat: seat})
+	}
 }
 
 func (s *Sim) grant(p *pilot, u Upgrade) {
@@ -92,7 +160,7 @@ func (s *Sim) grant(p *pilot, u Upgrade) {
 	if u == Supplies {
 		heal = 0
 		s.giveGold(s.tun.Upgrade.SuppliesGold)
-	} else if p.upgrades[u] < MaxLevel {
+	} else if p.upgrades[u] < u.TopLevel() {
 		p.upgrades[u]++
 	}
 	if full := s.maxHealth(p); p.health > 0 {
@@ -104,21 +172,29 @@ func (s *Sim) grant(p *pilot, u Upgrade) {
 var appeal = [UpgradeCount]int32{
 	Blaster: 80, Scatter: 70, Nova: 75, Seeker: 78, Lance: 76,
 	Power: 66, RapidFire: 68, Thrusters: 30, Plating: 50, Magnet: 40, Repair: 55, Reactor: 20,
+	Tripwire: 58, Lifeline: 52, Ricochet: 200, Minelayer: 200, Repulsor: 200, Singularity: 200, Lighthouse: 200,
+}
+
+// appealTo is how much the autopilot wants an upgrade for that pilot.
+func (s *Sim) appealTo(p *pilot, u Upgrade) int32 {
+	score := appeal[u] - 3*p.level(u)
+	if (u == Repair || u == Plating) && p.health > 0 && 2*p.health < s.maxHealth(p) {
+		score += 40
+	}
+	if r, ok := s.recipeWith(u); ok && u == r.Passive && p.level(u) == 0 && p.level(r.Weapon) >= MaxLevel-1 {
+		score += 60
+	}
+	return score
 }
 
 // bestChoice is the autopilot's pick, which the host also makes for a pilot who does not.
-func (s *Sim) bestChoice(p *pilot) uint8 {
-	best, most := 0, int32(-1)
+func (s *Sim) bestChoice(p *pilot) (best uint8) {
 	for i, u := range p.offer {
-		score := appeal[u] - 3*p.level(u)
-		if (u == Repair || u == Plating) && p.health > 0 && 2*p.health < s.maxHealth(p) {
-			score += 40
-		}
-		if score > most {
-			best, most = i, score
+		if s.appealTo(p, u) > s.appealTo(p, p.offer[best]) {
+			best = uint8(i)
 		}
 	}
-	return uint8(best)
+	return best
 }
 
 // gain words what taking an upgrade to that level gives.
@@ -139,6 +215,12 @@ func (s *Sim) gain(u Upgrade, level int32) string {
 		return fmt.Sprintf("+%d health a minute", t.RepairPerMinute)
 	case Reactor:
 		return fmt.Sprintf("+%d%% recharge rate", t.ReactorPercent)
+	case Tripwire:
+		return fmt.Sprintf("+%d damage a second", t.TripwireDamage*second/tripwireTicks)
+	case Lifeline:
+		return fmt.Sprintf("+%d health a minute", t.LifelinePerMinute)
+	case Ricochet, Minelayer, Repulsor, Singularity, Lighthouse:
+		return (u - Ricochet).String() + " evolves"
 	case Supplies:
 		return fmt.Sprintf("+%d gold", t.SuppliesGold)
 	}

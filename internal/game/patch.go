@@ -21,10 +21,14 @@ func (s *Sim) planPatch(name string, value int32) (func(), error) {
 	if err == nil {
 		err = key.Check(int64(value))
 	}
+	if err == nil && key.Since > s.rules.edition {
+		err = errOlderRules
+	}
 	if err != nil {
 		return nil, err
 	}
 	return func() {
+		s.altered = true
 		change := patch{patchKey(name), value}
 		if i, found := findPatch(s.patches, change.key); found {
 			s.patches[i] = change
@@ -41,13 +45,13 @@ func (s *Sim) planPatch(name string, value int32) (func(), error) {
 
 // applyPatches works out the tunables of a restored state.
 func (s *Sim) applyPatches() error {
-	s.tun = s.content.Tunables
+	s.tun = s.content.AsOf(s.rules.edition)
 	if len(s.patches) == 0 {
 		return nil
 	}
 	applied := 0
 	for _, key := range content.Keys() {
-		if i, found := findPatch(s.patches, patchKey(key.Name)); found {
+		if i, found := findPatch(s.patches, patchKey(key.Name)); found && key.Since <= s.rules.edition {
 			if err := key.Set(&s.tun, int64(s.patches[i].value)); err != nil {
 				return err
 			}

@@ -20,6 +20,14 @@ func (p *pilot) level(u Upgrade) int32 { return int32(p.upgrades[u]) }
 
 func (p *pilot) boost(b Boost) int32 { return int32(p.setup.Boosts[b]) }
 
+// assisted returns n for a pilot with the assist, and otherwise 0.
+func (p *pilot) assisted(n int32) int32 {
+	if p.setup.Assist {
+		return n
+	}
+	return 0
+}
+
 func (s *Sim) flying() (n int32) {
 	for i := range s.pilots {
 		if s.pilots[i].flying() {
@@ -79,12 +87,15 @@ func (s *Sim) besideFriend(seat Seat, otherwise fixed.Vec) fixed.Vec {
 // picked. So someone who leaves and joins again, in any seat, never has less gold than before.
 func (s *Sim) join(seat Seat, name string, setup Setup, at fixed.Vec) {
 	p := &s.pilots[seat]
+	if !s.rules.extras {
+		setup.Assist, setup.Feats = false, 0
+	}
 	*p = pilot{present: true, gold: s.gold, setup: setup, loadout: [DroneSlots]DroneKind{Gunner, Guard, Medic}}
 	p.heading, p.course = 3*fixed.Quarter, 3*fixed.Quarter
-	p.upgrades[firstWeapon[setup.Hull]] = 1
+	p.upgrades[firstWeapon[setup.Hull]] = uint8(1 + p.reward(Gatecrasher, 1))
 	s.names[seat] = plaintext.Clip(name, plaintext.MaxName)
-	for range s.level - 1 {
-		s.drawOffer(p)
+	for range s.level - 1 + int32(min(s.opened, maxCrewLevel)) {
+		s.drawOffer(p, nil)
 		if u := p.offer[s.bestChoice(p)]; u != Supplies {
 			s.grant(p, u)
 		}
@@ -105,7 +116,7 @@ func (s *Sim) spawnShip(seat Seat, wanted fixed.Vec) {
 func (s *Sim) leave(seat Seat) {
 	p := &s.pilots[seat]
 	s.show(Effect{Kind: Warp, At: p.at, Size: 4 * ShipRadius, Seat: seat})
-	*p = pilot{gold: p.gold, kills: p.kills, setup: p.setup, upgrades: p.upgrades}
+	*p = pilot{gold: p.gold, kills: p.kills, setup: p.setup, upgrades: p.upgrades, score: p.score}
 }
 
 func (p *pilot) halt() {
@@ -132,10 +143,11 @@ func (s *Sim) unpark(seat Seat) {
 // stepPilot runs everything of a pilot's but its movement.
 func (s *Sim) stepPilot(seat Seat, in session.Input) {
 	p := &s.pilots[seat]
-	p.sting = max(0, p.sting-1)
+	p.sting, p.prizeLeft = max(0, p.sting-1), max(p.prizeLeft, 1)-1
 	if !p.present || p.parked {
 		return
 	}
+	s.useRewards(seat)
 	p.decoyLeft, p.decoyWait = max(0, p.decoyLeft-1), max(0, p.decoyWait-1)
 	if p.downed() {
 		s.awaitRescue(seat)
@@ -145,11 +157,13 @@ func (s *Sim) stepPilot(seat Seat, in session.Input) {
 	if in.Decoy && p.decoyWait == 0 {
 		p.decoyAt, p.decoyLeft, p.decoyWait = p.at, s.tun.Decoy.Ticks, s.recharge(p, s.tun.Decoy.RechargeTicks)
 	}
-	s.mend(p, p.level(Repair)*s.tun.Upgrade.RepairPerMinute)
+	s.mend(p, p.level(Repair)*s.tun.Upgrade.RepairPerMinute+p.assisted(s.tun.Assist.RepairPerMinute))
 	s.stepDrones(seat)
 	s.fireWeapons(seat)
+	s.stepEvolutions(seat)
+	s.helpCrew(seat)
 	if touched := s.touching(p.at, ShipRadius, 1); len(touched) > 0 {
-		s.hurt(seat, s.enemyDamage(touched[0].Kind))
+		s.hurt(seat, s.enemyDamage(touched[0]))
 	}
 }
 
@@ -160,32 +174,53 @@ func (s *Sim) mend(p *pilot, perMinute int32) {
 	}
 }
 
+// heal gives a ship that is not down that share of its full health.
+func (s *Sim) heal(p *pilot, percent int32) {
+	if full := s.maxHealth(p); p.health > 0 {
+		p.health = min(full, p.health+fixed.Percent(full, percent))
+	}
+}
+
 func (s *Sim) hurt(seat Seat, damage int32) {
 	p := &s.pilots[seat]
 	if damage <= 0 || p.mercy > 0 || p.dashLeft > 0 || s.tun.Pilot.Invulnerable {
 		return
 	}
+	damage = s.forCrew(damage, s.tun.Crew.DamagePercent)
+	damage -= fixed.Percent(damage, p.assisted(s.tun.Assist.ShieldPercent))
 	p.health, p.mercy, p.sting = max(s.guess.leastHealth(), p.health-damage), s.tun.Pilot.MercyTicks, EffectTicks
+	s.answerHit(seat)
 	if p.health == 0 {
+		p.score.Downs++
 		p.halt()
 		p.revival, p.droneLeft = 0, 0
 		s.show(Effect{Kind: Explosion, At: p.at, Size: 4 * ShipRadius})
 	}
 }
 
+// selfRescue is how many times longer an assisted pilot takes to rise with no friend near.
+const selfRescue = 4
+
 // awaitRescue counts the time that a friend stays near, and loses it again while none does.
 func (s *Sim) awaitRescue(seat Seat) {
 	p := &s.pilots[seat]
 	gain := int32(-1)
-	for i := range s.pilots {
-		if friend := &s.pilots[i]; friend.flying() && friend.at.Near(p.at, s.tun.Pilot.ReviveRange*unit) {
-			gain = 1
-		}
+	if p.setup.Assist {
+		gain = s.clock % selfRescue / (selfRescue - 1)
 	}
-	if p.revival = max(0, p.revival+gain); p.revival >= s.tun.Pilot.ReviveTicks && !s.guess.on {
-		s.revive(p)
-		s.show(Effect{Kind: Warp, At: p.at, Size: 4 * ShipRadius, Seat: seat})
+	rescuers := s.friendsWithin(seat, s.tun.Pilot.ReviveRange*unit)
+	for friend := range rescuers.All() {
+		gain = max(gain, 1+s.pilots[friend].reward(Lifesaver, 1))
 	}
+	p.revival = max(0, p.revival+gain)
+	if p.revival < s.tun.Pilot.ReviveTicks || s.guess.on {
+		return
+	}
+	for friend := range rescuers.All() {
+		s.pilots[friend].score.Revives++
+	}
+	s.revive(p)
+	s.show(Effect{Kind: Warp, At: p.at, Size: 4 * ShipRadius, Seat: seat})
 }
 
 func (s *Sim) revive(p *pilot) {

@@ -241,7 +241,7 @@ func TestBossPhasesAndVictory(t *testing.T) {
 
 func TestScriptUsesEveryCommandAndBeatsTheBoss(t *testing.T) {
 	for _, pilots := range []int{1, 4} {
-		sc, err := NewScript(content.Default(), 1234, pilots)
+		sc, err := NewScript(content.Default(), 1234, pilots, NormalRun)
 		require.NoError(t, err)
 		var shadow Sim
 		used := map[session.Kind]bool{}
@@ -252,7 +252,7 @@ func TestScriptUsesEveryCommandAndBeatsTheBoss(t *testing.T) {
 			}
 		}
 		for _, c := range everyCommand(0) {
-			assert.Equal(t, c.Kind < KindCheatSpawn, used[c.Kind], "kind %d", c.Kind)
+			assert.Equal(t, c.Kind < KindCheatSpawn || c.Kind > KindCheatSkip, used[c.Kind], "kind %d", c.Kind)
 		}
 		assert.Equal(t, session.Finished, sc.Sim.end)
 		assert.Greater(t, sc.Sim.tick, uint32(36000))

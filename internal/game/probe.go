@@ -26,10 +26,12 @@ func probe() *Sim {
 	c.Run.PortalSecond, c.Run.PortalOpenSeconds, c.Run.BossSecond = 2, 0, 3
 	c.Wave.FirstPerMinute, c.Spawn.EnemyDistance, c.Boss.IntervalTicks = 600, 200, 30
 	c.Level.FirstExperience, c.Level.MoreExperience = 2, 1
+	c.Hazard.FirstWave, c.Hazard.All, c.Hazard.MeteorTicks, c.Hazard.PulseTicks = 1, true, 50, 70
+	c.Elite.Seconds, c.Guardian.LeadSeconds, c.Guardian.Kind = 1, 1, 2
 	for i := range c.Enemies {
 		c.Enemies[i].FirstWave, c.Enemies[i].Health, c.Enemies[i].Experience = 1, 2000, 2
 	}
-	sc, err := NewScript(c, 1234, session.Seats)
+	sc, err := NewScript(c, 1234, session.Seats, NormalRun)
 	if err != nil {
 		panic(err) // its arguments are constants
 	}

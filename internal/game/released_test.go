@@ -2,12 +2,12 @@ package game
 
 import (
 	"fmt"
-	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"darkcosmos/internal/game/content"
 	"darkcosmos/session"
 )
 
@@ -21,12 +21,21 @@ var releasedRecords = map[uint16][]string{
 		"effects: 16 bytes, fields d9a6cdfd28e379e0",
 		"patches: 8 bytes, fields 210ab70d952dd510",
 	},
+	2: {
+		": 952 bytes, fields c86aa726819b4e00",
+		"enemies: 26 bytes, fields 92514db3553603af",
+		"shots: 25 bytes, fields 4f569320d3cef45d",
+		"gems: 16 bytes, fields dd89512b9af3c804",
+		"effects: 16 bytes, fields d9a6cdfd28e379e0",
+		"patches: 8 bytes, fields 210ab70d952dd510",
+		"zones: 23 bytes, fields bf69dfcc51b46100",
+		"chests: 8 bytes, fields 588b35798e0c06ce",
+	},
 }
 
 func TestReleasedRecordsNeverChange(t *testing.T) {
 	require.Len(t, released, len(releasedRecords))
 	assert.Equal(t, RulesVersion, newest().version)
-	var before []string
 	for _, rules := range released {
 		var records []string
 		for _, sec := range rules.sections {
@@ -37,89 +46,51 @@ func TestReleasedRecordsNeverChange(t *testing.T) {
 			records = append(records, fmt.Sprintf("%s: %d bytes, fields %016x", sec.name, sec.size, session.Checksum(fields)))
 		}
 		assert.Equal(t, releasedRecords[rules.version], records,
-			"runs stored under rules %d would no longer open: put new state in a section of a later version", rules.version)
-		assert.Subset(t, records, before, "rules %d drop a section", rules.version)
-		before = records
+			"runs stored under rules %d would no longer open: give new state the since tag of a later version", rules.version)
 	}
 }
 
-// laterState stands in for fields that a later version would add to state.
-type laterState struct {
-	crew   struct{ rerolls int32 }
-	chests []struct{ gold int32 }
+// underRules1 returns a run of autopilots as release 1.0.0 would start it.
+func underRules1(t *testing.T, c *content.Content, st session.Start) *Script {
+	rules, err := RulesFor(1, Channel)
+	require.NoError(t, err)
+	sc := flown(t, c, session.Start{})
+	sc.Sim, err = rules.New(c, st)
+	require.NoError(t, err)
+	return sc
 }
 
-// releaseLaterRules adds a version with two more sections for the length of the test.
-func releaseLaterRules(t *testing.T) (later func(*state) *laterState) {
-	beside := map[*state]*laterState{}
-	later = func(st *state) *laterState {
-		if beside[st] == nil {
-			beside[st] = &laterState{}
-		}
-		return beside[st]
-	}
-	old := released
-	t.Cleanup(func() { released = old })
-	released = append(slices.Clone(old), Rules{version: RulesVersion + 1, sections: append(slices.Clone(newest().sections),
-		single("crew", func(st *state) *struct{ rerolls int32 } { return &later(st).crew }),
-		list("chests", 4, func(st *state) *[]struct{ gold int32 } { return &later(st).chests }),
-	)})
-	return later
-}
-
+// Rebuilding the game before each row would lose whatever a rule kept in a field that rules 1 do not store.
 func TestAnOldRunGoesOnUnderItsOwnRules(t *testing.T) {
-	c, st := hurried(t), start(1, 2, Setup{})
-	old := flown(t, c, st).Sim
-	first := old.checksum()
-	old.run(100, toward(10))
-	saved := old.AppendState(nil)
-	old.run(100, toward(90))
-	later := releaseLaterRules(t)
-
-	// As for a replay: the header names the rules.
-	rules, err := RulesFor(RulesVersion, Channel)
-	require.NoError(t, err)
-	replayed, err := rules.New(c, st)
-	require.NoError(t, err)
-	assert.Equal(t, first, replayed.checksum())
-
-	// As for a saved run, or a newcomer to one: the state names them.
-	resumed, err := New(c, st)
-	require.NoError(t, err)
-	assert.NotEqual(t, first, resumed.checksum(), "a new run has the newest rules")
-	later(&resumed.state).crew.rerolls, later(&resumed.state).chests = 3, []struct{ gold int32 }{{7}}
-	require.NoError(t, resumed.Restore(saved))
-	assert.Zero(t, later(&resumed.state).crew)
-	assert.Empty(t, later(&resumed.state).chests)
-	resumed.run(100, toward(90))
+	c, st := hurried(t), start(1, 2, Setup{Assist: true, Feats: AllFeats})
+	old := underRules1(t, c, st)
 	var published Sim
-	published.CopyFrom(resumed)
-	assert.Equal(t, old.AppendState(nil), published.AppendState(nil))
+	for range 900 {
+		// As for a saved run, or a newcomer to one: the state names the rules.
+		resumed, err := New(c, st)
+		require.NoError(t, err)
+		resumed.dropChest(resumed.pilots[0].at)
+		require.NoError(t, resumed.Restore(old.Sim.AppendState(nil)))
+		published.CopyFrom(resumed)
+		published.Apply(old.Next())
+		require.Equal(t, old.Sim.checksum(), published.checksum())
+		require.Equal(t, old.Sim.Pilot(0), published.Pilot(0))
+		require.Empty(t, published.chests)
+	}
+	d, err := published.Diff(published.AppendState(nil), quiet(t, 1).AppendState(nil))
+	require.NoError(t, err)
+	assert.Equal(t, session.Difference{Field: "rules", A: "1", B: "2"}, d)
 }
 
-func TestLaterSectionsAreInSnapshotDiffAndCopy(t *testing.T) {
-	old := quiet(t, 1)
-	earlier := old.AppendState(nil)
-	later := releaseLaterRules(t)
-	s := quiet(t, 1)
-	diff := func(from []byte) session.Difference {
-		d, err := s.Diff(from, s.AppendState(nil))
-		require.NoError(t, err)
-		return d
+func TestAnOldRunRefusesWhatIsNew(t *testing.T) {
+	s := underRules1(t, content.Default(), start(1, 1, Setup{})).Sim
+	for _, c := range []session.Command{Reroll(0, 1), SetAssist(0, true), StartCountdown(), SetFlags(Easy), Patch("elite.seconds", 5)} {
+		assert.ErrorIs(t, s.Validate(c, true), errOlderRules, "command %d", c.Kind)
 	}
-	assert.Equal(t, session.Difference{Field: "rules", A: fmt.Sprint(RulesVersion), B: fmt.Sprint(RulesVersion + 1)}, diff(earlier))
+	assert.Equal(t, Schedule{PortalIn: 300, BossIn: 600, Guardian: Chaser, Boss: Boss}, s.Schedule())
 
-	own := later(&s.state)
-	own.chests = []struct{ gold int32 }{{7}}
-	before := s.AppendState(nil)
-	own.chests[0].gold = 8
-	assert.Equal(t, session.Difference{Field: "chests[0].gold", A: "7", B: "8"}, diff(before))
-	own.crew.rerolls = 2
-	assert.Equal(t, session.Difference{Field: "crew.rerolls", A: "0", B: "2"}, diff(before))
-
-	require.NoError(t, old.Restore(s.AppendState(nil)))
-	assert.Equal(t, own, later(&old.state))
-	assert.Equal(t, s.checksum(), old.checksum())
+	s.boss.Kind = Hive
+	assert.ErrorContains(t, s.Restore(s.AppendState(nil)), "boss.kind is 6")
 }
 
 func TestUnknownRulesAreRefusedByName(t *testing.T) {

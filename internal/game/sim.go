@@ -16,7 +16,8 @@ const (
 	second = session.TickRate
 	minute = 60 * second
 	// maxClock stops the run's clock after a day and more, so that nothing derived from it overflows.
-	maxClock = 100_000 * second
+	maxClock      = 100_000 * second
+	countdownRows = 3 * second
 )
 
 // perTick turns a speed in units a second into a length per tick.
@@ -51,10 +52,10 @@ func (rules Rules) New(c *content.Content, start session.Start) (*Sim, error) {
 		return nil, fmt.Errorf("there is no game mode number %d", start.Mode)
 	case int(start.Arena) >= len(c.Arenas):
 		return nil, fmt.Errorf("arena number %d is missing: the content has %d", int(start.Arena)+1, len(c.Arenas))
-	case Flags(start.Flags)&^allFlags != 0:
+	case Flags(start.Flags)&^rules.flags != 0:
 		return nil, fmt.Errorf("the flags %#x are unknown", start.Flags)
 	}
-	s := &Sim{rules: rules, content: c, tun: c.Tunables}
+	s := &Sim{rules: rules, content: c, tun: c.AsOf(rules.edition)}
 	for i := range c.Arenas {
 		s.terrains = append(s.terrains, newTerrain(&c.Arenas[i]))
 	}
@@ -63,6 +64,8 @@ func (rules Rules) New(c *content.Content, start session.Start) (*Sim, error) {
 	s.random.upgrades = fixed.NewRandom(start.Seed, 2)
 	s.random.drones = fixed.NewRandom(start.Seed, 3)
 	s.random.pilots = fixed.NewRandom(start.Seed, 4)
+	omens := fixed.NewRandom(start.Seed, 5)
+	s.omen, s.easiest = uint8(omens.Below(100)), s.flags.Difficulty()
 	for seat, who := range start.Pilots {
 		if who == nil {
 			continue
@@ -82,7 +85,7 @@ func (s *Sim) Status() session.Status {
 }
 
 func (s *Sim) waiting() bool {
-	waiting := s.portal == PortalChoosing
+	waiting := s.portal == PortalChoosing || s.countdown > 0
 	for i := range s.pilots {
 		waiting = waiting || s.pilots[i].owed > 0
 	}
@@ -104,8 +107,12 @@ func (s *Sim) Apply(row *session.Row) {
 	}
 }
 
-// countWait runs down the time to choose.
+// countWait runs down the countdown, and then the time to choose.
 func (s *Sim) countWait() {
+	if s.countdown > 0 {
+		s.countdown--
+		return
+	}
 	if s.portal == PortalChoosing {
 		s.portalTicks = min(s.portalTicks, maxClock) + 1
 	}
@@ -148,18 +155,23 @@ func (s *Sim) step(inputs *[session.Seats]session.Input) {
 	// With nobody flying the world waits, so that a crew that lost its link finds it as it was.
 	if s.flying() > 0 {
 		s.clock = min(s.clock+1, maxClock)
+		s.noteConditions()
 		s.movePilots(inputs)
 		s.spawnWave()
 		s.moveEnemies()
 		s.stepBoss()
+		s.stepHazards()
 		s.grid.fill(s.terrain(), s.enemies, s.tick)
 		s.healEnemies()
 		for i := range s.pilots {
 			s.stepPilot(Seat(i), inputs[i])
 		}
 		s.moveShots()
+		s.stepZones()
 		s.buryEnemies()
+		s.buryGuardian()
 		s.moveGems()
+		s.openChests()
 		s.stepPortal()
 	}
 	if !s.guess.on {
@@ -171,7 +183,7 @@ func (s *Sim) step(inputs *[session.Seats]session.Input) {
 func (s *Sim) judge() {
 	if s.bossClock > 0 && s.boss.Health == 0 {
 		s.end = session.Finished
-		s.show(Effect{Kind: Explosion, At: s.boss.At, Size: 3 * Boss.Radius()})
+		s.show(Effect{Kind: Explosion, At: s.boss.At, Size: 3 * s.boss.Kind.Radius()})
 		s.giveGold(s.tun.Run.VictoryGold)
 		return
 	}
@@ -185,6 +197,7 @@ func (s *Sim) judge() {
 	}
 	if down {
 		s.end = session.GameOver
+		s.giveGold(max(0, s.tun.Run.LeastGold-s.gold))
 	}
 }
 

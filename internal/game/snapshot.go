@@ -7,6 +7,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"unsafe"
@@ -28,32 +29,38 @@ type section struct {
 	copy   func(to, from *state)
 }
 
-func single[T any](name string, in func(*state) *T) section {
+func single[T any](version uint16, name string, in func(*state) *T) section {
 	return section{
-		name: name, layout: layoutOf[T](),
+		name: name, layout: layoutOf[T](version),
 		memory: func(st *state) []byte { return memory(unsafe.Slice(in(st), 1)) },
 		resize: func(*state, int) {},
 		copy:   func(to, from *state) { *in(to) = *in(from) },
 	}
 }
 
-func list[T any](name string, limit int, in func(*state) *[]T) section {
+func list[T any](version uint16, name string, limit int, in func(*state) *[]T) section {
 	return section{
-		name: name, layout: layoutOf[T](), limit: limit,
+		name: name, layout: layoutOf[T](version), limit: limit,
 		memory: func(st *state) []byte { return memory(*in(st)) },
 		resize: func(st *state, n int) { *in(st) = make([]T, n) },
 		copy:   func(to, from *state) { *in(to) = append((*in(to))[:0], *in(from)...) },
 	}
 }
 
-// sections1 is the state under rules 1. Stored checksums cover these records, so none may gain, lose or move a field.
-var sections1 = []section{
-	single("", func(st *state) *core { return &st.core }),
-	list("enemies", maxEnemies, func(st *state) *[]Enemy { return &st.enemies }),
-	list("shots", maxShots, func(st *state) *[]Shot { return &st.shots }),
-	list("gems", maxGems, func(st *state) *[]Gem { return &st.gems }),
-	list("effects", maxEffects, func(st *state) *[]Effect { return &st.effects }),
-	list("patches", len(content.Keys()), func(st *state) *[]patch { return &st.patches }),
+// sectionsOf returns the state as a version stores it. Stored checksums cover that, so it never changes.
+func sectionsOf(version uint16) []section {
+	all := []section{
+		single(version, "", func(st *state) *core { return &st.core }),
+		list(version, "enemies", maxEnemies, func(st *state) *[]Enemy { return &st.enemies }),
+		list(version, "shots", maxShots, func(st *state) *[]Shot { return &st.shots }),
+		list(version, "gems", maxGems, func(st *state) *[]Gem { return &st.gems }),
+		list(version, "effects", maxEffects, func(st *state) *[]Effect { return &st.effects }),
+		list(version, "patches", len(content.Keys()), func(st *state) *[]patch { return &st.patches }),
+		list(version, "zones", maxZones, func(st *state) *[]Zone { return &st.zones }),
+		list(version, "chests", maxChests, func(st *state) *[]Chest { return &st.chests }),
+	}
+	// A list that a version does not have is one whose records have no fields yet.
+	return slices.DeleteFunc(all, func(sec section) bool { return sec.size == 0 })
 }
 
 func (sec *section) fieldName(record int, f field) string {
@@ -150,11 +157,11 @@ func (s *Sim) check() error {
 	switch {
 	case int(s.arena) >= len(s.terrains):
 		return fmt.Errorf("it is in arena %d, and the content has %d", s.arena+1, len(s.terrains))
-	case s.end > session.GameOver, s.flags&^allFlags != 0:
+	case s.end > session.GameOver, s.flags&^s.rules.flags != 0:
 		return errors.New("its ending or its flags are unknown")
-	case s.clock < 0, s.clock > maxClock, s.level < 1, s.level > maxCrewLevel, s.experience < 0, s.portalTicks < 0:
+	case s.clock < 0, s.clock > maxClock, s.level < 1, s.level > maxCrewLevel, s.experience < 0, s.portalTicks < 0, s.countdown > countdownRows:
 		return errors.New("its clock or its level is out of range")
-	case s.boss.Kind != Boss, s.boss.Health < 0, s.boss.Health > s.boss.MaxHealth:
+	case !s.boss.Kind.Large(), s.boss.Health < 0, s.boss.Health > s.boss.MaxHealth:
 		return errors.New("its boss is impossible")
 	}
 	for seat := range s.pilots {
@@ -164,13 +171,18 @@ func (s *Sim) check() error {
 	}
 	ground := s.terrain()
 	for i, e := range s.enemies {
-		if e.Kind == Boss || e.Health <= 0 || e.Health > e.MaxHealth || !ground.holds(e.At) {
+		if e.Kind.Large() || e.Health <= 0 || e.Health > e.MaxHealth || !ground.holds(e.At) {
 			return fmt.Errorf("enemy %d is impossible", i)
 		}
 	}
 	for i, g := range s.gems {
 		if g.Value <= 0 || g.Value > maxGemValue {
 			return fmt.Errorf("gem %d is worth %d", i, g.Value)
+		}
+	}
+	for i, z := range s.zones {
+		if z.Age >= z.Ticks || z.Radius < 0 || z.Radius > maxPulse {
+			return fmt.Errorf("zone %d is impossible", i)
 		}
 	}
 	for i, e := range s.effects {
@@ -185,8 +197,8 @@ const maxEffectSize = 4000 * fixed.Unit
 
 func (s *Sim) checkPilot(seat int) error {
 	p := &s.pilots[seat]
-	for _, level := range p.upgrades {
-		if level > MaxLevel {
+	for u, level := range p.upgrades {
+		if level > max(1, Upgrade(u).TopLevel()) {
 			return errors.New("an upgrade is above its highest level")
 		}
 	}

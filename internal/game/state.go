@@ -7,9 +7,10 @@ import (
 
 // The types in this file are the one description of the state: snapshot.go copies their memory
 // and layout.go names their fields. So they hold only integers and bools of explicit width, at
-// most four bytes each, and are arranged to need no padding. Tests enforce both.
+// most four bytes each, which a test enforces.
 // What moves has a trace before its position, which is not stored: see body.go.
-// A released record never changes: later state goes in new records, which rules.go gives to later versions.
+// What a released version stores never changes. So a later field has a "since" tag with the version that
+// added it, and an array that grew then has its length "before" as well. Earlier versions leave those out.
 
 // state is everything that a row can change.
 type state struct {
@@ -19,6 +20,8 @@ type state struct {
 	gems    []Gem
 	effects []Effect
 	patches []patch // sorted by key
+	zones   []Zone
+	chests  []Chest
 	names   [session.Seats]string
 }
 
@@ -28,6 +31,8 @@ const (
 	maxShots   = 20000
 	maxGems    = 20000
 	maxEffects = 256
+	maxZones   = 128
+	maxChests  = 64
 )
 
 type core struct {
@@ -47,8 +52,8 @@ type core struct {
 	portalAt    fixed.Vec
 	portalTicks int32 // while open, ticks left; while choosing, hold rows so far
 
-	boss      Enemy // in play while its Health is above 0
-	bossClock int32 // ticks since it came, or 0
+	boss      Enemy // or the guardian; in play while its Health is above 0
+	bossClock int32 // ticks since the boss came, or 0
 
 	pilots [session.Seats]pilot
 
@@ -56,6 +61,22 @@ type core struct {
 	portal PortalStage
 	end    session.End
 	nudges uint8 // read by no rule: see Sim.Nudge
+
+	progress `since:"2"`
+}
+
+// progress is how a run has gone, and is to go.
+type progress struct {
+	guardianClock  int32  // ticks since the guardian came, or 0 while there is none
+	opened, felled uint16 // chests and guardians
+	countdown      uint8  // hold rows left before a resumed run goes on
+	omen           uint8  // below 100, drawn once to decide on the boss
+	eliteDue       bool
+	// These are for the records: the easiest difficulty and the largest crew so far, and whether the host has
+	// changed a number or switched enemies off.
+	easiest     Difficulty
+	largestCrew uint8
+	altered     bool
 }
 
 // Tally counts what has happened in a run. Every number only grows.
@@ -88,12 +109,31 @@ type pilot struct {
 	droneReload          [DroneSlots]int32
 
 	setup    Setup
-	upgrades [UpgradeCount]uint8
+	upgrades [UpgradeCount]uint8 `since:"2" before:"13"`
 	offer    [offerSize]Upgrade
 	loadout  [DroneSlots]DroneKind
 	orbit    fixed.Angle
 
 	present, parked bool
+
+	score Score `since:"2"`
+	luck  `since:"2"`
+}
+
+// Score is what a pilot has done in a run. Every number only grows.
+type Score struct {
+	// Damage is the health that it has taken from enemies.
+	Damage uint32
+	// Revives counts the friends whom it has revived, and Downs the times that it went down.
+	Revives, Downs uint16
+}
+
+// luck is what a pilot has had of rerolls, chests and second chances.
+type luck struct {
+	rerolled  uint8
+	prize     Upgrade // from the last chest
+	prizeLeft uint8   // ticks left to show it
+	winded    bool    // it has had its second wind
 }
 
 // ship is the part of a pilot that movement changes.
@@ -112,7 +152,7 @@ type Spawn struct{ Wanted, At fixed.Vec }
 // Moved reports whether the wanted place was taken by a rock or outside the arena.
 func (s Spawn) Moved() bool { return s.Wanted != s.At }
 
-// Enemy is one enemy, or the boss.
+// Enemy is one enemy, a guardian or the boss.
 type Enemy struct {
 	trace
 	At                fixed.Vec
@@ -122,6 +162,9 @@ type Enemy struct {
 	Heading           fixed.Angle
 	Stance            Stance
 	Flash             uint8 // ticks left to show a hit
+	// Elite marks one that is much tougher than its kind, and drops a chest.
+	Elite   bool  `since:"2"`
+	reeling uint8 `since:"2"` // ticks left of being thrown back
 }
 
 // Stance is what a tackler or the boss is doing.
@@ -142,7 +185,8 @@ type Shot struct {
 	damage       int32
 	life         uint16
 	Kind         ShotKind
-	Seat         Seat // who fired it, unless it is Plasma
+	Seat         Seat  // who fired it, unless it is Plasma
+	hops         uint8 `since:"2"` // bounces left
 }
 
 // Seat is the index of a pilot.
@@ -157,6 +201,10 @@ const (
 	Pellet
 	Missile
 	Plasma
+	// Bouncer, Mine and Warhead are of the Ricochet, the Minelayer and the Singularity.
+	Bouncer
+	Mine
+	Warhead
 	ShotKindCount
 )
 
@@ -197,8 +245,50 @@ const (
 	HealRing
 	Pickup
 	Warp
+	// Impact is that of a meteor or a bomb.
+	Impact
+	// Shockwave is the Repulsor's, and Ray a beam of the Lighthouse.
+	Shockwave
+	Ray
+	// Treasure is a chest being opened, and Evolved a ship whose weapon has just evolved.
+	Treasure
+	Evolved
 	effectKindCount
 )
+
+// Zone is a circle in which something happens for a while. It stays where it is.
+type Zone struct {
+	At fixed.Vec `since:"2"`
+	// Radius grows by PulseSpeed a tick in a Pulse.
+	Radius int32 `since:"2"`
+	damage int32 `since:"2"`
+	// Age is below Ticks, at which it ends.
+	Age, Ticks uint16   `since:"2"`
+	Kind       ZoneKind `since:"2"`
+	// Heading turns a Pulse's gaps, and Seat is whose Vortex it is.
+	Heading fixed.Angle `since:"2"`
+	Seat    Seat        `since:"2"`
+}
+
+// ZoneKind is a kind of Zone.
+type ZoneKind uint8
+
+// The zones.
+const (
+	// Meteor is a warning, at whose end ships and enemies in it are hit. The Hive's Bomb hits only ships.
+	Meteor ZoneKind = iota
+	Bomb
+	// Pulse is a spreading ring that hurts ships where it is Solid.
+	Pulse
+	// Vortex draws enemies in and grinds them.
+	Vortex
+	ZoneKindCount
+)
+
+// Chest waits for a ship to fly to it.
+type Chest struct {
+	At fixed.Vec `since:"2"`
+}
 
 // PortalStage says how far the change of arena has come.
 type PortalStage uint8
@@ -220,14 +310,24 @@ type patch struct {
 }
 
 // bounded is a one-byte enumeration. Restore refuses a value that is not below its bound.
-type bounded interface{ bound() uint8 }
+type bounded interface {
+	// bounds has one for each version from 1 on, up to the last that changed it.
+	bounds() []uint8
+}
 
-func (Hull) bound() uint8        { return uint8(HullCount) }
-func (Upgrade) bound() uint8     { return uint8(UpgradeCount) }
-func (DroneKind) bound() uint8   { return uint8(DroneKindCount) }
-func (EnemyKind) bound() uint8   { return uint8(EnemyKindCount) }
-func (Stance) bound() uint8      { return uint8(stanceCount) }
-func (Seat) bound() uint8        { return session.Seats }
-func (ShotKind) bound() uint8    { return uint8(ShotKindCount) }
-func (EffectKind) bound() uint8  { return uint8(effectKindCount) }
-func (PortalStage) bound() uint8 { return uint8(portalStageCount) }
+func boundIn(enum bounded, version uint16) uint8 {
+	all := enum.bounds()
+	return all[min(int(version), len(all))-1]
+}
+
+func (Hull) bounds() []uint8        { return []uint8{uint8(HullCount)} }
+func (Upgrade) bounds() []uint8     { return []uint8{uint8(Supplies + 1), uint8(UpgradeCount)} }
+func (DroneKind) bounds() []uint8   { return []uint8{uint8(DroneKindCount)} }
+func (EnemyKind) bounds() []uint8   { return []uint8{uint8(Boss + 1), uint8(EnemyKindCount)} }
+func (Stance) bounds() []uint8      { return []uint8{uint8(stanceCount)} }
+func (Seat) bounds() []uint8        { return []uint8{session.Seats} }
+func (ShotKind) bounds() []uint8    { return []uint8{uint8(Plasma + 1), uint8(ShotKindCount)} }
+func (EffectKind) bounds() []uint8  { return []uint8{uint8(Warp + 1), uint8(effectKindCount)} }
+func (PortalStage) bounds() []uint8 { return []uint8{uint8(portalStageCount)} }
+func (ZoneKind) bounds() []uint8    { return []uint8{uint8(ZoneKindCount)} }
+func (Difficulty) bounds() []uint8  { return []uint8{uint8(DifficultyCount)} }

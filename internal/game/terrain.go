@@ -9,11 +9,14 @@ import (
 const (
 	ShipRadius = 14 * unit
 	shotRadius = 5 * unit
-	// maxRadius is the largest that collides with rocks. The boss flies over them.
+	// maxRadius is the largest that collides with rocks. Bosses and guardians fly over them.
 	maxRadius = 20 * unit
 )
 
-var enemyRadii = [EnemyKindCount]int32{12 * unit, 14 * unit, 15 * unit, maxRadius, 15 * unit, 64 * unit}
+var enemyRadii = [EnemyKindCount]int32{
+	Chaser: 12 * unit, Shooter: 14 * unit, Tackler: 15 * unit, Suppressor: maxRadius, Healer: 15 * unit,
+	Boss: 64 * unit, Hive: 64 * unit, Ram: 44 * unit, Sentry: 44 * unit, Weaver: 44 * unit,
+}
 
 // Radius is the size of that kind of enemy.
 func (k EnemyKind) Radius() int32 { return enemyRadii[k] }

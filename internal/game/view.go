@@ -11,8 +11,8 @@ import (
 
 // Pilot is a copy of what there is to show about one seat.
 type Pilot struct {
-	// Present is false for an empty seat. After its pilot has left, Name, Hull, Upgrades, Gold
-	// and Kills stay until someone else takes it.
+	// Present is false for an empty seat. After its pilot has left, Name, Hull, Upgrades, Gold,
+	// Kills and Score stay until someone else takes it.
 	Present bool
 	Name    string
 	Hull    Hull
@@ -28,6 +28,16 @@ type Pilot struct {
 	// Gold is the pilot's total for this run: all that the crew has found. It only grows.
 	Gold           int32
 	Kills, Volleys uint32
+	Score
+
+	Assist bool
+	// Feats are those that it brought along. Sim.Feats has those of this run.
+	Feats FeatSet
+	// PrizeTicks is above 0 for a while after a chest has given it a level of Prize.
+	Prize      Upgrade
+	PrizeTicks int32
+	// Wired are the friends to whom its Tripwire runs, and Mending those within its Lifeline.
+	Wired, Mending session.SeatSet
 
 	Parked, Downed, Choosing, Dashing, Tethered, Suppressed bool
 	// SafeTicks is the time left in which nothing hurts, after a hit or an arrival.
@@ -47,7 +57,13 @@ func (s *Sim) Pilot(seat uint8) Pilot {
 		return Pilot{}
 	}
 	p := &s.pilots[seat]
+	var score Score
+	if s.rules.scores {
+		score = p.score
+	}
 	return Pilot{
+		Score: score, Assist: p.setup.Assist, Feats: p.setup.Feats, Prize: p.prize, PrizeTicks: int32(p.prizeLeft),
+		Wired: s.wired(Seat(seat)), Mending: s.mended(Seat(seat)),
 		Present: p.present, Name: s.names[seat], Hull: p.setup.Hull,
 		Pose: Pose{p.at, p.heading}, Velocity: p.velocity, Speed: s.speed(p), Spawn: p.spawn,
 		Health: p.health, MaxHealth: s.maxHealth(p), Level: s.level, Upgrades: p.upgrades,
@@ -72,6 +88,8 @@ type Offer struct {
 	Roll        uint32
 	Choices     [offerSize]Choice
 	SecondsLeft int
+	// Rerolls is how many the pilot has left.
+	Rerolls int32
 }
 
 // Choice is one upgrade of an Offer.
@@ -81,6 +99,8 @@ type Choice struct {
 	// Level is the one that it would reach, and Gain what that adds, such as "+12% damage".
 	Level int32
 	Gain  string
+	// Hint names the evolution that it leads to, if one is still ahead: "At level 5 with Rapid Fire: Ricochet".
+	Hint string
 }
 
 // Offer returns the seat's open level-up. Several seats may have one at once.
@@ -89,10 +109,10 @@ func (s *Sim) Offer(seat uint8) (Offer, bool) {
 		return Offer{}, false
 	}
 	p := &s.pilots[seat]
-	offer := Offer{Roll: p.roll, SecondsLeft: seconds(s.tun.Run.ChoiceSeconds*second - p.waited)}
+	offer := Offer{Roll: p.roll, Rerolls: s.rerollsLeft(p), SecondsLeft: seconds(s.tun.Run.ChoiceSeconds*second - p.waited)}
 	for i, u := range p.offer {
-		level := min(p.level(u)+1, MaxLevel)
-		offer.Choices[i] = Choice{u, u.String(), u.Description(), level, s.gain(u, level)}
+		level := min(p.level(u)+1, max(1, int32(u.TopLevel())))
+		offer.Choices[i] = Choice{u, u.String(), u.Description(), level, s.gain(u, level), s.hint(p, u)}
 	}
 	return offer, true
 }
@@ -114,6 +134,8 @@ type Portal struct {
 	// SecondsLeft is the time until an open portal pulls the crew in, or until Next is picked.
 	SecondsLeft int
 	Next        uint8
+	// Gathered of the Needed ships are within GatherRadius of an open portal. It goes early once all are, and one is in it.
+	Gathered, Needed int32
 }
 
 // Portal describes the portal.
@@ -122,7 +144,11 @@ func (s *Sim) Portal() Portal {
 	if s.portal == PortalChoosing {
 		left = s.tun.Run.ChoiceSeconds*second - left
 	}
-	return Portal{Stage: s.portal, At: s.portalAt, SecondsLeft: seconds(left), Next: s.nextArena()}
+	portal := Portal{Stage: s.portal, At: s.portalAt, SecondsLeft: seconds(left), Next: s.nextArena(), Needed: 1}
+	if s.rules.gathers && s.portal == PortalOpen {
+		portal.Gathered, portal.Needed = s.shipsNear(s.portalAt, GatherRadius), s.flying()
+	}
+	return portal
 }
 
 // DroneBay is one pilot's drones.
@@ -149,14 +175,14 @@ func (s *Sim) DroneBay(seat uint8) DroneBay {
 			SecondsLeft: seconds(p.droneWait), Percent: 100 - share(p.droneWait, t.RechargeSeconds*second),
 		}
 	}
-	bay := DroneBay{Loadout: p.loadout, Deployed: true, SecondsLeft: seconds(p.droneLeft), Percent: share(p.droneLeft, t.Seconds*second)}
+	bay := DroneBay{Loadout: p.loadout, Deployed: true, SecondsLeft: seconds(p.droneLeft), Percent: share(p.droneLeft, s.escortTicks(p))}
 	for slot := range bay.At {
 		bay.At[slot] = p.droneAt(slot)
 	}
 	return bay
 }
 
-// Boss returns the boss and its phase, from 1 to BossPhases. The phase is 0 unless it is in play.
+// Boss returns the boss or the guardian, and its phase from 1 to BossPhases. The phase is 0 unless one is in play.
 func (s *Sim) Boss() (boss Enemy, phase int32) {
 	if s.boss.Health == 0 {
 		return s.boss, 0
@@ -164,12 +190,41 @@ func (s *Sim) Boss() (boss Enemy, phase int32) {
 	return s.boss, s.bossPhase()
 }
 
+// Guarded reports whether what Boss returns is a guardian in play, whose fall does not end the run.
+func (s *Sim) Guarded() bool { return s.guardianClock != 0 }
+
+// Schedule is what is yet to come. Each time is in seconds, and 0 for what has come or never will.
+type Schedule struct {
+	GuardianIn, PortalIn, BossIn int
+	Guardian, Boss               EnemyKind
+}
+
+// Schedule returns the countdowns to the guardian, the portal and the boss.
+func (s *Sim) Schedule() Schedule {
+	next := Schedule{Boss: s.finalBoss()}
+	if s.bossClock > 0 {
+		return next
+	}
+	run := &s.tun.Run
+	next.BossIn = seconds(run.BossSecond*second - s.clock)
+	if s.portal == PortalAhead && run.PortalSecond < run.BossSecond {
+		next.PortalIn = seconds(run.PortalSecond*second - s.clock)
+	}
+	if kind, at, comes := s.nextGuardian(); comes {
+		next.Guardian, next.GuardianIn = kind, seconds(at-s.clock)
+	}
+	return next
+}
+
+// Countdown is 3, 2 and 1 while a resumed run is about to go on, and otherwise 0.
+func (s *Sim) Countdown() int { return seconds(int32(s.countdown)) }
+
 // Level returns the crew's level, its experience towards the next, and how much that takes.
 func (s *Sim) Level() (level, experience, needed int32) {
 	return s.level, s.experience, s.nextLevelAt()
 }
 
-// Clock is the run's own time in ticks. It stands still while nobody flies.
+// Clock is the run's own time in ticks, and its length wherever one is shown. It stands still while nobody flies.
 func (s *Sim) Clock() int32 { return s.clock }
 
 // Wave is the number of the wave, from 1.
@@ -177,6 +232,9 @@ func (s *Sim) Wave() int32 { return s.wavesPast() + 1 }
 
 // Flags returns the switches in force.
 func (s *Sim) Flags() Flags { return s.flags }
+
+// Version is that of the rules that the run is under.
+func (s *Sim) Version() uint16 { return s.rules.version }
 
 // Tally returns the run's counts.
 func (s *Sim) Tally() Tally { return s.tally }
@@ -207,3 +265,9 @@ func (s *Sim) Gems() iter.Seq[Gem] { return slices.Values(s.gems) }
 
 // Effects yields a copy of each effect.
 func (s *Sim) Effects() iter.Seq[Effect] { return slices.Values(s.effects) }
+
+// Zones yields a copy of each zone.
+func (s *Sim) Zones() iter.Seq[Zone] { return slices.Values(s.zones) }
+
+// Chests yields a copy of each chest.
+func (s *Sim) Chests() iter.Seq[Chest] { return slices.Values(s.chests) }

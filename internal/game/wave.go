@@ -2,8 +2,12 @@ package game
 
 import "darkcosmos/internal/game/fixed"
 
-// maxWaves is where enemies stop growing, so that their numbers cannot overflow.
-const maxWaves = 1000
+// maxWaves is where enemies stop growing, so that their numbers cannot overflow. Only maxLateWaves add more than
+// the others, so that a long fight with the boss can still be won.
+const maxWaves, maxLateWaves = 1000, 12
+
+// maxFoeHealth bounds an elite's or a guardian's health before crew and difficulty, for the same reason.
+const maxFoeHealth = 10_000_000
 
 func (s *Sim) wavesPast() int32 { return min(s.clock/(s.tun.Wave.Seconds*second), maxWaves) }
 
@@ -15,6 +19,10 @@ func (s *Sim) spawnWave() {
 		rate = fixed.Percent(rate, s.tun.Boss.EscortPercent)
 	} else if s.clock%(t.Seconds*second) == 0 && s.clock < s.tun.Run.BossSecond*second {
 		rush = s.forCrew(t.Rush*s.wavesPast(), t.CrewPercent)
+		s.giveGold(s.tun.Run.WaveGold)
+	}
+	if every := s.tun.Elite.Seconds * second; every > 0 && s.clock%every == 0 && s.bossClock == 0 {
+		s.eliteDue = true
 	}
 	s.spawnDebt += rate
 	count := min(s.spawnDebt/minute+rush, s.tun.Enemy.Limit-int32(len(s.enemies)))
@@ -22,8 +30,30 @@ func (s *Sim) spawnWave() {
 	for range count {
 		if kind, ok := s.drawEnemyKind(); ok {
 			s.spawnEnemy(kind)
+			s.promoteElite()
 		}
 	}
+}
+
+// promoteElite makes the newest enemy an elite, if one is due.
+func (s *Sim) promoteElite() {
+	if !s.eliteDue || s.guess.on {
+		return
+	}
+	e := &s.enemies[len(s.enemies)-1]
+	e.MaxHealth = s.forCrew(fixed.Percent(min(e.MaxHealth, maxFoeHealth/50), s.tun.Elite.HealthPercent), s.tun.Wave.CrewPercent)
+	e.Health, e.Elite, s.eliteDue = e.MaxHealth, true, false
+}
+
+// waveHealth is what a health as of wave 1 has grown to.
+func (s *Sim) waveHealth(health int32) int32 {
+	return s.grown(health, s.tun.Wave.HealthPercent, s.tun.Late.HealthPercent)
+}
+
+// grown adds to n a percentage for each wave so far, and a share of that again for each late one.
+func (s *Sim) grown(n, percent, latePercent int32) int32 {
+	late := min(max(0, s.wavesPast()-s.tun.Late.Waves), maxLateWaves)
+	return fixed.Percent(n, 100+s.wavesPast()*percent+fixed.Percent(late*percent, latePercent))
 }
 
 func (s *Sim) drawEnemyKind() (EnemyKind, bool) {
@@ -52,8 +82,7 @@ func (s *Sim) spawnEnemyAt(kind EnemyKind, wanted fixed.Vec) {
 	if int32(len(s.enemies)) >= s.tun.Enemy.Limit || s.guess.on {
 		return
 	}
-	health := fixed.Percent(s.tun.Enemies[kind].Health, 100+s.wavesPast()*s.tun.Wave.HealthPercent)
-	health = s.ifHard(health, s.tun.Hard.HealthPercent)
+	health := s.healthByDifficulty(s.forCrew(s.waveHealth(s.tun.Enemies[kind].Health), s.tun.Crew.HealthPercent))
 	s.enemies = append(s.enemies, Enemy{
 		At: s.terrain().place(wanted, kind.Radius(), &s.tun), Health: health, MaxHealth: health,
 		Kind: kind, timer: s.random.world.Below(second),

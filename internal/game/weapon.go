@@ -1,6 +1,10 @@
 package game
 
-import "darkcosmos/internal/game/fixed"
+import (
+	"math"
+
+	"darkcosmos/internal/game/fixed"
+)
 
 const (
 	// idleTicks is how long a weapon or drone with nothing in range waits to look again.
@@ -54,6 +58,11 @@ func (s *Sim) boosted(seat Seat, damage int32) int32 {
 	return max(1, fixed.Percent(fixed.Percent(100*damage, 100+extra), s.tun.Hulls[p.setup.Hull].DamagePercent)/100)
 }
 
+func (s *Sim) weaponDamage(seat Seat, weapon Upgrade) int32 {
+	w := &s.tun.Weapons[weapon]
+	return s.boosted(seat, fixed.Percent(w.Damage, 100+(s.pilots[seat].level(weapon)-1)*w.GrowthPercent))
+}
+
 // fire shoots where the pilot aims, or else at the nearest enemy. With neither it reports false.
 func (s *Sim) fire(seat Seat, weapon Upgrade) bool {
 	p, w := &s.pilots[seat], &s.tun.Weapons[weapon]
@@ -68,7 +77,7 @@ func (s *Sim) fire(seat Seat, weapon Upgrade) bool {
 		}
 		aim = target.At.Sub(p.at).Angle()
 	}
-	damage := s.boosted(seat, fixed.Percent(w.Damage, 100+(level-1)*w.GrowthPercent))
+	damage, evolved := s.weaponDamage(seat, weapon), p.evolved(weapon)
 	shot := Shot{At: p.at, damage: damage, Seat: seat}
 	speed, count := perTick(s.tun.ShotSpeed), volleySize(weapon, level)
 	for i := range count {
@@ -76,18 +85,27 @@ func (s *Sim) fire(seat Seat, weapon Upgrade) bool {
 		switch weapon {
 		case Blaster:
 			shot.Kind, shot.At = Bolt, p.at.Add(fixed.Polar(aim+fixed.Quarter, side*6*unit))
+			if evolved {
+				shot.Kind, shot.hops = Bouncer, bounces
+			}
 			s.launch(shot, aim, speed, reach)
 		case Scatter:
 			shot.Kind = Pellet
 			s.launch(shot, aim+fixed.Angle(side*3+s.random.pilots.Below(5)-2), speed-s.random.pilots.Below(speed/5), reach)
 		case Seeker:
 			shot.Kind = Missile
+			if evolved && side == 0 {
+				shot.Kind = Warhead
+			}
 			s.launch(shot, aim+fixed.Angle(side*8), speed*3/5, reach)
 		case Nova:
 			s.blast(seat, p.at, reach, damage)
 			s.show(Effect{Kind: NovaRing, At: p.at, Size: reach, Seat: seat})
+			if evolved {
+				s.repulse(seat, reach)
+			}
 		case Lance:
-			s.beam(seat, aim, reach, damage)
+			s.beam(seat, Beam, aim, reach, damage)
 		}
 	}
 	return true
@@ -108,31 +126,38 @@ func (s *Sim) blast(seat Seat, at fixed.Vec, radius, damage int32) {
 }
 
 // beam strikes everything in a line, up to the first rock.
-func (s *Sim) beam(seat Seat, aim fixed.Angle, reach, damage int32) {
+func (s *Sim) beam(seat Seat, look EffectKind, aim fixed.Angle, reach, damage int32) {
 	from, ground := s.pilots[seat].at, s.terrain()
 	for length := int32(0); length < reach; length += 12 * unit {
 		if !ground.open(from.Add(fixed.Polar(aim, length)), 0) {
 			reach = length
 		}
 	}
-	along := fixed.Polar(aim, unit)
+	s.strikeLine(seat, aim, reach, damage)
+	s.show(Effect{Kind: look, At: from, Size: reach, Heading: aim, Seat: seat})
+}
+
+// strikeLine strikes everything in a line from a ship.
+func (s *Sim) strikeLine(seat Seat, aim fixed.Angle, reach, damage int32) {
+	from, along := s.pilots[seat].at, fixed.Polar(aim, unit)
 	for _, e := range s.touching(from.Add(fixed.Polar(aim, reach/2)), reach/2, maxEnemies) {
 		if off := along.Cross(e.At.Sub(from)) / unit; max(off, -off) < int64(beamWidth+e.Kind.Radius()) {
 			s.strike(seat, e, damage)
 		}
 	}
-	s.show(Effect{Kind: Beam, At: from, Size: reach, Heading: aim, Seat: seat})
 }
 
 func (s *Sim) strike(seat Seat, e *Enemy, damage int32) {
+	p, had := &s.pilots[seat], e.Health
 	e.Health, e.Flash = max(0, e.Health-max(0, damage)), flashTicks
-	if e.Kind == Boss {
+	if e.Kind.Large() {
 		e.Health = max(e.Health, s.guess.leastHealth())
 	}
+	p.score.Damage += min(uint32(had-e.Health), math.MaxUint32-p.score.Damage)
 	s.tally.Hits++
 	if e.Health == 0 {
 		s.tally.Kills++
-		s.pilots[seat].kills++
+		p.kills++
 	}
 }
 
@@ -176,32 +201,43 @@ func (s *Sim) hitsPilot(shot *Shot) bool {
 	return false
 }
 
+// hitsEnemy reports whether the shot is spent.
 func (s *Sim) hitsEnemy(shot *Shot) bool {
-	hit := s.touching(shot.At, shotRadius, 1)
+	if shot.Kind == Mine {
+		return s.tripsMine(shot)
+	}
+	hit, homing := s.touching(shot.At, shotRadius, 1), shot.Kind == Missile || shot.Kind == Warhead
 	switch {
 	case len(hit) == 0:
-		if shot.Kind == Missile && shot.life%4 == 0 {
+		if homing && shot.life%4 == 0 {
 			s.steer(shot)
 		}
 		return false
-	case shot.Kind == Missile:
+	case homing:
 		s.blast(shot.Seat, shot.At, missileBlast, shot.damage)
 		s.show(Effect{Kind: Blast, At: shot.At, Size: missileBlast, Seat: shot.Seat})
-	default:
-		s.strike(shot.Seat, hit[0], shot.damage)
-		s.show(Effect{Kind: Spark, At: shot.At, Size: shotRadius, Seat: shot.Seat})
+		if shot.Kind == Warhead {
+			s.openVortex(shot)
+		}
+		return true
 	}
-	return true
+	s.strike(shot.Seat, hit[0], shot.damage)
+	s.show(Effect{Kind: Spark, At: shot.At, Size: shotRadius, Seat: shot.Seat})
+	return shot.hops == 0 || !s.bounce(shot, hit[0])
 }
 
-func (s *Sim) steer(missile *Shot) {
-	var target *Enemy
-	for _, e := range s.touching(missile.At, missileSight, 16) {
-		if target == nil || e.At.Sub(missile.At).Square() < target.At.Sub(missile.At).Square() {
+// nearby returns an enemy close to a point, other than but, or nil. In a crowd it is not always the closest.
+func (s *Sim) nearby(at fixed.Vec, reach int32, but *Enemy) (target *Enemy) {
+	for _, e := range s.touching(at, reach, 16) {
+		if e != but && (target == nil || e.At.Sub(at).Square() < target.At.Sub(at).Square()) {
 			target = e
 		}
 	}
-	if target != nil {
+	return target
+}
+
+func (s *Sim) steer(missile *Shot) {
+	if target := s.nearby(missile.At, missileSight, nil); target != nil {
 		heading := missile.Velocity.Angle().Toward(target.At.Sub(missile.At).Angle(), 24)
 		missile.Velocity = fixed.Polar(heading, perTick(s.tun.ShotSpeed)*3/5)
 	}

@@ -240,6 +240,7 @@ func (s *server) Accept() transport.Conn {
 func (s *server) roomsConfig() rooms.Config {
 	config := rooms.Config{
 		Name: s.options.Name, Pilots: s.settings.Pilots, Ticks: s.settings.Ticks, Seed: s.settings.Seed, MaxClients: s.settings.MaxClients,
+		Flags:   s.settings.Flags,
 		Content: s.content, Fingerprint: s.fingerprint, Log: s.log, Ledger: s.writer, Clock: s.loop.Now, Gap: s.board.ObserveGap,
 		Ordered: s.order, Earned: s.reread, Finished: func(r store.Result) { s.best.Add(r) },
 		Emit: func(room string, e station.Event) { s.lines.Add(func() { s.output.Event(room, e) }) },

@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"darkcosmos/internal/game"
 	"darkcosmos/internal/game/content"
 	"darkcosmos/internal/server/auth"
 	"darkcosmos/internal/server/store"
@@ -120,6 +121,7 @@ type Settings struct {
 	Port, MaxClients, Pilots int
 	Ticks                    uint32
 	Seed                     *uint64
+	Flags                    game.Flags
 	Host, RecordInputs, HTTP string
 	AuditSpawns              bool
 }

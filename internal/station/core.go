@@ -6,7 +6,9 @@ import (
 	"time"
 
 	"darkcosmos/discovery"
+	"darkcosmos/internal/datadir/profile"
 	"darkcosmos/internal/datadir/saves"
+	"darkcosmos/internal/game"
 	"darkcosmos/internal/game/content"
 	"darkcosmos/internal/websock/relay"
 	"darkcosmos/lobby"
@@ -49,12 +51,15 @@ type Core struct {
 	// saving is true while there is a run that this device can save. saveAt is 0 until its first beat.
 	saving bool
 	saveAt time.Duration
+	// resuming is true until the saved run that the room was opened with goes on.
+	resuming bool
 }
 
 // Host opens a room.
 func (c *Core) Host(lan transport.Endpoint, options netplay.RoomOptions) {
 	c.ways.lan, c.ways.relay = lan, c.Relay
 	c.Player = netplay.Host(c.device(), &c.ways, options)
+	c.resuming = options.Resume != nil
 }
 
 // Join starts to join a room. With adopt it takes the host's content, if that differs.
@@ -74,6 +79,7 @@ func (c *Core) Join(now time.Duration, lan transport.Endpoint, host netplay.Targ
 func (c *Core) device() netplay.Device {
 	c.BankEvery, c.Payee = bankEvery, c.payee
 	c.Pay = func(_, run uint64, total int32) { c.Emit(Earned{Run: run, Gold: total}) }
+	c.Honour = func(_ uint64, achieved profile.Records) { c.Emit(Achieved{achieved}) }
 	device := netplay.Device{
 		Rules: Rules(c.Content), Pilot: c.Pilot, Others: c.Others, Fingerprint: c.Fingerprint, Random: c.Random, Steer: c.steer,
 		UsualPort: discovery.DefaultPort,
@@ -81,12 +87,24 @@ func (c *Core) device() netplay.Device {
 			c.followSeats(event)
 			c.watchForSaves(event)
 			c.Hear(event)
+			c.countDown(event)
 		},
 	}
 	if c.Relay != nil {
 		device.ClaimRelay, device.Vouch, device.Inherit = c.claimRelay, c.Relay.Vouch, c.Relay.Inherit
 	}
 	return device
+}
+
+// countDown gives the pilots of a resumed run time to find their ships.
+func (c *Core) countDown(event netplay.Event) {
+	if _, started := event.(netplay.Started); !started || !c.resuming {
+		return
+	}
+	c.resuming = false
+	if room, err := c.Hosted(); err == nil {
+		_ = room.Request(game.StartCountdown()) // a run under rules 1 has none
+	}
 }
 
 // Beat is one beat of the device's clock, with what the pilot at each place holds and has pressed since the last.

@@ -43,10 +43,11 @@ type disk struct {
 	earned map[uint64]int32
 
 	// Only writes touch these. report is the latest desync report.
-	report  string
-	sitting *saves.Sitting
-	failed  map[string]failedWrite // by key
-	retry   *time.Timer
+	report   string
+	sitting  *saves.Sitting
+	achieved profile.Records
+	failed   map[string]failedWrite // by key
+	retry    *time.Timer
 	// releaseTicket lets other copies of the app claim this one's seat.
 	releaseTicket func()
 
@@ -65,11 +66,12 @@ type failedWrite struct {
 
 // The subjects of messages about a failedWrite.
 const (
-	theGold   = "This run's gold"
-	theRun    = "This run"
-	theEnd    = "The end of this run"
-	theTicket = "The ticket for this seat"
-	theToken  = "The sign-in"
+	theGold    = "This run's gold"
+	theRecords = "This run's feats and records"
+	theRun     = "This run"
+	theEnd     = "The end of this run"
+	theTicket  = "The ticket for this seat"
+	theToken   = "The sign-in"
 )
 
 func newDisk(o Options) *disk {
@@ -182,7 +184,7 @@ func (d *disk) emit(event Event) {
 // enqueue lets a full queue lose only the events that nothing depends on.
 func enqueue(q *queue.Queue, event Event, job func()) {
 	switch event.(type) {
-	case Earned, Autosaved, SittingBegan, PlayedOut, Ended, netplay.Seated, netplay.SignedIn:
+	case Earned, Achieved, Autosaved, SittingBegan, PlayedOut, Ended, netplay.Seated, netplay.SignedIn:
 		q.Keep(keyOf(event), job)
 	default:
 		q.Add(job)
@@ -225,9 +227,13 @@ func (d *disk) store(event Event, recorder *recordings.Recorder) Event {
 		return SignedIn{Server: e.Server, Pilot: e.Account.Pilot.Name, Gold: progress.Gold}
 	case Earned:
 		d.persist(keyOf(e), theGold, func() error {
-			_, err := profile.Open(dir).Bank(fmt.Sprintf("%016x", e.Run), e.Gold)
+			_, err := profile.Open(dir).Bank(profile.RunID(e.Run), e.Gold)
 			return err
 		})
+	case Achieved:
+		d.achieved = d.achieved.Merge(e.Records) // a write that failed is replaced by this one
+		achieved := d.achieved
+		d.persist("records", theRecords, func() error { return profile.Open(dir).Record(achieved) })
 	case SittingBegan:
 		var err error
 		d.sitting, err = saves.Begin(dir, e.Run, e.Seat)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"darkcosmos/discovery"
+	"darkcosmos/internal/datadir/profile"
 	"darkcosmos/lobby"
 	"darkcosmos/netplay"
 )
@@ -59,6 +60,9 @@ type Earned struct {
 	Run  uint64
 	Gold int32
 }
+
+// Achieved reports the feats and the result that this device's pilots have so far in a run. Recording it is idempotent.
+type Achieved struct{ profile.Records }
 
 // Ended sums up a run on this device.
 type Ended struct {

@@ -12,6 +12,7 @@ import (
 	"darkcosmos/internal/datadir/profile"
 	"darkcosmos/internal/datadir/saves"
 	"darkcosmos/internal/datadir/secrets"
+	"darkcosmos/internal/game"
 	"darkcosmos/internal/game/content"
 	"darkcosmos/internal/station/beat"
 	"darkcosmos/internal/websock/direct"
@@ -56,6 +57,8 @@ type HostOptions struct {
 	Password string
 	// Screen opens the room without a pilot.
 	Screen bool
+	// Flags are those of the first run, unless that is resumed.
+	Flags game.Flags
 	// The rest are as in netplay.RoomOptions.
 	Seed       *uint64
 	Ticks      uint32
@@ -109,6 +112,9 @@ func Host(o Options, h HostOptions) (*Station, error) {
 		s.loop.Stop()
 		s.shutDown(err)
 		return nil, err
+	}
+	if room, err := s.core.Hosted(); err == nil && h.Resume == nil {
+		room.Lobby().Choose(game.Survival, 0, uint32(h.Flags))
 	}
 	s.announce(s.loop.Now())
 	s.publish()

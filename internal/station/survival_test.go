@@ -195,6 +195,8 @@ func TestSavedRunGivesEachPilotItsShipBack(t *testing.T) {
 		w.until(time.Second, "it flies", flying(third))
 		late := w.join("a", host, netplay.GuestOptions{Tickets: crew[1].tickets()})
 		w.until(time.Second, "it flies", flying(late))
+		assert.Equal(t, 3, host.Sim.Countdown())
+		w.run(4 * time.Second)
 
 		assert.Equal(t, before.Sim.Status().Tick, last[netplay.Started](host).Tick)
 		for seat, d := range map[int]*device{saver: host, 1: late, 3: third} {

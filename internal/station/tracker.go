@@ -1,6 +1,7 @@
 package station
 
 import (
+	"darkcosmos/internal/datadir/profile"
 	"darkcosmos/internal/datadir/saves"
 	"darkcosmos/internal/game"
 	"darkcosmos/internal/version"
@@ -20,7 +21,7 @@ type Recording interface {
 }
 
 // Tracker follows one room's runs, for a station or a server. It hears the driver's events,
-// records each run, banks its gold, and passes the events on. None of its functions may block.
+// records each run, banks its gold and feats, and passes the events on. None of its functions may block.
 type Tracker struct {
 	Emit func(Event)
 	// Record may be nil.
@@ -30,6 +31,8 @@ type Tracker struct {
 	// Pay is given an account's total for a run, whenever that has grown. A run's ID stays the same
 	// after a restart and in a resumed save, and gold is the crew's, so no seat can bank it twice.
 	Pay func(account, run uint64, total int32)
+	// Honour is given an account's feats and result in a run, whenever they have grown. It may be nil.
+	Honour func(account uint64, achieved profile.Records)
 	// BankEvery bounds the gold that a crash can lose, in ticks.
 	BankEvery uint32
 
@@ -43,6 +46,7 @@ type Tracker struct {
 	started   bool
 	recording Recording
 	paid      map[uint64]int32 // by account
+	honoured  map[uint64]profile.Records
 }
 
 // Hear is a netplay.Device's Emit.
@@ -78,6 +82,7 @@ func (t *Tracker) open(e netplay.Opened) {
 	t.Close()
 	t.Opened, t.Sim, t.Result, t.paid = e, e.Game.(*game.Sim), nil, map[uint64]int32{}
 	t.Frozen = 0
+	t.honoured = map[uint64]profile.Records{}
 	if t.Record != nil {
 		t.recording = t.Record(replay.Header{
 			Rules: game.RulesVersion, Channel: game.Channel, App: version.App,
@@ -108,6 +113,15 @@ func (t *Tracker) Bank() {
 			t.paid[account] = ship.Gold
 			t.Pay(account, t.Opened.Run.ID, ship.Gold)
 		}
+		t.honour(account, seat)
+	}
+}
+
+func (t *Tracker) honour(account uint64, seat uint8) {
+	before := t.honoured[account]
+	if now := before.Merge(profile.RecordsOf(t.Sim, seat)); now != before && t.Honour != nil {
+		t.honoured[account] = now
+		t.Honour(account, now)
 	}
 }
 

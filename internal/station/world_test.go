@@ -252,7 +252,7 @@ func (w *world) transcript() string {
 		fmt.Fprintf(&b, "%s at %s: dead=%v gone=%v hosting=%v error=%v\n", d.name, d.address, d.dead, d.gone(), d.room() != nil, err)
 		for i, e := range d.events {
 			switch e := e.(type) {
-			case Checkpoint, Earned, SittingBegan:
+			case Checkpoint, Earned, Achieved, SittingBegan:
 			case Desync:
 				fmt.Fprintf(&b, "  %v Desync %d %v\n", d.times[i], e.Tick, e.Difference)
 			case netplay.Reseated:

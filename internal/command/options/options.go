@@ -79,6 +79,26 @@ func (f *Flags) Resolve() (station.Options, error) {
 	return o, nil
 }
 
+// RegisterDifficulty adds --difficulty to a set.
+func RegisterDifficulty(set *pflag.FlagSet, flags *game.Flags) {
+	set.Var(difficultyFlag{flags}, "difficulty", "easy, normal or hard")
+}
+
+type difficultyFlag struct{ flags *game.Flags }
+
+func (difficultyFlag) Type() string { return "string" }
+
+func (f difficultyFlag) String() string { return strings.ToLower(f.flags.Difficulty().String()) }
+
+func (f difficultyFlag) Set(word string) error {
+	var d game.Difficulty
+	if err := d.UnmarshalText([]byte(word)); err != nil {
+		return err
+	}
+	*f.flags = f.flags.With(d)
+	return nil
+}
+
 // ContentError is a fault in --config or --set.
 type ContentError struct{ error }
 

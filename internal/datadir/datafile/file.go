@@ -64,6 +64,9 @@ func (f File[T]) Load() (T, error) {
 	return value, errors.Join(err, lockErr)
 }
 
+// Peek is Load without setting a damaged file aside.
+func (f File[T]) Peek() (T, error) { return f.read() }
+
 // Update applies change to the stored value and stores the result, with other processes locked
 // out in between. If change fails nothing is written. A *SetAsideError does not stop it.
 func (f File[T]) Update(change func(*T) error) (T, error) {

@@ -1,4 +1,4 @@
-// Package profile keeps a device's gold, purchases and chosen hull between runs.
+// Package profile keeps a device's gold, purchases, chosen hull, feats and best results between runs.
 package profile
 
 import (
@@ -14,21 +14,23 @@ import (
 )
 
 const (
-	format  = 1
-	maxGold = 1_000_000_000
+	format        = 1
+	recordsFormat = 1
+	maxGold       = 1_000_000_000
 	// maxRuns is how many runs Bank remembers: the most recently banked.
 	maxRuns  = 200
 	maxRunID = 128
 )
 
-// Profile is the content of profile.toml. Change it through a Store.
+// Profile is the content of profile.toml and records.toml. Change it through a Store.
 type Profile struct {
 	Gold int32 `toml:"gold"`
 	// Hull is the ID of the chosen hull's Item.
 	Hull string `toml:"hull"`
 	// Bought holds the level of each Item that was paid for, by ID.
-	Bought map[string]int `toml:"bought"`
-	Runs   []Run          `toml:"runs"`
+	Bought  map[string]int `toml:"bought"`
+	Runs    []Run          `toml:"runs"`
+	Records Records        `toml:"-"`
 }
 
 // Run is how much of one run's gold is banked.
@@ -39,7 +41,7 @@ type Run struct {
 
 // Setup is what the profile brings to a run.
 func (p Profile) Setup() game.Setup {
-	var setup game.Setup
+	setup := game.Setup{Feats: p.Records.Feats}
 	for _, item := range p.Shop() {
 		switch {
 		case item.Kind == BoostItem:
@@ -94,28 +96,68 @@ func (p *Profile) check() error {
 	return nil
 }
 
-// Store is a device's profile.toml. Several processes may share it. Its methods read and write the
+// Store is a device's profile. Several processes may share it. Its methods read and write the
 // disk, so they do not belong on a tick.
 //
 // Each returns the profile as it now stands. An error may be a *datafile.SetAsideError: then a
 // damaged file was kept under another name, and the call went on with a new profile.
-type Store struct{ file datafile.File[Profile] }
+type Store struct {
+	file    datafile.File[Profile]
+	records datafile.File[recordsFile]
+}
 
 // Open returns the store in a data folder. Nothing is written until something changes.
 func Open(dataDir string) Store {
 	return Store{datafile.File[Profile]{
 		Path: filepath.Join(dataDir, "profile.toml"), Format: format, Check: (*Profile).check,
 		Default: New,
+	}, datafile.File[recordsFile]{
+		Path: filepath.Join(dataDir, "records.toml"), Format: recordsFormat, Check: (*recordsFile).check,
+		Default: func() recordsFile { return recordsFile{} },
 	}}
 }
 
-// Load reads the profile. With an error it returns that of a new player.
-func (s Store) Load() (Profile, error) { return s.file.Load() }
+// Load reads the profile. A file with an error reads as a new player's.
+func (s Store) Load() (Profile, error) {
+	p, err := s.file.Load()
+	file, recordsErr := s.records.Load()
+	p.Records, _ = file.records() // Load has checked it
+	return p, errors.Join(err, recordsErr)
+}
+
+// update leaves a fault of records.toml for Load and Record to report, since the change does not depend on that file.
+func (s Store) update(change func(*Profile) error) (Profile, error) {
+	p, err := s.file.Update(change)
+	file, _ := s.records.Peek()
+	p.Records, _ = file.records()
+	return p, err
+}
+
+// Record merges in what a run has achieved so far. Like Bank it is safe to call again and again.
+func (s Store) Record(achieved Records) error {
+	_, err := s.records.Update(func(file *recordsFile) error {
+		before, err := file.records()
+		*file = fileOf(before.Merge(achieved))
+		return err
+	})
+	return err
+}
+
+// Banked is how much of a run's gold has been paid already.
+func (p Profile) Banked(runID string) int32 {
+	if i := slices.IndexFunc(p.Runs, func(r Run) bool { return r.ID == url.PathEscape(runID) }); i >= 0 {
+		return p.Runs[i].Gold
+	}
+	return 0
+}
+
+// RunID is what a device banks a run under.
+func RunID(run uint64) string { return fmt.Sprintf("%016x", run) }
 
 // Bank adds a run's gold, given as the pilot's total so far. Only what exceeds the run's earlier
 // totals is added, so it is safe to call at any time, again and again, and after a rejoin.
 func (s Store) Bank(runID string, total int32) (Profile, error) {
-	return s.file.Update(func(p *Profile) error {
+	return s.update(func(p *Profile) error {
 		if runID == "" || len(runID) > maxRunID {
 			return fmt.Errorf("a run's id must have 1 to %d bytes", maxRunID)
 		}
@@ -137,7 +179,7 @@ func (s Store) Bank(runID string, total int32) (Profile, error) {
 
 // Buy pays for the next level of the Item with that ID.
 func (s Store) Buy(id string) (Profile, error) {
-	return s.file.Update(func(p *Profile) error { return p.buy(id) })
+	return s.update(func(p *Profile) error { return p.buy(id) })
 }
 
 func (p *Profile) buy(id string) error {
@@ -157,7 +199,7 @@ func (p *Profile) buy(id string) error {
 
 // Choose sets the hull for the next runs.
 func (s Store) Choose(hull game.Hull) (Profile, error) {
-	return s.file.Update(func(p *Profile) error {
+	return s.update(func(p *Profile) error {
 		for _, item := range p.Shop() {
 			if item.Kind == HullItem && item.Hull == hull && item.Level > 0 {
 				p.Hull = item.ID

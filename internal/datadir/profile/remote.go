@@ -1,6 +1,7 @@
 package profile
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -14,13 +15,13 @@ const maxID, maxItems = 40, 64
 // New returns the profile of a new player.
 func New() Profile { return Profile{Hull: hullIDs[game.Scout], Bought: map[string]int{}} }
 
-// Encode returns the gold, hull and purchases as a server sends them to a signed-in pilot.
+// Encode returns the gold, hull, purchases and records as a server sends them to a signed-in pilot.
 func (p Profile) Encode() []byte {
 	b := wire.Buffer(nil).Var(uint32(min(p.Gold, maxGold))).Text(p.Hull).Var(uint32(len(p.Bought)))
 	for _, id := range slices.Sorted(maps.Keys(p.Bought)) {
 		b = b.Text(id).U8(uint8(p.Bought[id]))
 	}
-	return b
+	return b.Raw(p.Records.Encode())
 }
 
 // Decode reads and checks what Encode wrote. With an error it returns the profile of a new player.
@@ -31,11 +32,9 @@ func Decode(data []byte) (Profile, error) {
 		id := r.Text(maxID)
 		p.Bought[id] = int(r.U8())
 	}
-	err := r.Done()
-	if err == nil {
-		err = p.check()
-	}
-	if err != nil {
+	records, err := DecodeRecords(r.Raw(r.Len()))
+	p.Records = records
+	if err := cmp.Or(r.Done(), err, p.check()); err != nil {
 		return New(), err
 	}
 	return p, nil

@@ -2,11 +2,14 @@ package profile
 
 import (
 	"fmt"
+	"sync"
 
 	"github.com/pelletier/go-toml/v2"
 
 	"darkcosmos/assets"
 	"darkcosmos/internal/game"
+	"darkcosmos/internal/game/content"
+	"darkcosmos/session"
 )
 
 // Kind says what sort of thing an Item is.
@@ -19,10 +22,15 @@ const (
 	BoostItem
 )
 
+// Heading is that of the kind's part of the shop.
+func (k Kind) Heading() string { return [...]string{"Hulls", "Weapons", "Boosts"}[k] }
+
 // Item is one line of the shop, as it stands for a profile.
 type Item struct {
 	ID, Name, Description string
-	Kind                  Kind
+	// Amount says what it gives with the built-in numbers, such as "+8 health a level".
+	Amount string
+	Kind   Kind
 	// The one of these that Kind names says which.
 	Hull   game.Hull
 	Weapon game.Upgrade
@@ -49,10 +57,31 @@ var prices = func() (p struct{ Hulls, Weapons, Boosts map[string][]int32 }) {
 	return p
 }()
 
+var builtIn = sync.OnceValue(content.Default)
+
+func (item *Item) amount() string {
+	t := builtIn()
+	switch item.Kind {
+	case HullItem:
+		h := t.Hulls[item.Hull]
+		return fmt.Sprintf("%d health, %d speed, %d%% damage", h.Health, h.Speed, h.DamagePercent)
+	case WeaponItem:
+		w := t.Weapons[item.Weapon]
+		return fmt.Sprintf("%d damage every %.1f s", w.Damage, float64(w.IntervalTicks)/session.TickRate)
+	}
+	return [game.BoostCount]string{
+		game.Armour:  fmt.Sprintf("+%d health", t.Boost.ArmourHealth),
+		game.Cannons: fmt.Sprintf("+%d%% damage", t.Boost.CannonsPercent),
+		game.Engines: fmt.Sprintf("+%d%% speed", t.Boost.EnginesPercent),
+		game.Tractor: fmt.Sprintf("+%d%% reach", t.Boost.TractorPercent),
+	}[item.Boost] + " a level"
+}
+
 // Shop lists everything that gold buys, and the hull that is free.
 func (p Profile) Shop() []Item {
 	var items []Item
 	add := func(item Item, prices []int32) {
+		item.Amount = item.amount()
 		item.Level, item.MaxLevel = p.Bought[item.ID], len(prices)
 		if len(prices) == 0 {
 			item.Level, item.MaxLevel = 1, 1

@@ -31,7 +31,7 @@ func TestOldestAutomaticRecordingsGiveWay(t *testing.T) {
 
 func TestReplayOfOtherRulesIsRefusedByName(t *testing.T) {
 	_, err := NewGame(replay.Header{Rules: game.RulesVersion + 1, Channel: game.Channel, Content: content.Default().Encode()})
-	assert.ErrorContains(t, err, "it needs rules version 2")
+	assert.ErrorContains(t, err, "it needs rules version 3")
 }
 
 // tenMinutes records four pilots whose direction and aim change on every tick.

@@ -29,7 +29,7 @@ func sample(tb testing.TB, id uint64) *Run {
 
 func TestUnusableFilesAreRefusedByName(t *testing.T) {
 	for cause, spoil := range map[string]func(*Run){
-		"needs rules version 2": func(s *Run) { s.Rules = 2 },
+		"needs rules version 3": func(s *Run) { s.Rules = 3 },
 		"nobody has seat 1":     func(s *Run) { s.Seat = 1 },
 		"it is damaged":         func(s *Run) { s.Snapshot.State = s.Snapshot.State[:50] },
 	} {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 
 	"darkcosmos/internal/codec/plaintext"
 )
@@ -28,9 +29,54 @@ type Arena struct {
 	Width, Height int32
 	// Spawns are where the seats start, in turn. They may lie in a rock or outside the arena:
 	// the game then moves the ship.
-	Spawns []Point
-	Rocks  []Rock
+	Spawns   []Point
+	Rocks    []Rock
+	Hazard   Hazard
+	Guardian Guardian
 }
+
+// Hazard is an arena's own danger or rule.
+type Hazard uint8
+
+// The hazards.
+const (
+	NoHazard Hazard = iota
+	Meteors
+	Pulses
+	Current
+)
+
+// Guardian is who comes before an arena's portal.
+type Guardian uint8
+
+// The guardians.
+const (
+	NoGuardian Guardian = iota
+	Ram
+	Sentry
+	Weaver
+)
+
+var (
+	hazardNames   = []string{"none", "meteors", "pulses", "current"}
+	guardianNames = []string{"none", "ram", "sentry", "weaver"}
+)
+
+// String is the word in a content file.
+func (h Hazard) String() string { return hazardNames[h] }
+
+// Description is a sentence for a menu, or empty for NoHazard.
+func (h Hazard) Description() string {
+	return [...]string{
+		NoHazard: "",
+		Meteors:  "Meteors strike the marked circles, and crush enemies too.",
+		Pulses:   "Pulses spread from the centre. Find a gap, or dash through.",
+		Current:  "A current carries your ship, and turns with each wave.",
+	}[h]
+}
+
+// String is the word in a content file.
+func (g Guardian) String() string { return guardianNames[g] }
 
 // Point is a place in an arena.
 type Point struct{ X, Y int32 }
@@ -94,7 +140,7 @@ func (a *Arena) check() (field string, err error) {
 	return "", nil
 }
 
-var arenaFields = []string{"name", "width", "height", "spawns", "rocks"}
+var arenaFields = []string{"name", "width", "height", "spawns", "rocks", "hazard", "guardian"}
 
 // set takes one of arenaFields from a parsed TOML value. On a wrong type it says what is wanted.
 func (a *Arena) set(field string, value any) (want string, ok bool) {
@@ -112,8 +158,19 @@ func (a *Arena) set(field string, value any) (want string, ok bool) {
 	case "rocks":
 		a.Rocks, ok = tuples(value, 3, func(n []int32) Rock { return Rock{n[0], n[1], n[2]} })
 		return "a list of [x, y, radius] in whole numbers", ok
+	case "hazard":
+		return oneOf(hazardNames, value, &a.Hazard)
+	case "guardian":
+		return oneOf(guardianNames, value, &a.Guardian)
 	}
 	return fmt.Sprintf("a whole number from %d to %d", MinSide, MaxSide), ok
+}
+
+func oneOf[T ~uint8](names []string, value any, into *T) (want string, ok bool) {
+	name, _ := value.(string)
+	i := slices.Index(names, name)
+	*into = T(max(0, i))
+	return "one of " + strings.Join(names, ", "), i >= 0
 }
 
 func whole(value any) (int32, bool) {

@@ -48,6 +48,8 @@ func Diff(a, b *Content) []Difference {
 		note(key+"name", x.Name, y.Name)
 		note(key+"width", x.Width, y.Width)
 		note(key+"height", x.Height, y.Height)
+		note(key+"hazard", x.Hazard, y.Hazard)
+		note(key+"guardian", x.Guardian, y.Guardian)
 		note(firstUnlike(key, "spawns", x.Spawns, y.Spawns))
 		note(firstUnlike(key, "rocks", x.Rocks, y.Rocks))
 	}

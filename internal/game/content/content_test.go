@@ -75,7 +75,7 @@ rocks = [[200, 200, 50]]
 func TestOverlayReplacesArenas(t *testing.T) {
 	c, err := overlay(t, ownArena, "arena.belt.name=Home sweet home", "arena.belt.spawns=[[1,2]]")
 	require.NoError(t, err)
-	assert.Equal(t, Arena{"yard", "The Yard", 1000, 900, []Point{{500, 450}}, []Rock{{200, 200, 50}}}, c.Arenas[0])
+	assert.Equal(t, Arena{"yard", "The Yard", 1000, 900, []Point{{500, 450}}, []Rock{{200, 200, 50}}, NoHazard, NoGuardian}, c.Arenas[0])
 	c.Arenas[1].Rocks[3].Radius = 599
 	assert.Equal(t, []Difference{
 		{"run.arenas", "yard, belt", "belt, rings, shoals"},
@@ -165,7 +165,7 @@ func TestFirstEditionStillOpens(t *testing.T) {
 	require.NoError(t, err)
 	known := keys
 	defer func() { keys = known }()
-	keys = append(Keys(), Key{Name: "zz.added_later", since: edition + 1})
+	keys = append(Keys(), Key{Name: "zz.added_later", Since: edition + 1})
 
 	c, err := Decode(data)
 	require.NoError(t, err)

@@ -4,7 +4,8 @@ package content
 //
 //	edition u8
 //	count, then for each key in order of name: name, value
-//	count, then for each arena: id, name, width, height, count, spawns (x, y), count, rocks (x, y, radius)
+//	count, then for each arena: id, name, width, height, count, spawns (x, y), count, rocks (x, y, radius),
+//	and from edition 2 on its hazard u8 and guardian u8
 
 import (
 	"fmt"
@@ -16,7 +17,8 @@ import (
 
 // edition rises with each release that adds keys. Bytes of an earlier edition may lack the keys
 // that are tagged as added since, and get their built-in values. They may lack no other.
-const edition = 1
+// A released built-in value never changes, so the built-in content of any edition decodes to today's.
+const edition = 2
 
 // Encode returns canonical bytes: equal values give equal bytes, however their files were written.
 func (c *Content) Encode() []byte {
@@ -38,6 +40,7 @@ func (c *Content) appendArenas(b wire.Buffer) wire.Buffer {
 		for _, r := range a.Rocks {
 			b = b.U32(uint32(r.X)).U32(uint32(r.Y)).U32(uint32(r.Radius))
 		}
+		b = b.U8(uint8(a.Hazard)).U8(uint8(a.Guardian))
 	}
 	return b
 }
@@ -51,7 +54,7 @@ func Decode(data []byte) (*Content, error) {
 	}
 	c := &Content{Tunables: Default().Tunables}
 	c.readTunables(r, written)
-	c.readArenas(r)
+	c.readArenas(r, written)
 	if err := r.Done(); err != nil {
 		return nil, fmt.Errorf("the content is not valid: %w", err)
 	}
@@ -59,7 +62,7 @@ func Decode(data []byte) (*Content, error) {
 }
 
 func (c *Content) readTunables(r *wire.Reader, written uint8) {
-	wanted := slices.DeleteFunc(Keys(), func(k Key) bool { return k.since > written })
+	wanted := slices.DeleteFunc(Keys(), func(k Key) bool { return k.Since > written })
 	if n := r.Var(); written == 0 || n != uint32(len(wanted)) {
 		r.Failf("it has %d keys of edition %d, where %d are expected", n, written, len(wanted))
 	}
@@ -73,7 +76,7 @@ func (c *Content) readTunables(r *wire.Reader, written uint8) {
 	}
 }
 
-func (c *Content) readArenas(r *wire.Reader) {
+func (c *Content) readArenas(r *wire.Reader, written uint8) {
 	number := func() int32 { return int32(r.U32()) }
 	for range r.Count(MaxArenas) {
 		a := Arena{ID: r.Text(maxKey), Name: r.Text(plaintext.MaxNameBytes), Width: number(), Height: number()}
@@ -82,6 +85,11 @@ func (c *Content) readArenas(r *wire.Reader) {
 		}
 		for range r.Count(MaxRocks) {
 			a.Rocks = append(a.Rocks, Rock{number(), number(), number()})
+		}
+		// As under an overlay that does not name them, an arena of edition 1 has those of its built-in namesake.
+		a.Hazard, a.Guardian = builtIn().arenas[a.ID].Hazard, builtIn().arenas[a.ID].Guardian
+		if written >= 2 {
+			a.Hazard, a.Guardian = Hazard(r.Below(uint8(len(hazardNames)))), Guardian(r.Below(uint8(len(guardianNames))))
 		}
 		if _, err := a.check(); err != nil {
 			r.Failf("arena %q %w", a.ID, err)

@@ -15,35 +15,36 @@ type Key struct {
 	Min, Max    int32
 	// Switch marks a key that is written true or false, and held as 1 or 0.
 	Switch bool
+	// Since is the edition that added it.
+	Since uint8
 
-	since uint8 // the edition that added it
-	path  []int // field and element indexes from Tunables
+	path []int // field and element indexes from Tunables
 }
 
 // keys is sorted by name.
 var keys = func() []Key {
-	all := collectKeys(reflect.TypeFor[Tunables](), "", nil)
+	all := collectKeys(reflect.TypeFor[Tunables](), "", nil, 1)
 	slices.SortFunc(all, func(a, b Key) int { return strings.Compare(a.Name, b.Name) })
 	return all
 }()
 
-func collectKeys(group reflect.Type, prefix string, path []int) (all []Key) {
+func collectKeys(group reflect.Type, prefix string, path []int, groupSince uint8) (all []Key) {
 	for i := range group.NumField() {
 		field, at := group.Field(i), append(slices.Clone(path), i)
-		name := field.Tag.Get("key")
+		name, since := field.Tag.Get("key"), groupSince
+		_, _ = fmt.Sscan(field.Tag.Get("since"), &since) // an absent tag leaves it
 		switch field.Type.Kind() {
 		case reflect.Struct:
-			all = append(all, collectKeys(field.Type, prefix+name+".", at)...)
+			all = append(all, collectKeys(field.Type, prefix+name+".", at, since)...)
 		case reflect.Array:
 			for n, element := range strings.Fields(name) {
-				all = append(all, collectKeys(field.Type.Elem(), prefix+element+".", append(slices.Clone(at), n))...)
+				all = append(all, collectKeys(field.Type.Elem(), prefix+element+".", append(slices.Clone(at), n), since)...)
 			}
 		default:
-			key := Key{Name: prefix + name, Description: field.Tag.Get("doc"), Max: 1, path: at}
+			key := Key{Name: prefix + name, Description: field.Tag.Get("doc"), Max: 1, Since: since, path: at}
 			key.Switch = field.Type.Kind() == reflect.Bool
 			// An absent tag leaves the values above.
 			_, _ = fmt.Sscan(field.Tag.Get("range"), &key.Min, &key.Max)
-			_, _ = fmt.Sscan(field.Tag.Get("since"), &key.since)
 			all = append(all, key)
 		}
 	}

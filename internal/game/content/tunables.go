@@ -1,7 +1,8 @@
 package content
 
 // Tunables holds every number of the game. A field's key is the path of its "key" tags; an array
-// lists one name for each element. A key added after a release needs a "since" tag (see edition).
+// lists one name for each element. A key added after a release needs a "since" tag, its own or its
+// group's (see edition), and its zero must give the game as it was before (see AsOf).
 type Tunables struct {
 	Run struct {
 		PortalSecond      int32 `key:"portal_second" range:"1 86400" doc:"When the portal opens"`
@@ -9,6 +10,9 @@ type Tunables struct {
 		BossSecond        int32 `key:"boss_second" range:"1 86400" doc:"When the boss arrives"`
 		ChoiceSeconds     int32 `key:"choice_seconds" range:"1 600" doc:"Time to choose an upgrade or the next arena"`
 		VictoryGold       int32 `key:"victory_gold" range:"0 10000" doc:"Gold for each pilot when the boss falls"`
+		WaveGold          int32 `key:"wave_gold" since:"2" range:"0 1000" doc:"Gold for each wave that the crew outlasts before the boss"`
+		LeastGold         int32 `key:"least_gold" since:"2" range:"0 10000" doc:"The least that a lost run pays"`
+		Rerolls           int32 `key:"rerolls" since:"2" range:"0 99" doc:"Rerolls of a level-up for each pilot"`
 	} `key:"run"`
 	Spawn struct {
 		FallbackX     int32 `key:"fallback_x" range:"0 16000" doc:"Where a ship goes when no open space is near"`
@@ -47,15 +51,23 @@ type Tunables struct {
 	Weapons   [5]Weapon `key:"weapon.blaster weapon.scatter weapon.nova weapon.seeker weapon.lance"`
 	ShotSpeed int32     `key:"weapon.shot_speed" range:"60 1500" doc:"Speed of pilots' shots"`
 	Upgrade   struct {
-		PowerPercent     int32 `key:"power_percent" range:"0 100" doc:"Damage for each level of Power"`
-		RapidPercent     int32 `key:"rapid_percent" range:"0 100" doc:"Fire rate for each level of Rapid Fire"`
-		ThrustersPercent int32 `key:"thrusters_percent" range:"0 20" doc:"Speed for each level of Thrusters"`
-		PlatingHealth    int32 `key:"plating_health" range:"0 1000" doc:"Health for each level of Plating"`
-		MagnetPercent    int32 `key:"magnet_percent" range:"0 100" doc:"Reach for each level of Magnet"`
-		RepairPerMinute  int32 `key:"repair_per_minute" range:"0 3600" doc:"Health regained for each level of Repair"`
-		ReactorPercent   int32 `key:"reactor_percent" range:"0 100" doc:"Dash and decoy recharge rate for each level of Reactor"`
-		SuppliesGold     int32 `key:"supplies_gold" range:"0 1000" doc:"Gold in Supplies, offered when little else is left"`
+		PowerPercent      int32 `key:"power_percent" range:"0 100" doc:"Damage for each level of Power"`
+		RapidPercent      int32 `key:"rapid_percent" range:"0 100" doc:"Fire rate for each level of Rapid Fire"`
+		ThrustersPercent  int32 `key:"thrusters_percent" range:"0 20" doc:"Speed for each level of Thrusters"`
+		PlatingHealth     int32 `key:"plating_health" range:"0 1000" doc:"Health for each level of Plating"`
+		MagnetPercent     int32 `key:"magnet_percent" range:"0 100" doc:"Reach for each level of Magnet"`
+		RepairPerMinute   int32 `key:"repair_per_minute" range:"0 3600" doc:"Health regained for each level of Repair"`
+		ReactorPercent    int32 `key:"reactor_percent" range:"0 100" doc:"Dash and decoy recharge rate for each level of Reactor"`
+		SuppliesGold      int32 `key:"supplies_gold" range:"0 1000" doc:"Gold in Supplies, offered when little else is left"`
+		TripwireDamage    int32 `key:"tripwire_damage" since:"2" range:"0 1000" doc:"Damage for each level of Tripwire, six times a second; 0 leaves it out"`
+		LifelinePerMinute int32 `key:"lifeline_per_minute" since:"2" range:"0 3600" doc:"Health that friends regain for each level of Lifeline; 0 leaves it out"`
 	} `key:"upgrade"`
+	Evolutions [5]Evolution `key:"evolution.ricochet evolution.minelayer evolution.repulsor evolution.singularity evolution.lighthouse" since:"2"`
+	Assist     struct {
+		ShieldPercent   int32 `key:"shield_percent" range:"0 100" doc:"Share of each hit that an assisted pilot is spared"`
+		RepairPerMinute int32 `key:"repair_per_minute" range:"0 3600" doc:"Health that an assisted pilot regains"`
+		MagnetPercent   int32 `key:"magnet_percent" range:"0 500" doc:"An assisted pilot's extra reach for gems and gold"`
+	} `key:"assist" since:"2"`
 	Boost struct {
 		ArmourHealth   int32 `key:"armour_health" range:"0 1000" doc:"Health for each level of the shop's Armour"`
 		CannonsPercent int32 `key:"cannons_percent" range:"0 100" doc:"Damage for each level of the shop's Cannons"`
@@ -84,7 +96,41 @@ type Tunables struct {
 		HealthPercent int32 `key:"health_percent" range:"100 500" doc:"Enemy health in hard mode"`
 		DamagePercent int32 `key:"damage_percent" range:"100 500" doc:"Enemy damage in hard mode"`
 		GoldPercent   int32 `key:"gold_percent" range:"100 500" doc:"Gold drops in hard mode"`
+		FasterPercent int32 `key:"faster_percent" since:"2" range:"0 200" doc:"Extra speed of enemies in hard mode"`
 	} `key:"hard"`
+	Late struct {
+		Waves         int32 `key:"after_waves" range:"0 1000" doc:"The waves after which enemies grow faster, to match evolved weapons"`
+		HealthPercent int32 `key:"health_percent" range:"0 500" doc:"How much more of wave.health_percent a late wave adds"`
+		DamagePercent int32 `key:"damage_percent" range:"0 500" doc:"How much more of wave.damage_percent a late wave adds"`
+	} `key:"late" since:"2"`
+	Easy struct {
+		HealthPercent int32 `key:"health_percent" range:"10 100" doc:"Enemy health on Easy"`
+		DamagePercent int32 `key:"damage_percent" range:"10 100" doc:"Enemy damage on Easy"`
+	} `key:"easy" since:"2"`
+	Crew struct {
+		HealthPercent int32 `key:"health_percent" range:"0 100" doc:"Extra health of the waves' enemies for each further pilot"`
+		DamagePercent int32 `key:"damage_percent" range:"0 100" doc:"Extra damage to pilots for each further pilot"`
+	} `key:"crew" since:"2"`
+	Elite struct {
+		Seconds       int32 `key:"seconds" range:"0 3600" doc:"Time between elites; 0 for none"`
+		HealthPercent int32 `key:"health_percent" range:"100 5000" doc:"Health of an elite, against that of its kind"`
+		DamagePercent int32 `key:"damage_percent" range:"100 500" doc:"Damage of an elite, against that of its kind"`
+		ChestGold     int32 `key:"chest_gold" range:"0 1000" doc:"Gold in a chest"`
+	} `key:"elite" since:"2"`
+	Hazard struct {
+		FirstWave    int32 `key:"first_wave" range:"0 1000" doc:"The wave in which hazards begin; 0 for never"`
+		All          bool  `key:"all" doc:"Every arena has every hazard"`
+		Damage       int32 `key:"damage" range:"0 10000" doc:"Damage of a meteor or a pulse"`
+		MeteorTicks  int32 `key:"meteor_ticks" range:"30 36000" doc:"Time between showers of meteors"`
+		PulseTicks   int32 `key:"pulse_ticks" range:"60 36000" doc:"Time between pulses"`
+		CurrentSpeed int32 `key:"current_speed" range:"0 200" doc:"Speed at which the current carries ships"`
+	} `key:"hazard" since:"2"`
+	Guardian struct {
+		LeadSeconds   int32 `key:"lead_seconds" range:"0 86400" doc:"How long before the portal it arrives; 0 for never"`
+		Kind          int32 `key:"kind" range:"0 5" doc:"0 for the arena's own, or 1 Devourer, 2 Hive, 3 Ram, 4 Sentry, 5 Weaver"`
+		Health        int32 `key:"health" range:"1 100000" doc:"Health against one pilot as of wave 1"`
+		DamagePercent int32 `key:"damage_percent" range:"0 500" doc:"Its damage, against the boss's"`
+	} `key:"guardian" since:"2"`
 	Enemy struct {
 		SpeedPercent int32 `key:"speed_percent" range:"0 1000" doc:"Speed of all enemies"`
 		Limit        int32 `key:"limit" range:"1 20000" doc:"Most enemies alive at once"`
@@ -120,6 +166,7 @@ type Tunables struct {
 		ShotSpeed     int32 `key:"shot_speed" range:"60 1500" doc:"Speed of its shots"`
 		IntervalTicks int32 `key:"interval_ticks" range:"10 3600" doc:"Time between volleys"`
 		EscortPercent int32 `key:"escort_percent" range:"0 200" doc:"Rate of other enemies during the fight"`
+		HivePercent   int32 `key:"hive_percent" since:"2" range:"0 100" doc:"Chance that the boss is the Hive and not the Devourer"`
 	} `key:"boss"`
 }
 
@@ -138,6 +185,11 @@ type Weapon struct {
 	GrowthPercent int32 `key:"growth_percent" range:"0 200" doc:"Extra damage for each later level"`
 }
 
+// Evolution is the numbers of one evolved weapon.
+type Evolution struct {
+	DamagePercent int32 `key:"damage_percent" range:"0 1000" doc:"Damage of what it adds, against its weapon's; 0 leaves it out"`
+}
+
 // Enemy is the numbers that every kind of enemy has, as of wave 1.
 type Enemy struct {
 	Health     int32 `key:"health" range:"1 100000" doc:"Health"`
@@ -146,4 +198,14 @@ type Enemy struct {
 	Experience int32 `key:"experience" range:"1 1000" doc:"Worth of its gem"`
 	FirstWave  int32 `key:"first_wave" range:"1 1000" doc:"The wave in which it first appears"`
 	Share      int32 `key:"share" range:"0 1000" doc:"How often it appears, relative to the others"`
+}
+
+// AsOf returns the numbers with a zero for each key that is newer than that edition.
+func (t Tunables) AsOf(edition uint8) Tunables {
+	for _, k := range keys {
+		if k.Since > edition {
+			k.field(&t).SetZero()
+		}
+	}
+	return t
 }

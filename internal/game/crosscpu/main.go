@@ -12,7 +12,7 @@ import (
 
 func main() {
 	fmt.Printf("handshake %016x\n", game.ProbeChecksum())
-	script, err := game.NewScript(content.Default(), 1234, session.Seats)
+	script, err := game.NewScript(content.Default(), 1234, session.Seats, game.NormalRun)
 	if err != nil {
 		panic(err)
 	}

@@ -29,7 +29,7 @@ func newDuel(t testing.TB, sets ...string) *duel {
 	c, err := content.Load("", append(sets, "level.first_experience=100000"))
 	require.NoError(t, err)
 	d := &duel{}
-	d.script, err = game.NewScript(c, 1, 2)
+	d.script, err = game.NewScript(c, 1, 2, game.NormalRun)
 	require.NoError(t, err)
 	d.confirmed.CopyFrom(d.script.Sim)
 	for range wanTicks {
@@ -67,7 +67,10 @@ func TestAFrameAllocatesNothing(t *testing.T) {
 	d := crowd(t)
 	var p Predictor
 	var published Picture
+	var from game.Sim
+	from.CopyFrom(&d.confirmed)
 	assert.Zero(t, testing.AllocsPerRun(1, func() {
+		d.confirmed.CopyFrom(&from) // the same second again, for which the lists have grown
 		for range 60 {
 			d.confirmed.Apply(&session.Row{Inputs: d.outlook.Newest})
 			p.Frame(&d.confirmed, &d.outlook, 0)

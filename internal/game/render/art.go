@@ -4,6 +4,7 @@ import (
 	"image"
 
 	"darkcosmos/internal/game"
+	"darkcosmos/internal/game/fixed"
 	"darkcosmos/session"
 )
 
@@ -38,6 +39,10 @@ func enemyFigure(kind game.EnemyKind) figure {
 	case game.Healer:
 		return plated(17, grow(star(4, 11, 11), 5), mint, fill(cross(6, 4.5), white))
 	}
+	if kind != game.Boss {
+		radius := float32(kind.Radius()) / fixed.Unit
+		return plated(radius+6, star(2*int(kind-game.Boss)+4, radius+4, radius*0.7), alarm, fill(circle(0, 0, radius/3), ink))
+	}
 	body := star(16, 68, 54)
 	return figure{82, []layer{
 		halo(circle(0, 0, 56), alarm, 26), fill(body, alarm), fill(grow(body, -3), ink.mix(alarm, 0.22)),
@@ -63,11 +68,13 @@ func glowing(radius float32, body shape, c colour, glow float32) figure {
 
 func shotFigure(kind game.ShotKind, c colour) figure {
 	switch kind {
-	case game.Bolt:
+	case game.Mine:
+		return glowing(10, star(8, 9, 5), c, 3)
+	case game.Bolt, game.Bouncer:
 		return glowing(11, stroke(-8, 0, 7, 0, 4), c, 3)
 	case game.Pellet:
 		return glowing(5, stroke(-2, 0, 2, 0, 4), c, 2)
-	case game.Missile:
+	case game.Missile, game.Warhead:
 		f := glowing(15, winged(9, 0, 4, 3, -3, 3, -7, 6, -6, 0), c, 2)
 		f.layers = append(f.layers, fill(winged(-7, 2, -15, 0), fire))
 		return f
@@ -137,6 +144,14 @@ func upgradeFigure(u game.Upgrade) figure {
 		c, main, light = tint(uint8(3)), cross(9, 8), cross(8, 2)
 	case game.Reactor:
 		c, main, light = tint(uint8(2)), union(outline(star(6, 13, 13), 2.2), outline(circle(0, 0, 7), 1.4)), circle(0, 0, 3.6)
+	case game.Tripwire:
+		main, light = stroke(-10, 7, 10, -7, 2.4), union(circle(-10, 7, 4), circle(10, -7, 4))
+	case game.Lifeline:
+		c, main, light = mint, outline(circle(0, 0, 12.5), 2.2), cross(6, 4)
+	case game.Ricochet, game.Minelayer, game.Repulsor, game.Singularity, game.Lighthouse:
+		f := upgradeFigure(u - game.Ricochet)
+		f.layers[0].colour = gold
+		return f
 	default:
 		c, main, light = gold, outline(polygon(-11, -10, 11, -10, 11, 10, -11, 10), 2.6), cross(4.5, 3)
 	}
@@ -179,7 +194,7 @@ type art struct {
 
 type seatArt struct {
 	hulls, struck, ghosts [game.HullCount]*sheet
-	shots                 [game.Plasma]*sheet
+	shots                 [game.ShotKindCount]*sheet
 	drones                [game.DroneKindCount]*sheet
 	decoy                 *sheet
 }
@@ -196,7 +211,7 @@ func newArt() *art {
 		headings, flash := 1, float32(0.8)
 		if kind <= game.Tackler {
 			headings = 32
-		} else if kind == game.Boss {
+		} else if kind.Large() {
 			flash = 0.15 // it is hit all the time, and must not strobe
 		}
 		a.enemies[kind] = a.newSheet(enemyFigure(kind), headings)
@@ -212,7 +227,7 @@ func newArt() *art {
 			s.struck[hull] = a.newSheet(struck(hullFigure(hull, c), 0.7), 64)
 			s.ghosts[hull] = a.newSheet(hullFigure(hull, track.mix(c, 0.25)), 16)
 		}
-		for kind := range game.Plasma {
+		for kind := range game.ShotKindCount {
 			s.shots[kind] = a.newSheet(shotFigure(kind, c), 32)
 		}
 		for kind := range game.DroneKindCount {

@@ -18,12 +18,14 @@ func (r *Renderer) drawBanner() {
 	text, col := "", paper
 	switch untilBoss := tun.Run.BossSecond - clock/session.TickRate; {
 	case r.sim.Status().End != session.Running:
+	case r.sim.Countdown() > 0:
+		text = fmt.Sprint(r.sim.Countdown())
 	case down != 0 && (down == r.crew || r.sim.Portal().Stage != game.PortalOpen):
 		text, col = r.downText(down, you), alarm.mix(white, 0.4)
 	case r.sim.Portal().Stage == game.PortalOpen:
 		text, col = fmt.Sprintf("Fly into the portal · %d", r.sim.Portal().SecondsLeft), wormhole
 	case untilBoss > 0 && untilBoss <= 5:
-		text, col = "The "+game.Boss.String()+" is coming", alarm.mix(white, 0.4)
+		text, col = "The "+r.sim.Schedule().Boss.String()+" is coming", alarm.mix(white, 0.4)
 	case far != 0 && you:
 		text = "Too far from your crew"
 	case far != 0 && far == r.crew && r.corners:

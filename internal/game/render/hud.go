@@ -72,8 +72,8 @@ func (r *Renderer) drawClock() {
 	top, seconds := point{r.centre().x, r.topLeft.y}, r.sim.Clock()/session.TickRate
 	r.text(r.large, fmt.Sprintf("%d:%02d", seconds/60, seconds%60), r.offset(top, 0, 30), alignCentre, paper)
 	wave := fmt.Sprintf("Wave %d", r.sim.Wave())
-	if r.sim.Flags()&game.Hard != 0 {
-		wave += " · Hard"
+	if difficulty := r.sim.Flags().Difficulty(); difficulty != game.NormalRun {
+		wave += " · " + difficulty.String()
 	}
 	r.text(r.small, wave, r.offset(top, 0, 55), alignCentre, muted)
 
@@ -93,7 +93,7 @@ func (r *Renderer) drawClock() {
 			at.y = max(r.centre().y, at.y-80*r.ui)
 		}
 	}
-	r.text(r.small, strings.ToUpper(game.Boss.String()), at, alignCentre, alarm.mix(white, 0.4))
+	r.text(r.small, strings.ToUpper(boss.Kind.String()), at, alignCentre, alarm.mix(white, 0.4))
 	at = r.offset(at, -width/2, 11)
 	r.bar(at, width, 10, boss.Health, boss.MaxHealth, alarm)
 	for i := 1; i < game.BossPhases; i++ {
@@ -162,7 +162,7 @@ func (r *Renderer) drawUpgrades(p *game.Pilot) {
 		at := r.offset(point{r.topLeft.x, r.bottomRight.y}, float32(n%perRow)*pitch+16, -24-44*float32(n/perRow))
 		r.disc(at, 16*r.ui, ink.mix(track, 0.6))
 		r.draw(r.art.upgrades[u], at, 0, r.ui*0.8)
-		for pip := range uint8(game.MaxLevel) {
+		for pip := range game.Upgrade(u).TopLevel() {
 			col, corner := track, r.offset(at, float32(pip)*6-14, 20)
 			if pip < level {
 				col = paper

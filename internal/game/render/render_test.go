@@ -27,7 +27,7 @@ var framesDir = flag.String("frames", "", "a folder in which to save frames of a
 func script(t testing.TB, pilots int, sets ...string) *game.Script {
 	c, err := content.Load("", sets)
 	require.NoError(t, err)
-	sc, err := game.NewScript(c, 1234, pilots)
+	sc, err := game.NewScript(c, 1234, pilots, game.NormalRun)
 	require.NoError(t, err)
 	return sc
 }

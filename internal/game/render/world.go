@@ -13,6 +13,8 @@ const maxCues = 16
 func (r *Renderer) drawWorld() {
 	r.drawPortal()
 	r.drawCues()
+	r.drawZones()
+	r.drawChests()
 	for g := range r.sim.Gems() {
 		r.place(r.art.gem(g), r.onScreen(g.At), 0)
 	}
@@ -118,6 +120,9 @@ func (r *Renderer) drawEnemy(e game.Enemy) {
 		tail := at.sub(heading(e.Heading).times(3 * r.pixels(e.Kind.Radius())))
 		r.dotted(at, tail, 4, fire)
 	}
+	if e.Elite {
+		r.ring(at, 1.7*r.pixels(e.Kind.Radius()), 3*r.zoom, gold)
+	}
 	r.place(sheet, at, e.Heading)
 }
 
@@ -167,6 +172,7 @@ func (r *Renderer) drawPilot(seat uint8) {
 		return
 	}
 	r.drawWake(p, at, col)
+	r.drawBonds(p, at, col)
 	if p.Tethered {
 		r.drawTether(seat, at)
 	}
@@ -214,7 +220,7 @@ func (r *Renderer) drawEffect(e game.Effect) {
 	left := 1 - age
 	spread := 1 - left*left*left // fast at first
 	switch e.Kind {
-	case game.Explosion:
+	case game.Explosion, game.Impact, game.Treasure:
 		if age < 0.4 {
 			r.glint(at, heading(e.Heading).times(size*(1-age*2)), white.mix(fire, age*2.5))
 		}
@@ -224,11 +230,11 @@ func (r *Renderer) drawEffect(e game.Effect) {
 		if age < 0.5 {
 			r.debris(e, at, size*4*spread, 3, 1.8*left, col.mix(white, 0.6))
 		}
-	case game.NovaRing:
+	case game.NovaRing, game.Shockwave, game.Evolved:
 		r.ring(at, size*spread, (1+4*left)*r.zoom, col.fade(left*0.8))
 	case game.Blast:
 		r.ring(at, size*spread, (1+3*left)*r.zoom, col.fade(left*0.6))
-	case game.Beam:
+	case game.Beam, game.Ray:
 		if age < 0.7 {
 			end := at.add(heading(e.Heading).times(size))
 			r.line(at, end, 11*left*r.zoom, col.fade(left*0.7))

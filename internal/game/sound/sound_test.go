@@ -53,7 +53,7 @@ func TestEarHearsARun(t *testing.T) {
 	var e ear
 	heard := map[Effect]int{}
 	count := func(effect Effect) { heard[effect]++ }
-	sc, err := game.NewScript(content.Default(), 1234, 1)
+	sc, err := game.NewScript(content.Default(), 1234, 1, game.NormalRun)
 	require.NoError(t, err)
 	for end := session.Running; end == session.Running; end = sc.Next().End {
 		e.listen(sc.Sim, session.SeatsOf(0), count)
@@ -62,7 +62,7 @@ func TestEarHearsARun(t *testing.T) {
 	for _, effect := range []Effect{Shoot, Kill, Gem, Coin, Dash, Deploy, LevelUp} {
 		assert.Greater(t, heard[effect], 5, "effect %d", effect)
 	}
-	assert.Equal(t, []int{2, game.BossPhases, 1, 0}, []int{heard[Portal], heard[Alarm], heard[Victory], heard[Hurt]})
+	assert.Equal(t, []int{2, 5 * game.BossPhases, 1, 0}, []int{heard[Portal], heard[Alarm], heard[Victory], heard[Hurt]})
 
 	clear(heard)
 	idle, err := game.New(content.Default(), sc.Start)

@@ -46,6 +46,8 @@ type Config struct {
 	Pilots int
 	Ticks  uint32
 	Seed   *uint64
+	// Flags are those that a new room starts with.
+	Flags game.Flags
 	// MaxClients bounds connections and kept seats together.
 	MaxClients  int
 	Content     *content.Content
@@ -99,6 +101,9 @@ func (s *Set) open(options netplay.RoomOptions, c *content.Content) *room {
 	options.LeaderMay = func(kind session.Kind) bool { return kind == game.KindPickArena }
 	device := netplay.Device{Rules: station.Rules(c), Fingerprint: s.Fingerprint, Random: rand.Reader, Emit: r.tracker.Hear}
 	r.Room = netplay.NewRoom(device, options)
+	if options.Resume == nil {
+		r.Lobby().Choose(game.Survival, 0, uint32(s.Flags))
+	}
 	r.invite()
 	s.rooms = append(s.rooms, r)
 	return r

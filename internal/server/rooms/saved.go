@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"darkcosmos/internal/datadir/saves"
+	"darkcosmos/internal/game"
 	"darkcosmos/internal/station"
 	"darkcosmos/lobby"
 	"darkcosmos/netplay"
@@ -108,6 +109,7 @@ func (r *room) resume() {
 	if err := r.Start(); err != nil {
 		panic(err) // DecodeSaved has tried the same state
 	}
+	_ = r.Request(game.StartCountdown()) // a run under rules 1 has none
 }
 
 // saveSoon follows a change to the roster, so that the saved room knows who may come back, and to what.
