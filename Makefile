@@ -83,7 +83,10 @@ fuzz:
 soak:
 	go test ./internal/station -run TestSoak -v -timeout 0 -soak $(SOAK)
 
-# Bad links beside ENet. docs/performance.md lists the other benchmarks.
-bench:
+# Bad links beside ENet and the release, and what prediction makes of them and costs. docs/performance.md lists the other benchmarks.
+bench: relay-build
 	@scripts/deps.sh bench
 	go run ./bench/link
+	go test ./internal/station -run '^$$' -bench Feel -benchtime 4x -timeout 1h
+	go test ./internal/game/predict -run '^$$' -bench Frame -benchtime 1000x
+	go test ./test/browser -run '^$$' -bench Fight -benchtime 1x -timeout 1h

@@ -64,6 +64,7 @@ func (b *bench) runENet(p profile, way string, seed uint64) (result, error) {
 		return r, fmt.Errorf("%s delivered no rows", way)
 	}
 	r.stalls, r.frames = stalls(arrivals)
+	r.frozen = r.stalls
 	return r, nil
 }
 

@@ -1,5 +1,5 @@
-// Command link measures stalls, input delay and bytes on bad links, for the real programs and
-// for C ENet, through one impairment proxy on loopback. Run it from the repository's root.
+// Command link measures stalls, frozen frames, input delay and bytes on bad links, for the real programs, those of
+// release 1.0.0 and C ENet, through one impairment proxy on loopback. Run it from the repository's root.
 package main
 
 import (
@@ -7,6 +7,7 @@ import (
 	"flag"
 	"fmt"
 	"log"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -51,6 +52,7 @@ var (
 // result is one run, or the sum of several.
 type result struct {
 	runs, frames, stalls int
+	frozen               int     // without prediction of the world, the stalls
 	down, up             float64 // bytes a second
 	delay, rtt           float64 // ms; 0 for ENet, whose harness has no inputs that act
 	recovery             time.Duration
@@ -59,13 +61,16 @@ type result struct {
 
 func (r *result) add(o result) {
 	r.runs, r.frames, r.stalls = r.runs+1, r.frames+o.frames, r.stalls+o.stalls
+	r.frozen += o.frozen
 	r.down, r.up, r.delay, r.rtt = r.down+o.down, r.up+o.up, r.delay+o.delay, r.rtt+o.rtt
 	r.recovery, r.entities = max(r.recovery, o.recovery), max(r.entities, o.entities)
 }
 
 type bench struct {
-	dir, cli, enet string
-	ticks          int
+	dir, enet string
+	// clis are the programs of ours and of theRelease.
+	clis  map[string]string
+	ticks int
 }
 
 func main() {
@@ -74,6 +79,7 @@ func main() {
 	only := flag.String("profiles", "", "comma-separated profiles (default: all)")
 	seeds := flag.Int("seeds", 3, "runs of each profile, side by side")
 	withENet := flag.Bool("enet", true, "also measure ENet, if libenet is installed")
+	withRelease := flag.Bool("release", true, "also measure release 1.0.0, if git's history has it")
 	flag.IntVar(&b.ticks, "ticks", 1800, "length of a run; at least 1200")
 	flag.Parse()
 	chosen := slices.DeleteFunc(slices.Clone(profiles), func(p profile) bool {
@@ -82,19 +88,22 @@ func main() {
 	if len(chosen) == 0 || b.ticks < 1200 || *seeds < 1 || *seeds > 16 {
 		log.Fatal("name a known profile, 1 to 16 seeds and at least 1200 ticks")
 	}
-	if err := b.run(chosen, *seeds, *withENet); err != nil {
+	if err := b.run(chosen, *seeds, *withENet, *withRelease); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func (b *bench) run(chosen []profile, seeds int, withENet bool) (err error) {
+func (b *bench) run(chosen []profile, seeds int, withENet, withRelease bool) (err error) {
 	if b.dir, err = os.MkdirTemp("", "darkcosmos-link"); err != nil {
 		return err
 	}
 	defer func() { _ = os.RemoveAll(b.dir) }()
-	b.cli = filepath.Join(b.dir, "darkcosmos-cli")
-	if out, err := exec.Command("go", "build", "-o", b.cli, "./cmd/darkcosmos-cli").CombinedOutput(); err != nil {
+	b.clis = map[string]string{ours: filepath.Join(b.dir, "darkcosmos-cli")}
+	if out, err := exec.Command("go", "build", "-o", b.clis[ours], "./cmd/darkcosmos-cli").CombinedOutput(); err != nil {
 		return fmt.Errorf("building the CLI: %w\n%s", err, out)
+	}
+	if withRelease {
+		b.buildRelease()
 	}
 	if withENet {
 		b.buildENet()
@@ -105,10 +114,10 @@ func (b *bench) run(chosen []profile, seeds int, withENet bool) (err error) {
 		}
 	}
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	_, _ = fmt.Fprintln(table, "profile\trows sent by\tframes\tstalled %\tinput delay ms\tround trip ms\tdown B/s\tup B/s\t")
+	_, _ = fmt.Fprintln(table, "profile\trows sent by\tframes\tstalled %\tfrozen\tinput delay ms\tround trip ms\tdown B/s\tup B/s\t")
 	for _, p := range chosen {
 		log.Println("measuring", p.name)
-		ways := []string{ours}
+		ways := slices.Sorted(maps.Keys(b.clis))
 		if b.enet != "" && p.enemies == 0 {
 			ways = append(ways, "enet-reliable", "enet-repeat")
 		}
@@ -135,7 +144,7 @@ func (b *bench) measure(p profile, ways []string, seeds int) ([]result, error) {
 		for seed := range uint64(seeds) {
 			running.Go(func() {
 				run := b.runENet
-				if way == ours {
+				if b.clis[way] != "" {
 					run = b.runOurs
 				}
 				r, err := run(p, way, seed+1)
@@ -152,7 +161,7 @@ func (b *bench) measure(p profile, ways []string, seeds int) ([]result, error) {
 
 func (r result) line(p profile, way string) string {
 	n, delay, note := float64(r.runs), "-\t-", ""
-	if way == ours {
+	if r.rtt > 0 {
 		delay = fmt.Sprintf("%.1f\t%.1f", r.delay/n, r.rtt/n)
 		if p.outage {
 			note = fmt.Sprintf("normal delay %.2f s after the outage, at worst", r.recovery.Seconds())
@@ -160,5 +169,6 @@ func (r result) line(p profile, way string) string {
 			note = fmt.Sprintf("up to %d entities", r.entities)
 		}
 	}
-	return fmt.Sprintf("%s\t%s\t%d\t%.2f\t%s\t%.0f\t%.0f\t%s", p.name, way, r.frames, 100*float64(r.stalls)/float64(r.frames), delay, r.down/n, r.up/n, note)
+	return fmt.Sprintf("%s\t%s\t%d\t%.2f\t%d\t%s\t%.0f\t%.0f\t%s",
+		p.name, way, r.frames, 100*float64(r.stalls)/float64(r.frames), r.frozen, delay, r.down/n, r.up/n, note)
 }

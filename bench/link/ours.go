@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"log"
 	"os"
 	"os/exec"
 	"strconv"
@@ -13,24 +14,34 @@ import (
 	"time"
 
 	"darkcosmos/internal/testkit/impair"
+	"darkcosmos/internal/testkit/release"
 )
 
 const (
-	ours = "darkcosmos"
+	ours, theRelease = "darkcosmos", "release"
 	// normalDelay is what input delay may exceed the round trip by, in ms.
 	normalDelay = 70
 )
 
 type event struct {
 	Event, Reason, Checksum, Message string
-	Frames, Stalls, Entities         int
+	Frames, Stalls, Frozen, Entities int
 	Delay                            float64 `json:"input_delay_ms"`
 	RTT                              float64 `json:"rtt_ms"`
 	at                               time.Time
 }
 
+func (b *bench) buildRelease() {
+	path, err := release.BuildCLI()
+	if err != nil {
+		log.Printf("Release 1.0.0 is left out; it needs git's history: %v", err)
+		return
+	}
+	b.clis[theRelease] = path
+}
+
 // play runs the CLI on loopback, and returns its events, of which the last is "ended".
-func (b *bench) play(ctx context.Context, p profile, args ...string) (events []event, err error) {
+func (b *bench) play(ctx context.Context, way string, p profile, args ...string) (events []event, err error) {
 	dir, err := os.MkdirTemp(b.dir, "data")
 	if err != nil {
 		return nil, err
@@ -39,7 +50,7 @@ func (b *bench) play(ctx context.Context, p profile, args ...string) (events []e
 	for _, set := range p.sets() {
 		args = append(args, "--set", set)
 	}
-	cmd := exec.CommandContext(ctx, b.cli, args...)
+	cmd := exec.CommandContext(ctx, b.clis[way], args...)
 	out, _ := cmd.StdoutPipe() // Start reports what could go wrong
 	if err := cmd.Start(); err != nil {
 		return nil, err
@@ -67,7 +78,7 @@ func (p profile) sets() []string {
 	return sets
 }
 
-func (b *bench) runOurs(p profile, _ string, seed uint64) (result, error) {
+func (b *bench) runOurs(p profile, way string, seed uint64) (result, error) {
 	port, err := freePort()
 	if err != nil {
 		return result{}, err
@@ -86,7 +97,7 @@ func (b *bench) runOurs(p profile, _ string, seed uint64) (result, error) {
 	start := func(i int, after time.Duration, args ...string) {
 		playing.Go(func() {
 			time.Sleep(after)
-			played[i], errs[i] = b.play(ctx, p, args...)
+			played[i], errs[i] = b.play(ctx, way, p, args...)
 		})
 	}
 	start(0, 0, "host", "--port", strconv.Itoa(port), "--seed", fmt.Sprint(seed), "--ticks", strconv.Itoa(b.ticks))
@@ -105,6 +116,10 @@ func (b *bench) runOurs(p profile, _ string, seed uint64) (result, error) {
 		return r, fmt.Errorf("the client ended on %s and the host on %s", end.Checksum, want)
 	}
 	r.frames, r.stalls, r.delay, r.rtt = end.Frames, end.Stalls, end.Delay, end.RTT
+	r.frozen = end.Frozen
+	if way == theRelease {
+		r.frozen = end.Stalls
+	}
 	for _, e := range events {
 		r.entities = max(r.entities, e.Entities)
 	}

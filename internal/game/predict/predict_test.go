@@ -103,6 +103,7 @@ func BenchmarkFrame(b *testing.B) {
 		b.StartTimer()
 	}
 	slices.Sort(times)
+	b.ReportMetric(float64(times[len(times)/2]), "median-ns")
 	b.ReportMetric(float64(times[len(times)*99/100]), "p99-ns")
 	b.ReportMetric(float64(d.confirmed.Entities()), "entities")
 }

@@ -3,6 +3,7 @@
 package release
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -16,25 +17,44 @@ const commit = "e0dd01c"
 // Tree returns the folder of the release's source. It is kept in the user's cache.
 func Tree(t testing.TB) string {
 	t.Helper()
-	cache, err := os.UserCacheDir()
+	dir, err := unpack()
 	require.NoError(t, err)
-	dir := filepath.Join(cache, "darkcosmos-tests", "release-"+commit)
-	const unpack = `mkdir -p "$1"; git -C "$(git rev-parse --show-toplevel)" archive "$0" | tar -x -C "$1"`
-	run(t, exec.Command("bash", "-euo", "pipefail", "-c", unpack, commit, dir))
 	return dir
 }
 
 // CLI returns the path of the release's darkcosmos-cli.
 func CLI(t testing.TB) string {
 	t.Helper()
-	build := exec.Command("go", "build", "-buildvcs=false", "./cmd/darkcosmos-cli")
-	build.Dir, build.Env = Tree(t), append(os.Environ(), "CGO_ENABLED=0")
-	run(t, build)
-	return filepath.Join(build.Dir, "darkcosmos-cli")
+	path, err := BuildCLI()
+	require.NoError(t, err)
+	return path
 }
 
-func run(t testing.TB, cmd *exec.Cmd) {
-	t.Helper()
+// BuildCLI is CLI outside a test.
+func BuildCLI() (string, error) {
+	dir, err := unpack()
+	if err != nil {
+		return "", err
+	}
+	build := exec.Command("go", "build", "-buildvcs=false", "./cmd/darkcosmos-cli")
+	build.Dir, build.Env = dir, append(os.Environ(), "CGO_ENABLED=0")
+	return filepath.Join(dir, "darkcosmos-cli"), run(build)
+}
+
+func unpack() (string, error) {
+	cache, err := os.UserCacheDir()
+	if err != nil {
+		return "", err
+	}
+	dir := filepath.Join(cache, "darkcosmos-tests", "release-"+commit)
+	const script = `mkdir -p "$1"; git -C "$(git rev-parse --show-toplevel)" archive "$0" | tar -x -C "$1"`
+	return dir, run(exec.Command("bash", "-euo", "pipefail", "-c", script, commit, dir))
+}
+
+func run(cmd *exec.Cmd) error {
 	out, err := cmd.CombinedOutput()
-	require.NoError(t, err, "%s", out)
+	if err != nil {
+		return fmt.Errorf("%w\n%s", err, out)
+	}
+	return nil
 }
