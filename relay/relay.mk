@@ -4,7 +4,7 @@ RELAY_STATE ?= relay/state
 # Cloudflare's limit for one static file.
 MAX_ASSET := 26214400
 
-.PHONY: relay-build relay relay-lint relay-test relay-bench page page-lint web browser-bench
+.PHONY: relay-build relay relay-lint relay-test relay-bench page page-lint web browser-bench controller-bench
 
 relay-build: relay/dist/worker.js web
 
@@ -30,6 +30,10 @@ relay-bench: relay/dist/worker.js
 # The browser app beside the release's: see docs/performance.md.
 browser-bench: relay-build
 	go test ./test/browser -run '^$$' -bench . -benchtime 1x -timeout 1h
+
+# From a touch on a phone's controller page to the host's row.
+controller-bench: page
+	go run ./bench/controller
 
 # The browser app, which every program embeds. It needs only Go.
 page:
