@@ -166,7 +166,8 @@ func (w *seatWatch) update(d *Device, own ownPilots) {
 		if before.Key == now.Key || back {
 			continue
 		}
-		if before.Taken && !own.Owns(before) && !(before.Away && own.Owns(now)) {
+		claimed := before.Away && own.Owns(now)
+		if before.Taken && !own.Owns(before) && !claimed {
 			d.Emit(PilotLeft{Seat: seat, Name: before.Name})
 		}
 		if now.Taken && !own.Owns(now) {

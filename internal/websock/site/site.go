@@ -21,7 +21,10 @@ import (
 )
 
 // ControllerPage is where a phone becomes a gamepad, and ControllerSocket where that page connects.
-const ControllerPage, ControllerSocket = "/controller", "/controller/socket"
+const (
+	ControllerPage   = "/controller"
+	ControllerSocket = "/controller/socket"
+)
 
 // ErrNoPage is what a program lacks after a plain "go build".
 var ErrNoPage = errors.New(`This build lacks the browser page, so only the app can join. Build it with "make".`)
