@@ -3,9 +3,11 @@
 <manifest xmlns:android="http://schemas.android.com/apk/res/android"
 	package="games.darkcosmos.app" android:versionCode="1" android:versionName="1.0.0">
 
-	<application android:label="Dark Cosmos">
+	<!-- The tool has room for one picture, so the package for TVs is built with the banner as its icon. -->
+	<application android:label="Dark Cosmos" android:banner="@mipmap/icon">
 		<activity android:name="org.golang.app.GoNativeActivity" android:label="Dark Cosmos" android:exported="true"
-			android:configChanges="orientation|keyboardHidden|keyboard|uiMode" android:theme="@android:style/Theme">
+			android:configChanges="orientation|screenSize|smallestScreenSize|screenLayout|keyboardHidden|keyboard|navigation|uiMode"
+			android:theme="@android:style/Theme">
 			<meta-data android:name="android.app.lib_name" android:value="darkcosmos" />
 			<intent-filter>
 				<action android:name="android.intent.action.MAIN" />
@@ -25,6 +27,7 @@
 	<uses-permission android:name="android.permission.ACCESS_NETWORK_STATE" />
 	<uses-permission android:name="android.permission.ACCESS_WIFI_STATE" />
 	<uses-permission android:name="android.permission.CHANGE_WIFI_MULTICAST_STATE" />
+	<uses-permission android:name="android.permission.WAKE_LOCK" />
 
 	<!-- One package serves phones, and TV boxes that have no touch screen and no Wi-Fi. -->
 	<uses-feature android:name="android.hardware.touchscreen" android:required="false" />

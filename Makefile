@@ -7,7 +7,7 @@ FUZZTIME ?= 5m
 SOAK ?= 30m
 DRIVER := $(patsubst %,./%/...,$(wildcard netplay transport internal/station))
 
-.PHONY: run build test lint linter api api-freeze release-test race race-driver chaos fuzz soak bench
+.PHONY: run build test test-portable lint linter api api-freeze release-test race race-driver chaos fuzz soak bench
 
 .DEFAULT_GOAL := build
 include packaging/packaging.mk relay/relay.mk
@@ -15,7 +15,7 @@ include packaging/packaging.mk relay/relay.mk
 # cgo reads the OpenGL binding in seconds with clang, and in minutes with gcc. On Debian, deps.sh installs clang.
 ifeq ($(origin CC),default)
 ifneq ($(shell command -v clang || command -v dpkg-query),)
-build test lint linter api api-freeze package: export CC = clang
+build test test-portable lint linter api api-freeze package platforms: export CC = clang
 endif
 endif
 
@@ -35,9 +35,15 @@ test: $(FYNE)
 	go test -tags ci -timeout 15m ./...
 	go test -tags dev ./internal/game
 
+# The tests that need only Go and loopback, for macOS and Windows.
+test-portable:
+	@scripts/deps.sh build
+	go test -tags ci -timeout 30m ./app/... ./lobby ./netplay ./session/... ./transport ./internal/codec/... ./internal/game/...
+
 lint: linter
 	@scripts/deps.sh test
 	go vet ./...
+	go vet -tags platforms ./test/platforms ./app/internal/android/system
 	GOOS=js GOARCH=wasm go vet . ./app/internal/web ./internal/game/sound
 	$(GOLANGCI) run
 	$(MAKE) relay-lint page-lint

@@ -25,6 +25,9 @@ const exitFailed, exitUsage = 1, 2
 // inBrowser has no LAN: the host or relay that served the page is the only way to others.
 const inBrowser = runtime.GOOS == "js"
 
+// canQuit is false where only the system ends an app.
+const canQuit = !inBrowser && runtime.GOOS != "ios"
+
 // launch is what the command line asks for.
 type launch struct {
 	flags                     options.Flags

@@ -86,10 +86,15 @@ func startUnnamed(t *testing.T, dataDir string, args ...string) *player {
 	return p
 }
 
-func launched(t testing.TB, dataDir string, args ...string) *player {
+func testLaunch(t testing.TB, dataDir string, args ...string) launch {
 	l, err := parse(append([]string{"--interface", loopback.Interfaces[0], "--discovery", "none", "--port", fmt.Sprint(freePort(t)), "--data-dir", dataDir}, args...), io.Discard, io.Discard)
 	require.NoError(t, err)
 	l.options.Log = quiet
+	return l
+}
+
+func launched(t testing.TB, dataDir string, args ...string) *player {
+	l := testLaunch(t, dataDir, args...)
 	app := test.NewApp()
 	p := &player{app: wakeful{app, &wakefulDriver{Driver: app.Driver()}}}
 	stage := platform.OpenIn(p.app)

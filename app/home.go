@@ -41,7 +41,7 @@ func (h *homeScreen) page() kit.Page {
 	)
 	page := kit.Page{ID: "home", Width: 880, Anchor: kit.Top / 2, Focus: h.focus()}
 	page.Body = kit.Column(h.notices.banner(), logo(), kit.Split(680, kit.Fixed(280, h.menu()), join))
-	if !inBrowser || h.drafted() {
+	if canQuit || h.drafted() {
 		page.Back = h.back
 	}
 	return page
@@ -83,7 +83,7 @@ func (h *homeScreen) menu() kit.Element {
 		kit.Grid(130,
 			h.nav.link("Shop", h.shop), kit.Button("Saved runs", saved.open),
 			kit.Button("Replays", func() { openReplays(h.nav, h.options.DataDir) }), h.nav.link("Controls", h.controls),
-			h.nav.link("Settings", h.settings), kit.If(!inBrowser, kit.Button("Quit", h.quit)),
+			h.nav.link("Settings", h.settings), kit.If(canQuit, kit.Button("Quit", h.quit)),
 		),
 	)
 }

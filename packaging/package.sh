@@ -1,5 +1,7 @@
 #!/usr/bin/env bash
 # Fills dist/. Run it through "make package", which builds the tools and the browser app first.
+#
+#   package.sh FYNE [PART...]    The parts are cli, linux, arm64, darwin, windows and browser. Default: all that this system can make.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 fyne=$1
@@ -34,40 +36,75 @@ cli() {
 	CGO_ENABLED=0 GOOS=$1 GOARCH=${2%v7} GOARM=7 go build -trimpath -ldflags='-s -w' -o "$dir/" ./cmd/darkcosmos-cli
 }
 
-for target in linux-amd64 linux-arm64 linux-armv7 darwin-amd64 darwin-arm64 windows-amd64; do
-	folder "darkcosmos-cli-$version-$target"
-	cli "${target%-*}" "${target#*-}"
-	if [[ $target == linux-* ]]; then cp -R deploy "$dir"; fi
-	if [[ $target == windows-* ]]; then pack zip; else pack tar.gz; fi
-done
+# window OS ARCH CC builds the window into $dir. The tag turns on Fyne's bridge to screen readers, on macOS and Windows.
+window() {
+	local flags='-s -w'
+	if [[ $1 == windows ]]; then flags+=' -H windowsgui'; fi
+	CGO_ENABLED=1 GOOS=$1 GOARCH=$2 CC=$3 go build -trimpath -tags accessibility -ldflags="$flags" -o "$dir/" .
+}
 
-arch=$(go env GOARCH)
-folder "darkcosmos-$version-$(go env GOOS)-$arch"
-cli "$(go env GOOS)" "$arch"
-if [[ $(uname) == Darwin ]]; then
-	go build -trimpath -ldflags='-s -w' -o "$stage/darkcosmos" .
-	packaging/apple-app.sh "$fyne" "$dir" darwin "$stage/darkcosmos"
-	pack zip
-else
-	go build -trimpath -ldflags='-s -w' -o "$dir/darkcosmos" .
-	cp packaging/install.sh packaging/darkcosmos.desktop "$dir"
+# linux ARCH CC
+linux() {
+	folder "darkcosmos-$version-linux-$1"
+	cli linux "$1"
+	window linux "$1" "$2"
+	cp packaging/{install.sh,darkcosmos.desktop,darkcosmos-kiosk.service} "$dir"
 	cp assets/icon.png "$dir/darkcosmos.png"
 	pack tar.gz
+}
 
+part_cli() {
+	for target in linux-amd64 linux-arm64 linux-armv7 darwin-amd64 darwin-arm64 windows-amd64; do
+		folder "darkcosmos-cli-$version-$target"
+		cli "${target%-*}" "${target#*-}"
+		if [[ $target == linux-* ]]; then cp -R deploy "$dir"; fi
+		if [[ $target == windows-* ]]; then pack zip; else pack tar.gz; fi
+	done
+}
+
+part_linux() { linux "$(go env GOARCH)" "$(go env CC)"; }
+
+part_arm64() {
+	local root
+	root=$(packaging/sysroot.sh arm64)
+	PKG_CONFIG_SYSROOT_DIR=$root PKG_CONFIG_LIBDIR=$root/usr/lib/aarch64-linux-gnu/pkgconfig:$root/usr/share/pkgconfig \
+		linux arm64 "clang --target=aarch64-linux-gnu --sysroot=$root"
+}
+
+part_darwin() {
+	folder "darkcosmos-$version-darwin-$(go env GOARCH)"
+	cli darwin "$(go env GOARCH)"
+	window darwin "$(go env GOARCH)" "$(go env CC)"
+	mv "$dir/darkcosmos" "$stage"
+	packaging/apple-app.sh "$fyne" "$dir" darwin "$stage/darkcosmos"
+	pack zip
+}
+
+part_windows() {
+	# clang reads the OpenGL binding in seconds, and links with mingw-w64's libraries. Fyne uses offsetof without its header.
+	local compiler="clang --target=x86_64-w64-mingw32 -Doffsetof=__builtin_offsetof" resources=x86_64-w64-mingw32-windres
+	if [[ $(go env GOOS) == windows ]]; then compiler=gcc resources=windres; fi
 	folder "darkcosmos-$version-windows-amd64"
-	convert assets/icon.png -define icon:auto-resize=256,48,32,16 "$stage/icon.ico"
-	echo "GLFW_ICON ICON \"$stage/icon.ico\"" | x86_64-w64-mingw32-windres -O coff -o "$icon"
-	CGO_ENABLED=1 GOOS=windows GOARCH=amd64 CC=x86_64-w64-mingw32-gcc \
-		go build -trimpath -ldflags='-s -w -H windowsgui' -o "$dir/darkcosmos.exe" .
+	echo 'GLFW_ICON ICON "packaging/icon.ico"' | "$resources" -O coff -o "$icon"
+	window windows amd64 "$compiler"
 	cli windows amd64
 	cp packaging/register-link.cmd "$dir"
 	pack zip
-fi
+}
 
-folder "darkcosmos-$version-browser"
-cp -R relay/dist/web relay/dist/worker.js "$dir"
-sed 's#"src/worker.ts"#"worker.js", "no_bundle": true#; s#dist/web#web#' relay/wrangler.json >"$dir/wrangler.json"
-pack tar.gz
+part_browser() {
+	folder "darkcosmos-$version-browser"
+	cp -R relay/dist/web relay/dist/worker.js "$dir"
+	sed 's#"src/worker.ts"#"worker.js", "no_bundle": true#; s#dist/web#web#' relay/wrangler.json >"$dir/wrangler.json"
+	pack tar.gz
+}
+
+parts=("${@:2}")
+if ((${#parts[@]} == 0)); then
+	parts=(cli "$(go env GOOS)" browser)
+	if [[ $(go env GOOS)-$(go env GOARCH) == linux-amd64 ]]; then parts+=(arm64 windows); fi
+fi
+for part in "${parts[@]}"; do "part_$part"; done
 
 cd "$dist"
 shasum -a 256 -- * >"$stage/SHA256SUMS"

@@ -5,7 +5,7 @@ FYNE := bin/fyne-$(FYNE_VERSION)
 IOS_CERTIFICATE ?= Apple Development
 IOS_PROFILE ?= XCWildcard
 
-.PHONY: install package android ios
+.PHONY: install package android ios platforms
 
 install: build
 	cp packaging/install.sh packaging/darkcosmos.desktop bin/
@@ -15,14 +15,27 @@ install: build
 package: $(FYNE)
 	@scripts/deps.sh package
 	$(MAKE) relay-build
-	packaging/package.sh "$(CURDIR)/$(FYNE)"
+	packaging/package.sh "$(CURDIR)/$(FYNE)" $(PARTS)
 
 # The fyne tool raises the build number in FyneApp.toml, which is put back.
 android: $(FYNE) page
 	@test -n "$$ANDROID_HOME$$ANDROID_NDK_HOME" || { echo "Install the Android SDK and NDK, and set ANDROID_HOME." >&2; exit 1; }
 	mkdir -p dist
-	cp FyneApp.toml bin/; $(FYNE) package --os android; status=$$?; cp bin/FyneApp.toml .; exit $$status
-	mv *.apk dist/darkcosmos-android.apk
+	packaging/android/patch-fyne.sh bin/android
+	$(call apk,assets/icon.png,android)
+	$(call apk,packaging/android/banner.png,android-tv)
+
+define apk
+cp FyneApp.toml bin/; GOFLAGS="$$(go env GOFLAGS) -modfile=$(CURDIR)/bin/android/go.mod" $(FYNE) package --os android --icon $(1); \
+	status=$$?; cp bin/FyneApp.toml .; exit $$status
+mv *.apk dist/darkcosmos-$(2).apk
+endef
+
+# The packages for other systems, run here: docs/installing.md.
+platforms:
+	@scripts/deps.sh platforms
+	$(MAKE) package PARTS="linux arm64 windows"
+	go test -tags platforms -count=1 -p 1 -timeout 30m ./test/platforms ./app/internal/android/system
 
 ios: $(FYNE) page
 	@command -v xcodebuild >/dev/null || { echo "An iOS build needs a Mac with Xcode." >&2; exit 1; }

@@ -4,22 +4,26 @@
 #   deps.sh build    a C compiler and the headers that the window needs
 #   deps.sh test     those, and the programs that the tests drive
 #   deps.sh bench    those, and the peers that the benchmarks are compared with
-#   deps.sh package  the build's, and what makes the Windows app and the archives
+#   deps.sh package  the build's, and what makes the apps for Windows and arm64, and the archives
+#   deps.sh platforms  the test's and the package's, and what runs those apps here
 set -euo pipefail
 
 build=(gcc clang libc6-dev pkg-config libgl1-mesa-dev libgl1-mesa-dri libxcursor-dev libxrandr-dev libxinerama-dev
 	libxi-dev libxxf86vm-dev libwayland-dev libxkbcommon-dev libasound2-dev)
 test=(curl iproute2 nftables procps dbus avahi-daemon avahi-utils xvfb xauth xdotool imagemagick zbar-tools qemu-user chromium postgresql
-	desktop-file-utils firefox-esr webkit2gtk-driver)
-package=(gcc-mingw-w64-x86-64 imagemagick zip perl)
+	desktop-file-utils patch firefox-esr webkit2gtk-driver)
+package=(zip perl)
+if [[ $(uname -m) == x86_64 ]]; then package+=(gcc-mingw-w64-x86-64 binutils-aarch64-linux-gnu); fi
+platforms=(wine wine64 unzip cage weston grim default-jdk-headless)
 bench=(libenet-dev python3-zeroconf)
 
 case ${1:-} in
 build) wanted=("${build[@]}") ;;
 test) wanted=("${build[@]}" "${test[@]}") ;;
 package) wanted=("${build[@]}" "${package[@]}") ;;
+platforms) wanted=("${build[@]}" "${test[@]}" "${package[@]}" "${platforms[@]}") ;;
 bench) wanted=("${build[@]}" "${test[@]}" "${bench[@]}") ;;
-*) echo "usage: deps.sh build|test|bench|package" >&2 && exit 2 ;;
+*) echo "usage: deps.sh build|test|bench|package|platforms" >&2 && exit 2 ;;
 esac
 
 if [[ $(uname) == Darwin ]]; then

@@ -85,6 +85,7 @@ func TestAndroidManifestSuitsPhonesAndTVBoxes(t *testing.T) {
 		"activity org.golang.app.GoNativeActivity", "meta-data android.app.lib_name", "data darkcosmos",
 		"category android.intent.category.LAUNCHER", "category android.intent.category.LEANBACK_LAUNCHER",
 		"uses-permission android.permission.INTERNET", "uses-permission android.permission.CHANGE_WIFI_MULTICAST_STATE",
+		"uses-permission android.permission.WAKE_LOCK",
 		"uses-feature android.hardware.touchscreenfalse", "uses-feature android.software.leanbackfalse",
 	})
 }

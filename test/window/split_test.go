@@ -29,7 +29,7 @@ func flyingPair(t *testing.T) (host, guest *desk) {
 // endTogether has the host end the run, which both must then have alike, with a ship each.
 func endTogether(t *testing.T, host, guest *desk) {
 	host.press("Escape", "pause")
-	host.press("Down Down Down Down Right Return", "end-run")
+	host.press("shift+Tab shift+Tab shift+Tab Return", "end-run")
 	host.press("Right Return", "results")
 	guest.at("results")
 	for _, d := range []*desk{host, guest} {

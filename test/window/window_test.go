@@ -39,13 +39,8 @@ type desk struct {
 var starting sync.Mutex
 
 func newDesk(t *testing.T, node *lantest.Node, name string) *desk {
-	lantest.Need(t, "Xvfb", "xdotool")
-	starting.Lock()
-	defer starting.Unlock()
-	x := lantest.Start(t, exec.Command("Xvfb", "-displayfd", "1", "-screen", "0", width+"x"+height+"x24", "-nolisten", "tcp", "-noreset"))
-	require.Eventually(t, func() bool { return strings.HasSuffix(x.Stdout(), "\n") }, lantest.Patience, 20*time.Millisecond)
-	t.Cleanup(func() { x.Stop() }) // so that it removes its socket
-	d := &desk{t: t, node: node, name: name, display: "DISPLAY=:" + strings.TrimSpace(x.Stdout())}
+	lantest.Need(t, "xdotool")
+	d := &desk{t: t, node: node, name: name, display: display(t)}
 	node.Env = []string{d.display, "WAYLAND_DISPLAY=", "XDG_CONFIG_HOME=" + t.TempDir(), "LP_NUM_THREADS=1"}
 	return d
 }
@@ -141,7 +136,7 @@ func TestTwoWindowsHostFindJoinAndFly(t *testing.T) {
 	host.do("search", "--name", "Dark Cosmos", "windowmap", "--sync", "windowfocus")
 
 	host.press("Escape", "pause")
-	host.press("Down Down Down Down Right Return", "end-run")
+	host.press("shift+Tab shift+Tab shift+Tab Return", "end-run")
 	host.press("Right Return", "results")
 	guest.at("results")
 	assert.Zero(t, guest.Stop())
@@ -180,7 +175,7 @@ func TestARunSurvivesInRealWindows(t *testing.T) {
 	guest.press("Right Return", "run")
 	assert.Len(t, guest.Events("joined", "pilot=-1"), 1)
 	guest.press("Escape", "pause")
-	guest.do("key", "Down", "Down", "Right", "Return")
+	guest.do("key", "shift+Tab", "Return")
 	guest.Await("listed", "reachable=true")
 	guest.press("Return", "run")
 	assert.Len(t, guest.Events("joined", "pilot=1"), 1)

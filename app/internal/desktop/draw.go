@@ -22,8 +22,12 @@ func (w *window) Draw(page kit.Page, v *kit.Visit) kit.Placement {
 	if moved {
 		l.arrange(page, v.Scroll)
 	}
-	if !slices.Equal(l.shapes, w.shown) || l.scale != w.shownScale {
+	rescaled := l.scale != w.shownScale
+	if !slices.Equal(l.shapes, w.shown) || rescaled {
 		w.showShapes()
+	}
+	if !slices.Equal(l.spoken, w.shownSpoken) || rescaled {
+		w.showSpoken()
 	}
 	w.holdFocus()
 	return l.Placement
@@ -31,12 +35,14 @@ func (w *window) Draw(page kit.Page, v *kit.Visit) kit.Placement {
 
 // holdFocus keeps Fyne's focus on the window's widget or its field, since a click can clear it.
 func (w *window) holdFocus() {
-	var want fyne.Focusable = w
-	if e := w.focusedEntry(); e != nil {
-		want = e
-	}
-	if c := w.native.Canvas(); c.Focused() != want && c.Overlays().Top() == nil {
-		c.Focus(want)
+	switch c, e := w.native.Canvas(), w.focusedEntry(); {
+	case c.Overlays().Top() != nil:
+	case e != nil && c.Focused() != e:
+		c.Focus(e)
+	case e == nil && w.ByTouch() && c.Focused() != nil:
+		c.Unfocus()
+	case e == nil && !w.ByTouch() && c.Focused() != w:
+		c.Focus(w)
 	}
 }
 

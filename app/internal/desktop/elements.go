@@ -5,6 +5,8 @@ import (
 	"image/color"
 	"slices"
 
+	"fyne.io/fyne/v2"
+
 	"darkcosmos/app/internal/kit"
 )
 
@@ -81,10 +83,13 @@ func (l *layout) place(e kit.Element, r kit.Rect) {
 	case kit.Picture:
 		side := min(e.Size, r.W)
 		l.painters[e.Name] = e.Draw
+		l.say(r, fyne.AccessibleRoleText, e.Label)
 		l.add(shape{kind: pictureShape, Rect: r.Inset((r.W-side)/2, (r.H-side)/2), text: e.Name})
 	case kit.Text:
+		l.say(r, fyne.AccessibleRoleText, e.Words)
 		l.placeText(e, r)
 	case kit.Banner:
+		l.say(r, fyne.AccessibleRoleText, e.Words)
 		large := l.font(bannerSize(e, r.W), true)
 		l.add(shape{kind: textShape, Rect: r, text: e.Words, font: large, fill: e.Color, align: kit.AlignCentre})
 	case kit.Control:
@@ -94,7 +99,10 @@ func (l *layout) place(e kit.Element, r kit.Rect) {
 		}
 		l.plate(r, cmp.Or(e.Fill, fill), e.Edge, 1.5)
 		l.target(kit.Target{Control: e, Rect: r})
+		l.say(r, fyne.AccessibleRoleButton, cmp.Or(e.Label, wordsOf(e.Child)))
+		l.inControl = true
 		l.place(e.Child, r.Inset(sidePadding(e), padY))
+		l.inControl = false
 	case kit.Knob:
 		r = r.Inset(0, r.H/2-10)
 		track, dot, x := kit.Ink, kit.Muted, r.X+3
@@ -105,6 +113,7 @@ func (l *layout) place(e kit.Element, r kit.Rect) {
 		l.fill(kit.Rect{X: x, Y: r.Y + 3, W: 14, H: 14}, dot, 7)
 	case *kit.Field:
 		r = r.Inset(0, (r.H-controlHeight)/2)
+		l.say(r, fyne.AccessibleRoleText, fieldWords(e))
 		l.add(shape{kind: fieldShape, Rect: r, entry: entryOf(e)})
 		l.target(kit.Target{Control: kit.Control{ID: e.ID, Press: e.Submit}, Rect: r, Field: e})
 	}

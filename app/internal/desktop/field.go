@@ -65,9 +65,16 @@ func (e *entry) keeps(key kit.Key) bool {
 func (e *entry) AcceptsTab() bool                { return true }
 func (e *entry) KeyDown(key *fyne.KeyEvent)      { e.window.KeyDown(key) }
 func (e *entry) KeyUp(key *fyne.KeyEvent)        { e.window.KeyUp(key) }
-func (e *entry) TypedKey(key *fyne.KeyEvent)     { e.window.TypedKey(key) }
 func (e *entry) TypedRune(r rune)                { e.window.TypedRune(r) }
 func (e *entry) TypedShortcut(cut fyne.Shortcut) { e.window.TypedShortcut(cut) }
+
+func (e *entry) TypedKey(key *fyne.KeyEvent) {
+	if e.window.ByTouch() {
+		e.window.tapKey(key)
+	} else {
+		e.window.TypedKey(key)
+	}
+}
 
 func (e *entry) FocusGained() {
 	e.window.stage.Visit().Focus = e.id

@@ -3,6 +3,7 @@
 package desktop
 
 import (
+	"runtime"
 	"strings"
 	"sync"
 
@@ -89,7 +90,20 @@ func position(event *fyne.KeyEvent) fyne.KeyName {
 	if name, ok := positions()[event.Physical.ScanCode]; ok {
 		return name
 	}
-	return event.Name
+	if runtime.GOOS != "linux" || event.Name != fyne.KeyUnknown {
+		return event.Name
+	}
+	const x11Offset = 8
+	if glfw.GetPlatform() == glfw.PlatformX11 {
+		return remoteKeys[event.Physical.ScanCode-x11Offset]
+	}
+	return remoteKeys[event.Physical.ScanCode]
+}
+
+// remoteKeys are Linux's KEY_MENU, KEY_BACK, KEY_EXIT, KEY_OK and KEY_SELECT, which infrared and HDMI-CEC remotes send
+// and GLFW has no names for. X11 cannot carry the last two.
+var remoteKeys = map[int]fyne.KeyName{
+	139: fyne.KeyEscape, 158: fyne.KeyEscape, 174: fyne.KeyEscape, 352: fyne.KeyReturn, 353: fyne.KeyReturn,
 }
 
 func (*window) KeyLabel(key kit.Key) string {

@@ -38,9 +38,12 @@ type layout struct {
 	window kit.Rect
 	hover  string
 
-	shapes   []shape
-	painters map[string]func(int) *image.RGBA
-	wrapped  map[wrapping][]string
+	shapes []shape
+	spoken []spoken
+	// inControl is true while a control's child is being placed.
+	inControl bool
+	painters  map[string]func(int) *image.RGBA
+	wrapped   map[wrapping][]string
 }
 
 // measure picks the scale, so that a larger window shows the same page larger.
@@ -67,7 +70,7 @@ func (l *layout) narrowed(width float32) kit.Rect {
 
 // arrange places a page that is scrolled down by that much.
 func (l *layout) arrange(page kit.Page, scroll float32) {
-	l.shapes, l.Targets = l.shapes[:0], l.Targets[:0]
+	l.shapes, l.spoken, l.Targets = l.shapes[:0], l.spoken[:0], l.Targets[:0]
 	clear(l.painters)
 	if page.Dim {
 		l.fill(l.window, shade, 0)

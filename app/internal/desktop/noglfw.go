@@ -8,8 +8,10 @@ import (
 	"darkcosmos/app/internal/kit"
 )
 
-// Without GLFW there is no gamepad, and a key goes by its own name.
+// Without GLFW the only gamepads are Android's, and a key goes by its own name.
 
-func (*window) ReadPads() []kit.Pad              { return nil }
+func checkDisplay() error { return nil }
+
+func (w *window) ReadPads() []kit.Pad            { return w.pads.Read() }
 func (*window) KeyLabel(key kit.Key) string      { return string(key) }
 func position(event *fyne.KeyEvent) fyne.KeyName { return event.Name }

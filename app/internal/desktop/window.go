@@ -2,17 +2,17 @@
 package desktop
 
 import (
-	"errors"
 	"image"
-	"os"
-	"runtime"
+	"sync"
 	"time"
 
 	"fyne.io/fyne/v2"
 	fyneapp "fyne.io/fyne/v2/app"
 	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/driver/mobile"
 	"fyne.io/fyne/v2/widget"
 
+	"darkcosmos/app/internal/android"
 	"darkcosmos/app/internal/kit"
 	"darkcosmos/assets"
 	"darkcosmos/internal/version"
@@ -30,20 +30,26 @@ type window struct {
 	layout   layout
 	keyboard
 	fingers     fingers
+	pads        android.Pads
 	tv, blurred bool
+	// awake is what KeepAwake has said, and askedAwake what Fyne has been told.
+	awake, askedAwake bool
 
 	// The rest is what Fyne was last given.
-	shown      []shape
-	shownPage  string
-	shownScale float32
-	objects    []fyne.CanvasObject
-	pictures   map[pictureKey]*image.RGBA
+	shown       []shape
+	shownPage   string
+	shownScale  float32
+	objects     []fyne.CanvasObject
+	shownSpoken []spoken
+	readable    *fyne.Container
+	pictures    map[pictureKey]*image.RGBA
 }
 
 // Open makes the program's window, and returns its stage.
-func Open() (*kit.Stage, error) {
-	if runtime.GOOS == "linux" && os.Getenv("DISPLAY") == "" && os.Getenv("WAYLAND_DISPLAY") == "" {
-		return nil, errors.New("There is no display to open a window on. Use darkcosmos-cli to play without one.")
+func Open(dataDir string) (*kit.Stage, error) {
+	confineToolkit(dataDir)
+	if err := checkDisplay(); err != nil {
+		return nil, err
 	}
 	fyneapp.SetMetadata(fyne.AppMetadata{
 		ID: appID, Name: appName, Version: version.App, Icon: fyne.NewStaticResource("icon.png", assets.Icon),
@@ -61,15 +67,17 @@ func OpenIn(a fyne.App) *kit.Stage {
 	w.backdrop = newBackdrop()
 	if w.ByTouch() {
 		w.stage.Using = kit.Touch
+		// The widget never has the focus there, since that brings up the soft keyboard.
+		w.native.Canvas().SetOnTypedKey(w.tapKey)
+		w.native.Canvas().SetOnTypedRune(w.TypedRune)
 	}
 	a.Settings().SetTheme(newTheme(&w.layout))
-	a.Lifecycle().SetOnEnteredForeground(func() { w.blurred = false })
-	a.Lifecycle().SetOnExitedForeground(func() {
-		w.blurred = true
-		w.stage.Blurred()
-	})
+	a.Lifecycle().SetOnEnteredForeground(func() { w.setBlurred(false) })
+	a.Lifecycle().SetOnExitedForeground(func() { w.setBlurred(true) })
+	w.hearSystem()
 	w.native.SetPadded(false)
-	w.native.SetContent(container.NewStack(w.backdrop.raster, w))
+	w.readable = container.NewWithoutLayout()
+	w.native.SetContent(container.NewStack(w.readable, w.backdrop.raster, w))
 	w.native.Resize(fyne.NewSize(1040, 640))
 	w.native.SetCloseIntercept(func() { w.stage.Closing() })
 	return w.stage
@@ -79,15 +87,36 @@ func (w *window) Run() {
 	// An animation ticks once before each paint.
 	frames := fyne.NewAnimation(time.Second, func(float32) { w.stage.Frame(time.Now()) })
 	frames.RepeatCount = fyne.AnimationRepeatForever
-	w.app.Lifecycle().SetOnStarted(frames.Start)
+	w.app.Lifecycle().SetOnStarted(sync.OnceFunc(frames.Start)) // Android starts again with each new activity
 	w.native.ShowAndRun()
 }
 
-func (w *window) Quit()            { w.app.Quit() }
-func (w *window) Copy(text string) { w.app.Clipboard().SetContent(text) }
-func (w *window) ByTouch() bool    { return fyne.CurrentDevice().IsMobile() }
+func (w *window) setBlurred(blurred bool) {
+	w.blurred = blurred
+	w.applyPower()
+	if blurred {
+		w.FocusLost()
+		w.fingers.down = nil
+		w.pads.LetGo()
+		w.stage.Blurred()
+	}
+}
 
-func (w *window) KeepAwake(on bool) { w.app.Driver().SetDisableScreenBlanking(on) }
+// Quit leaves a phone or TV to its home screen, since Fyne ends no program there.
+func (w *window) Quit() {
+	if driver, ok := w.app.Driver().(mobile.Driver); ok {
+		driver.GoBack()
+	}
+	w.app.Quit()
+}
+
+func (w *window) Copy(text string) { w.app.Clipboard().SetContent(text) }
+func (w *window) ByTouch() bool    { return w.app.Driver().Device().IsMobile() }
+
+func (w *window) KeepAwake(on bool) {
+	w.awake = on
+	w.applyPower()
+}
 
 func (w *window) SetTV(on bool) {
 	if w.tv != on {

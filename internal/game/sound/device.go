@@ -4,6 +4,7 @@ package sound
 
 import (
 	"log/slog"
+	"runtime"
 	"time"
 
 	"github.com/ebitengine/oto/v3"
@@ -12,13 +13,20 @@ import (
 // latency is the length of each of the two buffers between an effect and the speaker.
 const latency = 40 * time.Millisecond
 
+// appleBuffer is four buffers of the 32 ms that oto's driver for macOS and iOS needs not to crackle.
+const appleBuffer = 128 * time.Millisecond
+
 // stream keeps oto's player from being collected, which would close it.
 var stream *oto.Player
 
 func playOnDevice(p *Player) {
 	samples() // made here, so that no frame waits for them
+	buffer := latency
+	if runtime.GOOS == "darwin" || runtime.GOOS == "ios" {
+		buffer = appleBuffer
+	}
 	device, ready, err := oto.NewContext(&oto.NewContextOptions{
-		SampleRate: sampleRate, ChannelCount: 1, Format: oto.FormatSignedInt16LE, BufferSize: latency,
+		SampleRate: sampleRate, ChannelCount: 1, Format: oto.FormatSignedInt16LE, BufferSize: buffer,
 	})
 	if err == nil {
 		<-ready
