@@ -3,6 +3,7 @@ package datafile
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
 	"reflect"
 	"strings"
@@ -26,7 +27,13 @@ func Unmarshal(text []byte, into any) error {
 			return fmt.Errorf("the file has more than %d keys, which is the limit", maxKeys)
 		}
 	}
-	return toml.Unmarshal(text, into)
+	err := toml.Unmarshal(text, into)
+	if syntax, ok := errors.AsType[*toml.DecodeError](err); ok && p.Error() != nil {
+		if odd := oddCharacter(text, syntax); odd != "" {
+			return &oddCharacterError{syntax, odd}
+		}
+	}
+	return err
 }
 
 func countKeys(node *unstable.Node) (keys int) {

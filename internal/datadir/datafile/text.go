@@ -44,6 +44,9 @@ func Explain(path string, err error) error {
 	}
 	if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := syntax.Position()
+		if odd, ok := errors.AsType[*oddCharacterError](err); ok {
+			return fmt.Errorf("%s, line %d: %w", path, line, odd)
+		}
 		return fmt.Errorf("%s, line %d: %w", path, line, syntax)
 	}
 	return fmt.Errorf("%s: %w", path, err)

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"darkcosmos/internal/codec/plaintext"
 )
 
 // Key is one tunable.
@@ -129,7 +131,7 @@ func unknownKey(name string, known []string) error {
 	lower := strings.ToLower(name)
 	best, least := "", len(name)/4+2
 	for _, candidate := range known {
-		d := editDistance(lower, candidate)
+		d := plaintext.Slips(lower, candidate)
 		if strings.HasSuffix(candidate, "."+lower) || strings.HasPrefix(candidate, lower+"_") {
 			d = 1 // written without its table or its unit
 		}
@@ -141,22 +143,4 @@ func unknownKey(name string, known []string) error {
 		return fmt.Errorf("unknown key %q", name)
 	}
 	return fmt.Errorf("unknown key %q; did you mean %s?", name, best)
-}
-
-func editDistance(a, b string) int {
-	row := make([]int, len(b)+1)
-	for j := range row {
-		row[j] = j
-	}
-	for i := range len(a) {
-		diagonal := row[0]
-		row[0]++
-		for j := range len(b) {
-			if a[i] != b[j] {
-				diagonal++
-			}
-			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
-		}
-	}
-	return row[len(b)]
 }

@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"darkcosmos/assets"
+	"darkcosmos/internal/codec/plaintext"
 	"darkcosmos/internal/datadir/datafile"
 )
 
@@ -80,7 +81,16 @@ func (d *draft) addFile(name string, text []byte) error {
 	return d.addTable("", table, func(key string) string { return fmt.Sprintf("%s, line %d", name, lineOf(text, key)) })
 }
 
+// addSet also names a pasted character, which in an error's quotation may look like the right one.
 func (d *draft) addSet(set string) error {
+	err := d.parseSet(set)
+	if odd := plaintext.Odd(set); err != nil && odd != "" {
+		return fmt.Errorf("%w (in it, %s)", err, odd)
+	}
+	return err
+}
+
+func (d *draft) parseSet(set string) error {
 	where := fmt.Sprintf("--set %.*q", maxKey, set)
 	key, text, ok := strings.Cut(set, "=")
 	if !ok {
