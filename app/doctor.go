@@ -46,7 +46,7 @@ func (d *doctorScreen) page() kit.Page {
 	}
 	again := kit.Button("Check again", func() { d.recheck(d.address) })
 	parts := []kit.Element{kit.Grid(170, again, kit.Button("Check an address", d.promptForAddress))}
-	for _, c := range d.report.Checks {
+	for _, c := range d.report.FailuresFirst() {
 		v := verdicts[c.Result]
 		finding := kit.Lines(kit.Strong(c.Title), kit.Note(c.Observed), kit.Body(c.Next).In(v.color))
 		parts = append(parts, kit.Panel{Child: kit.Row(finding, kit.Fixed(84, kit.Strong(v.word).In(v.color).Right()))})

@@ -4,12 +4,16 @@ import (
 	"errors"
 
 	"darkcosmos/discovery"
+	"darkcosmos/internal/codec/plaintext"
 	"darkcosmos/internal/command/report"
 	"darkcosmos/internal/datadir/settings"
 	"darkcosmos/internal/station"
 	"darkcosmos/lobby"
 	"darkcosmos/netplay"
 )
+
+// maxButtonName is how many characters of a host's name fit on a button.
+const maxButtonName = 20
 
 // joinRequest is one way to ask a host to be let in. A refusal is answered by trying it again, changed.
 type joinRequest struct {
@@ -64,6 +68,10 @@ func (j *joiner) refused(r joinRequest, err error, warning string) {
 	rejection, ok := errors.AsType[*netplay.Rejection](err)
 	if !ok {
 		choices := []choice{{"Try again", again}}
+		if miss, ok := errors.AsType[*station.NearMiss](err); ok {
+			label := either(r.Spectate, "Watch ", "Join ") + plaintext.Clip(miss.Meant.Name, maxButtonName)
+			choices = append([]choice{{label, func() { j.joinListed(miss.Meant, r.Spectate) }}}, choices...)
+		}
 		if !r.ViaRelay() {
 			choices = append(choices, choice{"Find out why", func() { openDoctor(j.nav, j.hosts.options, r.address) }})
 		}

@@ -114,6 +114,24 @@ func TestTypedAddresses(t *testing.T) {
 	assert.Nil(t, p.room)
 }
 
+func TestANearMissOffersTheHostThatWasMeant(t *testing.T) {
+	host := hostPeer(t, "Den", station.HostOptions{})
+	p := start(t, listing(t, host))
+	p.write(fmt.Sprint("127ю0ю0ю1Ж", freePort(t)))
+	p.see("Connects to 127.0.0.1:")
+	p.key(fyne.KeyReturn)
+	p.see("Did you mean Den, at " + host.address + "?")
+	p.choose("Join Den")
+	p.await("lobby")
+}
+
+func TestTheDoctorShowsFailuresFirst(t *testing.T) {
+	p := start(t, t.TempDir())
+	openDoctor(p.nav, p.home.options, "10.77")
+	p.see("The address is understood")
+	assert.NotRegexp(t, `Packets get past any VPN.*The address is understood`, p.text())
+}
+
 func TestATypedAddressCanBeWatched(t *testing.T) {
 	host := hostPeer(t, "Den", station.HostOptions{})
 	p := start(t, t.TempDir())

@@ -51,7 +51,7 @@ func ParseAddress(typed string) (Address, error) {
 	if len(typed) > maxTyped {
 		return Address{}, fmt.Errorf("That is too long for an address: the limit is %d bytes.", maxTyped)
 	}
-	text := strings.TrimSpace(strings.Map(plainRune, norm.NFKC.String(typed)))
+	text := strings.TrimSpace(strings.Map(plainRune, norm.NFKC.String(retype(typed))))
 	// A message or a line of a tool's output may hold one address among other words.
 	var found []Address
 	text = glued.ReplaceAllString(portWord.ReplaceAllString(text, ";$1"), "$1 $2")
@@ -205,7 +205,11 @@ func parseHost(text string) (string, error) {
 			err = fmt.Errorf("%q is not an IPv6 address. With a port, one looks like [fd00::10]:7777.", text)
 		}
 	default:
-		return parseName(text)
+		name, err := parseName(text)
+		if keyed := retype(name); keyed != name {
+			return parseHost(strings.ReplaceAll(keyed, ":", "."))
+		}
+		return name, err
 	}
 	if ip = ip.Unmap(); err == nil && !oneMachine(ip) {
 		err = fmt.Errorf("%s is not the address of one machine. Type the address that the host's screen shows.", ip)

@@ -76,3 +76,24 @@ func TestResolveOnLoopbackAsksNobody(t *testing.T) {
 		assert.ErrorContains(t, err, "--interface lo")
 	}
 }
+
+func TestNearMisses(t *testing.T) {
+	at := netip.MustParseAddrPort
+	hosts := []Host{
+		{Room: Room{Name: "Den TV"}, Addr: at("192.168.1.20:7777"), Others: []netip.AddrPort{at("[fd00::20]:7777")}, Reachable: true},
+		{Room: Room{Name: "Bo"}, Addr: at("192.168.1.134:7790"), Reachable: true},
+		{Room: Room{Name: "Walled"}, Addr: at("192.168.1.21:7777")},
+	}
+	for typed, want := range map[string]string{
+		"192.168.1.200": "192.168.1.20:7777", "192.168.0.20": "192.168.1.20:7777", "192.186.1.20": "192.168.1.20:7777",
+		"192.168.1.2": "192.168.1.20:7777", "192.168.1.143": "192.168.1.134:7790", "192.168.1.134": "192.168.1.134:7790",
+		"fd00::2": "[fd00::20]:7777", "den-tv.local": "192.168.1.20:7777", "dentc": "192.168.1.20:7777", "bo": "192.168.1.134:7790",
+		"192.168.1.21": "", "192.168.1.20": "", "10.0.0.20": "", "pc": "", "example.org": "",
+	} {
+		a, err := ParseAddress(typed)
+		require.NoError(t, err)
+		meant, ok := a.NearMiss(hosts)
+		assert.Equal(t, want, meant.Where(), typed)
+		assert.Equal(t, want != "", ok, typed)
+	}
+}

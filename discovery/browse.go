@@ -58,6 +58,11 @@ func Browse(cfg Config) (*Browser, error) {
 			b.strangers.send(packet, to)
 		}
 	})
+	if !inBrowser {
+		b.table.obstacle = func(links []netif.Link, to netip.Addr, refused bool) (string, bool) {
+			return netif.Obstacle(links, to, len(cfg.Interfaces) == 0, refused)
+		}
+	}
 	for _, s := range []**sender{&b.known, &b.strangers} {
 		if inBrowser {
 			*s = &sender{}
@@ -206,6 +211,7 @@ func (b *Browser) search() {
 				b.table.doubt, gap = false, min(gap, 300*time.Millisecond)
 			}
 		})
+		listener.followUp()
 		if time.Since(asked) < gap {
 			continue
 		}
@@ -256,13 +262,21 @@ func (b *Browser) newSender(conn net.PacketConn) *sender {
 			case <-b.ctx.Done():
 				return
 			case out := <-s.queue:
-				if err := netif.Write(conn, b.cfg.app().wrap(out.packet), out.to); err != nil {
-					b.cfg.log().Debug("query not sent", "to", out.to, "error", err)
-				}
+				b.write(conn, out)
 			}
 		}
 	})
 	return s
+}
+
+func (b *Browser) write(conn net.PacketConn, out outgoing) {
+	err := netif.Write(conn, b.cfg.app().wrap(out.packet), out.to)
+	if err != nil {
+		b.cfg.log().Debug("query not sent", "to", out.to, "error", err)
+	}
+	if netif.IsRefusal(err) {
+		b.update(func(now time.Time) { b.table.refuse(now, out.to) })
+	}
 }
 
 func (s *sender) send(packet []byte, to netip.AddrPort) {

@@ -17,4 +17,5 @@ type bonjourListener struct{}
 
 func (bonjourListener) open(*Browser, []netif.Link) {}
 func (bonjourListener) ask(app)                     {}
+func (bonjourListener) followUp()                   {}
 func (bonjourListener) close()                      {}

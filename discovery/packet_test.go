@@ -2,9 +2,11 @@ package discovery
 
 import (
 	"encoding/hex"
+	"fmt"
 	"net/netip"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/miekg/dns"
 	"github.com/stretchr/testify/assert"
@@ -59,8 +61,9 @@ func TestOnlyAnotherApplicationMarksItsPackets(t *testing.T) {
 
 func TestAFirewallMessageNamesTheApplication(t *testing.T) {
 	for app, want := range map[app]string{"": "Allow Dark Cosmos, or UDP port 7777,", "Tag": "Allow Tag, or UDP port 7777,"} {
-		table := table{app: app, links: testLinks}
-		assert.Contains(t, table.problem(netip.MustParseAddrPort("10.0.0.1:7777")), want)
+		table := newTable(app, nil)
+		table.links = testLinks
+		assert.Contains(t, table.problem(netip.MustParseAddrPort("10.0.0.1:7777"), false), want)
 	}
 }
 
@@ -135,11 +138,37 @@ func TestBonjourNeverPointsAtTheInternetOrThisMachine(t *testing.T) {
 	}, bonjourHints("", records, netip.MustParseAddr("fe80::1%eth0"), testLinks))
 }
 
+func TestAServiceIsPutTogetherFromOneRecordAPacket(t *testing.T) {
+	const instance = "den._darkcosmos._udp.local."
+	var p pieces
+	now, reflector := time.Now(), netip.MustParseAddr("10.0.0.1")
+	hear := func(text string) []hint {
+		record, err := dns.NewRR(text)
+		require.NoError(t, err)
+		return bonjourHints("", p.complete(now, "", []dns.RR{record}), reflector, testLinks)
+	}
+	hear("_darkcosmos._udp.local. 4500 PTR " + instance)
+	hear("_darkcosmos._udp.local. 4500 PTR " + instance)
+	assert.Equal(t, []question{{instance, []uint16{dns.TypeSRV, dns.TypeTXT}}}, p.questions())
+	hear(instance + ` 4500 TXT "id=1f" "name=Den"`)
+	assert.Zero(t, hear(instance + " 120 SRV 0 0 7790 Box.local.")[0].id, "the reflector is not shown as the host")
+	assert.Equal(t, []question{{"Box.local.", []uint16{dns.TypeA, dns.TypeAAAA}}}, p.questions())
+	assert.Equal(t, []hint{{via: viaBonjour, addr: netip.MustParseAddrPort("10.9.0.1:7790"), id: 0x1f, name: "Den"}},
+		hear("box.local. 120 A 10.9.0.1"))
+
+	for i := range 2 * maxHosts {
+		hear(fmt.Sprintf("_darkcosmos._udp.local. 4500 PTR forged%d._darkcosmos._udp.local.", i))
+	}
+	assert.Len(t, p.services, maxHosts)
+	assert.Len(t, p.questions(), maxFollowUps)
+}
+
 func FuzzBonjour(f *testing.F) {
 	f.Add(service(f))
 	f.Add(service(f, "A 10.0.0.1", "AAAA fd00::1"))
 	f.Fuzz(func(t *testing.T, b []byte) {
 		records, _ := mdns.Parse(b)
+		records = new(pieces).complete(time.Now(), "", records)
 		for _, h := range bonjourHints("", records, netip.MustParseAddr("10.0.0.1"), testLinks) {
 			require.True(t, h.addr.Addr().IsPrivate(), "%s", h.addr)
 			require.Equal(t, plaintext.Clean(h.name), h.name)

@@ -109,6 +109,7 @@ func noAnswer(cfg Config, addr netip.AddrPort, sendErr error) error {
 	ip := addr.Addr()
 	away := netif.Find(links, ip) < 0
 	causes := fmt.Sprintf("Check that the game is being hosted there, that the address and port match the host's screen, and that the host's firewall allows UDP port %d.", addr.Port())
+	advice, sure := netif.Obstacle(links, ip, len(cfg.Interfaces) == 0, netif.IsRefusal(sendErr))
 	switch {
 	case netif.LoopbackOnly(cfg.Interfaces) && sendErr != nil:
 		choice, undo := cfg.app().loopback()
@@ -117,12 +118,16 @@ func noAnswer(cfg Config, addr netip.AddrPort, sendErr error) error {
 		causes = fmt.Sprintf("That address is this device itself, and nothing is hosted on its UDP port %d. Start the host, or type the address that the host's screen shows.", addr.Port())
 	case away && own < 0:
 		causes = "This device is not on a network. Connect it to the host's Wi-Fi or cable."
+	case sure:
+		causes = advice
 	case away && sendErr != nil:
 		causes = fmt.Sprintf("This device is on %s and has no route to that address. Check the address, and that both devices are on the same network.", links[own].Prefix.Masked())
 	case away:
 		causes = fmt.Sprintf("It is outside this device's network, %s, so check that both are on the same one. %s", links[own].Prefix.Masked(), causes)
 	case sendErr != nil:
 		causes = fmt.Sprintf("This device could not send to it (%v). Check its own firewall and VPN.", cause(sendErr))
+	default:
+		causes = sentences(advice, causes, netif.Isolation)
 	}
 	if runtime.GOOS == "darwin" && !ip.IsLoopback() {
 		causes += " " + cfg.app().name() + " also needs System Settings > Privacy & Security > Local Network."

@@ -88,7 +88,7 @@ func (t *table) drafts() []*draft {
 			case d == nil:
 				d = &draft{Host: Host{Room: room, Addr: e.addr, Reachable: !e.blocked}, turn: turns[e.addr.Addr()]}
 				if e.blocked {
-					d.Problem = t.problem(e.addr)
+					d.Problem = e.problem
 				} else {
 					d.Ping, answering[room.ID] = e.ping, true
 				}
@@ -117,13 +117,23 @@ func (t *table) rank(a netip.Addr) int {
 	return len(t.links)
 }
 
-func (t *table) problem(addr netip.AddrPort) string {
-	if netif.Find(t.links, addr.Addr()) < 0 {
-		return fmt.Sprintf("It announces itself from another subnet, and UDP port %d at %s does not answer. Put both devices on the same network, or let that port through the router and the host's firewall.",
-			addr.Port(), addr.Addr())
+func (t *table) problem(addr netip.AddrPort, refused bool) string {
+	silent := fmt.Sprintf("UDP port %d at %s does not answer.", addr.Port(), addr.Addr())
+	advice, sure := t.obstacle(t.links, addr.Addr(), refused)
+	switch {
+	case sure:
+		return sentences("It announces itself, but", silent, advice)
+	case netif.Find(t.links, addr.Addr()) < 0:
+		return sentences("It announces itself from another subnet, and", silent,
+			"Put both devices on the same network, or let that port through the router and the host's firewall.")
 	}
-	return fmt.Sprintf("It announces itself, but UDP port %d at %s does not answer. Allow %s, or UDP port %[1]d, in the host's firewall.",
-		addr.Port(), addr.Addr(), t.app.name())
+	allow := fmt.Sprintf("Allow %s, or UDP port %d, in the host's firewall.", t.app.name(), addr.Port())
+	return sentences("It announces itself, but", silent, advice, allow, netif.Isolation)
+}
+
+// sentences joins the parts that are not empty.
+func sentences(parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " ")
 }
 
 // label gives each row the shortest label that no other has.

@@ -60,7 +60,12 @@ type endpoint struct {
 	rooms    []Room
 	answered time.Time // zero unless that is less than silenceLimit ago
 	ping     time.Duration
-	blocked  bool // announces, but does not answer
+	proven   bool // has answered at some time
+
+	blocked   bool      // announces, but does not answer
+	refused   time.Time // when this device last forbade a query
+	problem   string    // why it is blocked
+	explained time.Time // when that was worked out
 }
 
 func (e *endpoint) alive() bool { return !e.answered.IsZero() }
@@ -82,6 +87,8 @@ func (e *endpoint) waited(now time.Time) bool {
 type table struct {
 	app  app
 	send func(b []byte, to netip.AddrPort, alive bool)
+	// obstacle is netif.Obstacle, which asks the system for a route.
+	obstacle func(links []netif.Link, to netip.Addr, refused bool) (advice string, sure bool)
 
 	links     []netif.Link
 	endpoints map[netip.AddrPort]*endpoint
@@ -100,7 +107,7 @@ type table struct {
 
 func newTable(app app, send func([]byte, netip.AddrPort, bool)) *table {
 	return &table{
-		app: app, send: send,
+		app: app, send: send, obstacle: func([]netif.Link, netip.Addr, bool) (string, bool) { return "", false },
 		endpoints: map[netip.AddrPort]*endpoint{}, byKey: map[uint64]*endpoint{}, ports: map[netip.Addr]int{},
 		ration: rate.NewLimiter(500, 500), crowdRation: rate.NewLimiter(500, 500),
 	}
@@ -139,7 +146,9 @@ func (t *table) hint(now time.Time, h hint) {
 		news = news || h.revision != e.revision
 		e.revision = h.revision
 	}
-	if h.id != 0 {
+	// A reflector repeats what it has heard for minutes after a crash, which must not look like a firewall.
+	hearsay := h.via == viaBonjour && e.proven && netif.Find(t.links, h.addr.Addr()) < 0
+	if h.id != 0 && !hearsay {
 		// A host that is new here, or back after a silence, is not to blame for the queries so far.
 		if !e.alive() && (h.id != e.id || now.Sub(e.announced) >= silenceLimit) {
 			news, e.missed = true, 0
@@ -160,7 +169,7 @@ func (t *table) reply(now time.Time, p reply) {
 	e.sent[p.nonce%tries] = time.Time{}
 	rooms, done, more := e.sweep.add(p)
 	t.dirty = t.dirty || done || e.blocked || e.missed > overdue
-	e.answered, e.ping, e.missed, e.blocked = now, ping, 0, false
+	e.answered, e.ping, e.missed, e.blocked, e.proven = now, ping, 0, false, true
 	switch {
 	case done:
 		e.rooms, e.due = rooms, now.Add(pollInterval)
@@ -197,6 +206,11 @@ func (t *table) advance(now time.Time) {
 		}
 		if blocked := e.isBlocked(now); blocked != e.blocked {
 			e.blocked, t.dirty = blocked, true
+		}
+		if e.blocked && now.Sub(e.explained) >= pollInterval {
+			problem := t.problem(e.addr, now.Sub(e.refused) < silenceLimit)
+			t.dirty = t.dirty || problem != e.problem
+			e.problem, e.explained = problem, now
 		}
 		hinted := e.hintedBy(viaBeacon, now) || e.hintedBy(viaBonjour, now) || e.hintedBy(viaRemembered, now) || e.hintedBy(viaRelay, now)
 		switch {
@@ -254,6 +268,13 @@ func (t *table) ask(now time.Time, e *endpoint) {
 	try := uint64(e.asked % tries)
 	e.sent[try] = now
 	t.send(e.sweep.next(e.key*tries+try).bytes(), e.addr, e.alive())
+}
+
+// refuse notes that a rule on this device forbade a query.
+func (t *table) refuse(now time.Time, to netip.AddrPort) {
+	if e := t.endpoints[to]; e != nil {
+		e.refused = now
+	}
 }
 
 // setLinks takes this device's new links. What did not answer before may now.

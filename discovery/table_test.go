@@ -277,3 +277,21 @@ func TestInventedHostsCrowdOutNoRealOne(t *testing.T) {
 		})
 	}
 }
+
+func TestAReflectorsMemoryOfACrashedHostIsNoFirewall(t *testing.T) {
+	w := newWorld(1)
+	h := w.add("192.168.5.2:7777", Room{ID: 1, Name: "Den"})
+	h.nextBeacon = w.now.Add(time.Hour)
+	reflect := func() {
+		w.hint(w.now, hint{via: viaBonjour, addr: h.addr, id: 1, name: "Den"})
+		w.run(500 * time.Millisecond)
+		w.list()
+	}
+	reflect()
+	require.Len(t, w.rows, 1)
+	h.silent = true
+	for range 12 {
+		reflect()
+	}
+	assert.Empty(t, w.rows)
+}

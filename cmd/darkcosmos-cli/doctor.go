@@ -16,7 +16,11 @@ func (c *cli) doctorCommand() *cobra.Command {
 		Use: "doctor [ADDRESS]", Short: "Say why hosts are not seen or not reached",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			report := doctor.Run(cmd.Context(), c.options.Browsing(), strings.Join(args, " "), c.mismatch)
-			for _, check := range report.Checks {
+			checks := report.FailuresFirst()
+			if c.flags.JSON {
+				checks = report.Checks // scripts get them in one order
+			}
+			for _, check := range checks {
 				if c.flags.JSON {
 					c.printer.Print("check", "", "id", check.ID, "title", check.Title, "result", check.Result.String(),
 						"observed", check.Observed, "next", check.Next)

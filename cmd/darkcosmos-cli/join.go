@@ -15,6 +15,7 @@ import (
 	"darkcosmos/discovery"
 	"darkcosmos/internal/codec/plaintext"
 	"darkcosmos/internal/datadir/known"
+	"darkcosmos/internal/lan/netif"
 	"darkcosmos/internal/station"
 	"darkcosmos/netplay"
 	"darkcosmos/session"
@@ -136,13 +137,22 @@ func (c *cli) find(ctx context.Context, name string) (discovery.Host, error) {
 		case <-ctx.Done():
 			return discovery.Host{}, nil
 		case <-timeout:
-			hint := `Type its address instead, or run "darkcosmos-cli doctor".`
+			hint := `Type its address instead, or run "darkcosmos-cli doctor". ` + c.whyNothingIsHeard()
 			if len(seen) > 0 {
 				hint = "These were: " + strings.Join(seen[:min(len(seen), 10)], ", ") + "."
 			}
-			return discovery.Host{}, errors.New(cmp.Or(problem, fmt.Sprintf("No host named %q was found within %v. %s", name, findTimeout, hint)))
+			return discovery.Host{}, errors.New(cmp.Or(problem, fmt.Sprintf("No host named %q was found within %v. %s", name, findTimeout, strings.TrimSpace(hint))))
 		}
 	}
+}
+
+// whyNothingIsHeard is the likeliest cause of an empty list, other than that nobody hosts.
+func (c *cli) whyNothingIsHeard() string {
+	links, _ := netif.Links(c.options.Discovery.Interfaces) // without them there is nothing to add
+	if _, connected := netif.First(links, netif.LAN); !connected {
+		return ""
+	}
+	return cmp.Or(netif.SuspectVPN(links), netif.Isolation)
 }
 
 // checkNamesakes refuses to guess between hosts of one name. Rooms on one port are one host.

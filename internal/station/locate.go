@@ -111,7 +111,7 @@ func (s *Station) findRooms(ctx context.Context, j *JoinOptions) ([]discovery.Ho
 	case s.options.Home.IsSet():
 		return s.askHome(ctx)
 	case j.invite.Code == "" || s.core.Relay == nil:
-		return s.queryAddress(ctx, j)
+		return s.queryOrSuggest(ctx, j)
 	}
 	if rooms := s.tryLAN(ctx, j.Candidates); rooms != nil {
 		return rooms, nil

@@ -18,6 +18,6 @@ func isOffline(o *Options, host string) bool {
 	}
 	at, _ := netip.ParseAddrPort(host) // a room's code is on no link
 	return !slices.ContainsFunc(links, func(l netif.Link) bool {
-		return l.Kind == netif.LAN && l.Shareable() || l.Contains(at.Addr())
+		return (l.Kind == netif.LAN || l.Kind == netif.Mobile) && l.Shareable() || l.Contains(at.Addr())
 	})
 }

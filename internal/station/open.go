@@ -142,6 +142,7 @@ func Join(o Options, j JoinOptions) (*Station, error) {
 		case ctx.Err() != nil:
 			err = nil
 		case err == nil:
+			s.located = host.Address
 			s.core.Join(s.loop.Now(), s.lan(), host, j.GuestOptions, j.AdoptContent)
 			s.run()
 			return

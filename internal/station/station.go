@@ -40,6 +40,7 @@ type Station struct {
 	// Only the loop touches these.
 	core     Core
 	roomCode RoomCode
+	located  string // where a guest found its host
 }
 
 func (s *Station) run() {
@@ -48,7 +49,7 @@ func (s *Station) run() {
 	s.loop.Run(beat.Work{Beat: s.beat, Poll: s.core.Poll, Pacing: s.disk.logPacing, Done: s.gone})
 	stopLooking()
 	_, err := s.core.Done()
-	s.shutDown(err)
+	s.shutDown(s.explainSilence(err))
 }
 
 func (s *Station) emit(event Event) {

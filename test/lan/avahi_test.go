@@ -78,3 +78,38 @@ func TestAvahiSeesAConfinedHostOnlyOnItsInterface(t *testing.T) {
 	watcher.AwaitText("-;eth0;IPv4;Den-")
 	assert.Empty(t, outside.Stdout())
 }
+
+// The reflector answers from its cache, with one record for each question.
+func TestAHostIsListedThroughAReflector(t *testing.T) {
+	t.Parallel()
+	for name, flags := range map[string][]string{"all interfaces": nil, "a chosen interface": {"--interface", "eth0"}} {
+		t.Run(name, func(t *testing.T) {
+			router, h, a := twoNetworks(newLAN(t, 2))
+			router.Sh("echo 1 >/proc/sys/net/ipv4/ip_forward")
+			h.Sh("ip route add default via 10.77.0.1")
+			a.Sh("ip route add default via 192.168.5.1")
+			router.Avahi("router", "[reflector]", "enable-reflector=yes")
+			room := host(h, "Den", flags...)
+			time.Sleep(4 * time.Second) // the announcements are over, so the guest has to ask
+			browser := discover(a)
+			browser.AwaitWithin(promptly, "found", "name=Den", "address=10.77.0.2:7777", "reachable=true", "via=[bonjour]")
+			finish(t, room, join(a, "10.77.0.2:7777", "--find", "Den"))
+			assert.Empty(t, browser.Events("found|changed", "reachable=false"))
+		})
+	}
+}
+
+func TestAHostAnswersForTheNameThatItAdvertises(t *testing.T) {
+	t.Parallel()
+	for name, flags := range map[string][]string{"all interfaces": nil, "chosen interfaces": {"--interface", "eth0", "--interface", "eth1"}} {
+		t.Run(name, func(t *testing.T) {
+			h, a, b := twoNetworks(newLAN(t, 2))
+			room := host(h, "Den", append(flags, "--pilots", "3")...)
+			own := "darkcosmos-" + discover(a, "--discovery", "beacon").Await("found").Text("id") + ".local"
+			time.Sleep(4 * time.Second) // the announcements are over, so nobody has the name in a cache
+			assert.Contains(t, a.Avahi("observer").Sh("avahi-resolve -4 -n %s", own), "10.77.0.1")
+			b.Start("env", "LAN_ROLE=resolve", os.Args[0], own, "192.168.5.2").AwaitText("192.168.5.1")
+			finish(t, room, join(a, first, own), join(b, "192.168.5.1:7777", own))
+		})
+	}
+}

@@ -25,17 +25,19 @@ func TestDoctor(t *testing.T) {
 	}{
 		{name: "all is well", hosting: true},
 		{name: "all is well at an address", hosting: true, args: "10,77,0,1", says: first},
-		{name: "nobody hosts", want: "subnet? beacons? multicast? port? versions?", says: "Press Host"},
+		{name: "nobody hosts", want: "subnet? beacons? multicast? port? isolation? versions?", says: "Press Host"},
 		{name: "only a printer", setup: func(l *lantest.LAN) {
 			l.Node(1).Avahi("printer").Start("avahi-publish", "-s", "printer", "_ipp._tcp", "631").AwaitText("Established")
-		}, want: "subnet? beacons? port? versions?"},
+		}, want: "subnet? beacons? port? isolation? versions?"},
 		{name: "no network", setup: func(l *lantest.LAN) { l.Node(2).Sh("ip link del eth0") },
 			want: "network! subnet? beacons? multicast? port? versions?", exit: 1},
 		{name: "no broadcast", setup: func(l *lantest.LAN) { l.Drop(lantest.Broadcast) }, hosting: true, want: "beacons!", says: "UDP port 7778"},
 		{name: "neither source", setup: func(l *lantest.LAN) { l.Drop(lantest.Broadcast); l.Drop(lantest.Multicast) },
 			hosting: true, args: first, want: "beacons! multicast!"},
 		{name: "firewall", setup: func(l *lantest.LAN) { l.Node(1).Drop("udp dport 7777") }, hosting: true,
-			want: "port! versions?", says: "host's firewall", exit: 1},
+			want: "port! versions?", says: `in the host's firewall."`, exit: 1},
+		{name: "isolated", setup: func(l *lantest.LAN) { l.Drop("meta pkttype != host") }, hosting: true, args: first,
+			want: "beacons? multicast? port! isolation? versions?", says: "phone's hotspot, or a relay", exit: 1},
 		{name: "firewall for TCP", setup: func(l *lantest.LAN) { l.Node(1).Drop("tcp dport 7777") }, hosting: true,
 			want: "browser!", says: "TCP port 7777, in the host's firewall"},
 		{name: "wrong port", hosting: true, args: "10.77.0.1:7790", want: "port! versions?", says: "Use " + first, exit: 1},

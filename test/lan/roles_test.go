@@ -26,7 +26,9 @@ import (
 )
 
 // Besides the CLI, a node can run this test binary in one of these roles.
-var roles = map[string]func(ctx context.Context, args []string){"host": hostRole, "browse": browseRole, "stranger": strangerRole}
+var roles = map[string]func(ctx context.Context, args []string){
+	"host": hostRole, "browse": browseRole, "stranger": strangerRole, "resolve": resolveRole, "android": androidRole, "phone": phoneRole,
+}
 
 func TestMain(m *testing.M) {
 	if role := roles[os.Getenv("LAN_ROLE")]; role != nil {

@@ -42,14 +42,24 @@ func (f *facts) judge(mismatch func(discovery.Room) string) Report {
 	if f.macOS {
 		add("permission", "macOS allows Local Network access", f.permission())
 	}
-	add("vpn", "No VPN is in the way", f.vpn())
+	add("vpn", "Packets get past any VPN", f.vpn())
 	if f.typed != "" {
-		add("address", "The address names a device", f.address())
+		add("address", "The address is understood", f.address())
 	}
 	add("subnet", "The host is on this device's subnet", f.subnet())
 	add("beacons", "Beacons are heard", f.beacons())
 	add("multicast", "Multicast (Bonjour) is heard", f.bonjour())
-	add("port", "The game port answers", f.port())
+	port := f.port()
+	if f.present {
+		port.next = strings.Replace(port.next, " "+netif.Isolation, "", 1) // that is ruled out
+	}
+	add("port", "The game port answers", port)
+	if v, asked := f.isolation(); asked {
+		add("isolation", "The network lets devices reach each other", v)
+	}
+	if f.handshake != nil {
+		add("size", "Full-size packets get through", f.size())
+	}
 	if f.page != nil {
 		add("browser", "The TCP port for browsers answers", f.page.verdict())
 	}
@@ -72,7 +82,7 @@ func (f *facts) network() verdict {
 		}
 	}
 	seen := strings.Join(list, ", ") + "."
-	lan, ok := f.first(netif.LAN)
+	lan, ok := netif.First(f.links, netif.LAN)
 	switch {
 	case len(list) == 0:
 		return verdict{False, "No interface has an address that another device could type.", connect}
@@ -82,7 +92,7 @@ func (f *facts) network() verdict {
 		return verdict{Unknown, seen + " A device gives itself a 169.254 address when no router gives it one.",
 			"That works over a direct cable if the host has one too. Otherwise reconnect, or restart the router."}
 	}
-	return verdict{Unknown, seen + " By their names these are VPNs or virtual machines' networks.", connect}
+	return verdict{Unknown, seen + " These look like mobile data, VPNs or virtual machines' networks.", connect}
 }
 
 func (f *facts) othersAnswer() bool {
@@ -101,17 +111,18 @@ func (f *facts) permission() verdict {
 }
 
 func (f *facts) vpn() verdict {
-	vpn, ok := f.first(netif.VPN)
+	vpn, ok := netif.First(f.links, netif.VPN)
 	if !ok {
 		return holds("No VPN interface is in use.")
 	}
-	const allow = "Switch on the VPN's setting for local network access, or disconnect it."
-	by := slices.IndexFunc(f.links, func(l netif.Link) bool { return l.Addr() == f.route })
+	const allow = netif.AllowLAN
 	switch {
 	case slices.ContainsFunc(f.subjects(), func(h discovery.Host) bool { return h.Reachable && !f.isOwn(h.Addr.Addr()) }):
 		return holds("%s is up, and a host answers all the same.", vpn.Name)
-	case by >= 0 && f.links[by].Kind == netif.VPN && !f.links[by].Contains(f.routeTo):
-		return verdict{False, fmt.Sprintf("Packets for %s would leave by the VPN interface %s.", f.routeTo, f.links[by].Name), allow}
+	case f.refused:
+		return verdict{False, fmt.Sprintf("%s is up, and this device lets no packet out to the LAN.", vpn.Name), allow}
+	case f.route.Kind == netif.VPN && !f.route.Contains(f.routeTo):
+		return verdict{False, fmt.Sprintf("Packets for %s would leave by the VPN interface %s.", f.routeTo, f.route.Name), allow}
 	}
 	return verdict{Unknown, fmt.Sprintf("%s is up. Whether it filters the LAN cannot be seen from here.", vpn.Name), allow}
 }
@@ -124,8 +135,14 @@ func (f *facts) address() verdict {
 		return holds("%s is %s.", f.typed, f.candidates[0])
 	case f.cut:
 		return interrupted
+	case f.meant.Addr.IsValid():
+		return verdict{False, f.addressErr.Error(), f.didYouMean()}
 	}
 	return verdict{False, f.addressErr.Error(), giveAddress}
+}
+
+func (f *facts) didYouMean() string {
+	return fmt.Sprintf("Did you mean %s, at %s?", f.meant.Name, f.meant.Addr)
 }
 
 var interrupted = verdict{Unknown, "The check was interrupted.", "Check again."}
@@ -197,6 +214,8 @@ func (f *facts) bonjour() verdict {
 		return verdict{Unknown, "No interface in use carries multicast.", "Connect to a network, then check again."}
 	case v.result == Unknown && f.multicast.IsValid():
 		return holds("Multicast from %s was heard, though no host's.", f.multicast)
+	case v.result != True && f.refused && f.vpn().result == False:
+		return verdict{Unknown, "This device was not allowed to ask.", "Put the VPN right first."}
 	case v.result != True && f.sendErr != nil:
 		return verdict{False, fmt.Sprintf("This device could not ask: %v.", f.sendErr), "Allow UDP port 5353 in this device's firewall."}
 	}
@@ -225,6 +244,9 @@ func (f *facts) port() verdict {
 		case slices.ContainsFunc(f.candidates, func(c netip.AddrPort) bool { return c.Addr() == h.Addr.Addr() && c != h.Addr }):
 			return verdict{False, fmt.Sprintf("%s %s is on port %d there.", seen, h.Name, h.Addr.Port()), fmt.Sprintf("Use %s.", h.Addr)}
 		}
+	}
+	if f.meant.Addr.IsValid() {
+		return verdict{False, seen, f.didYouMean()}
 	}
 	return verdict{False, seen, f.queryErr.Error()}
 }

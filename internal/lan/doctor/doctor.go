@@ -18,7 +18,7 @@ func (r Result) String() string { return [...]string{"unknown", "true", "false"}
 
 // Check is one statement, and whether it holds.
 type Check struct {
-	// ID is one of network, permission, vpn, address, subnet, beacons, multicast, port, browser and versions.
+	// ID is one of network, permission, vpn, address, subnet, beacons, multicast, port, isolation, size, browser and versions.
 	ID     string
 	Title  string
 	Result Result
@@ -31,11 +31,17 @@ type Report struct {
 	Checks []Check
 }
 
+// FailuresFirst is the checks as a player should read them: the false, then the unknown, then the true.
+func (r Report) FailuresFirst() []Check {
+	place := map[Result]int{False: 0, Unknown: 1, True: 2}
+	return slices.SortedStableFunc(slices.Values(r.Checks), func(a, b Check) int { return place[a.Result] - place[b.Result] })
+}
+
 // Blocked reports whether a check failed that rules out joining, and not just being listed.
 func (r Report) Blocked() bool {
 	failed := func(ids ...string) bool {
 		return slices.ContainsFunc(r.Checks, func(c Check) bool { return c.Result == False && slices.Contains(ids, c.ID) })
 	}
 	answers := slices.ContainsFunc(r.Checks, func(c Check) bool { return c.ID == "port" && c.Result == True })
-	return failed("address", "port", "versions") || !answers && failed("network", "permission")
+	return failed("address", "port", "size", "versions") || !answers && failed("network", "permission")
 }

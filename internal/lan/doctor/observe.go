@@ -4,7 +4,6 @@ package doctor
 
 import (
 	"context"
-	"net"
 	"net/netip"
 	"runtime"
 	"slices"
@@ -22,7 +21,7 @@ import (
 // listenTime holds two beacons of every host, and shows one that does not answer.
 const listenTime = 2200 * time.Millisecond
 
-// Run takes 2 to 6 s, or until ctx ends. The address may be empty. Mismatch says why this device
+// Run takes 2 to 7 s, or until ctx ends. The address may be empty. Mismatch says why this device
 // cannot play in a room, or "" if it can.
 func Run(ctx context.Context, cfg discovery.Config, address string, mismatch func(discovery.Room) string) Report {
 	return observe(ctx, cfg, address).judge(mismatch)
@@ -48,10 +47,16 @@ type facts struct {
 	addressErr error
 	answered   []discovery.Host
 	queryErr   error
-	page       *pageAnswer // nil unless a host was asked for it
+	meant      discovery.Host // a listed host that the typed address narrowly misses, if it has an Addr
+	page       *pageAnswer    // nil unless a host was asked for it
+	handshake  *handshake     // nil unless a host was dialled
+	// knocked is set if a silent neighbour's TCP port was tried, and present if anything came back.
+	knocked, present bool
 
-	// route is this device's address that packets to routeTo would leave from.
-	routeTo, route netip.Addr
+	// route is the link that packets to routeTo would leave by. refused is set if this device forbids them.
+	routeTo netip.Addr
+	route   netif.Link
+	refused bool
 }
 
 func observe(ctx context.Context, cfg discovery.Config, address string) *facts {
@@ -76,7 +81,13 @@ func observe(ctx context.Context, cfg discovery.Config, address string) *facts {
 	f.hosts = slices.DeleteFunc(slices.Clone(browser.Hosts()), func(h discovery.Host) bool { return !h.Addr.IsValid() })
 	f.cut = ctx.Err() != nil
 	f.findRoute()
-	f.askForPage(ctx)
+	if addr, err := discovery.ParseAddress(f.typed); err == nil && len(f.answered) == 0 {
+		f.meant, _ = addr.NearMiss(f.hosts)
+	}
+	asking.Go(func() { f.askForPage(ctx) })
+	asking.Go(func() { f.shakeHands(ctx) })
+	asking.Go(func() { f.knock(ctx) })
+	asking.Wait()
 	return f
 }
 
@@ -115,39 +126,39 @@ func (f *facts) listen(ctx context.Context) {
 }
 
 // findRoute asks the system which way it would send to the host, or to a neighbour on the LAN.
-// Connecting a UDP socket sends nothing.
 func (f *facts) findRoute() {
+	f.refused = netif.IsRefusal(f.sendErr)
+	if silent, ok := f.silent(); ok {
+		f.refused = f.isRefused(silent)
+	}
 	if len(f.cfg.Interfaces) > 0 {
 		return // the routes do not decide
 	}
 	if targets := f.targets(); len(targets) > 0 {
 		f.routeTo = targets[0].Addr()
-	} else if lan, ok := f.first(netif.LAN); ok {
+	} else if lan, ok := netif.First(f.links, netif.LAN); ok {
 		if f.routeTo = lan.Prefix.Masked().Addr().Next(); f.routeTo == lan.Addr() {
 			f.routeTo = f.routeTo.Next()
 		}
 	} else {
 		return
 	}
-	conn, err := net.DialUDP("udp", nil, net.UDPAddrFromAddrPort(netip.AddrPortFrom(f.routeTo, discovery.DefaultPort)))
-	if err == nil {
-		f.route = conn.LocalAddr().(*net.UDPAddr).AddrPort().Addr().Unmap()
-		_ = conn.Close()
-	}
+	f.route, _ = netif.Route(f.links, f.routeTo)
 }
 
 func (f *facts) isOwn(a netip.Addr) bool {
 	return a.IsLoopback() || slices.ContainsFunc(f.own, func(l netif.Link) bool { return l.Prefix.Addr() == a.WithZone("") })
 }
 
-// first returns the best link of a kind that is in use.
-func (f *facts) first(kind netif.Kind) (netif.Link, bool) {
-	for _, l := range f.links {
-		if l.Kind == kind && l.Shareable() && l.HasCarrier() {
-			return l, true
-		}
+// silent returns the address that the checks are about, if it has not answered.
+func (f *facts) silent() (netip.AddrPort, bool) {
+	if i := slices.IndexFunc(f.subjects(), func(h discovery.Host) bool { return !h.Reachable }); i >= 0 {
+		return f.subjects()[i].Addr, true
 	}
-	return netif.Link{}, false
+	if len(f.answered) == 0 && len(f.candidates) > 0 {
+		return f.candidates[0], true
+	}
+	return netip.AddrPort{}, false
 }
 
 // subjects are the hosts that the checks are about: those at the typed address, or else all.

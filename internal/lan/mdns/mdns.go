@@ -4,6 +4,7 @@ package mdns
 
 import (
 	"errors"
+	"maps"
 	"net"
 	"net/netip"
 	"slices"
@@ -17,9 +18,11 @@ import (
 	"darkcosmos/internal/lan/netif"
 )
 
+const port = 5353
+
 var (
-	group4 = &net.UDPAddr{IP: net.IPv4(224, 0, 0, 251), Port: 5353}
-	group6 = &net.UDPAddr{IP: net.ParseIP("ff02::fb"), Port: 5353}
+	group4 = &net.UDPAddr{IP: net.IPv4(224, 0, 0, 251), Port: port}
+	group6 = &net.UDPAddr{IP: net.ParseIP("ff02::fb"), Port: port}
 )
 
 // ErrNoInterface means that no link can carry multicast.
@@ -69,10 +72,11 @@ type Conn struct {
 // packet. A question has none.
 func Listen(links []netif.Link, heard func(records []dns.RR, from netip.Addr)) (*Conn, error) {
 	c := &Conn{}
-	err := c.open(links, func(_ family, packet []byte, from netip.Addr) {
+	err := c.open(links, func(_ family, packet []byte, from netip.AddrPort) []byte {
 		if records, ok := Parse(packet); ok {
-			heard(records, from)
+			heard(records, from.Addr())
 		}
+		return nil
 	})
 	if err != nil {
 		return nil, err
@@ -80,8 +84,8 @@ func Listen(links []netif.Link, heard func(records []dns.RR, from netip.Addr)) (
 	return c, nil
 }
 
-// open joins the groups, and hands on the packets that arrive by the links.
-func (c *Conn) open(links []netif.Link, handle func(f family, packet []byte, from netip.Addr)) error {
+// open joins the groups, and hands on the packets that arrive by the links. What handle returns goes to the sender alone.
+func (c *Conn) open(links []netif.Link, handle func(f family, packet []byte, from netip.AddrPort) []byte) error {
 	failure := ErrNoInterface
 	interfaces := Interfaces(links)
 	if len(interfaces) == 0 {
@@ -97,7 +101,7 @@ func (c *Conn) open(links []netif.Link, handle func(f family, packet []byte, fro
 		}
 		c.families = append(c.families, f)
 		c.readers.Go(func() {
-			netif.Serve(f.conn, func(b []byte, from netip.AddrPort) { handle(f, b, from.Addr()) })
+			netif.Answer(f.conn, func(b []byte, from netip.AddrPort) []byte { return handle(f, b, from) })
 		})
 	}
 	if len(c.families) == 0 {
@@ -166,41 +170,55 @@ func Parse(packet []byte) (records []dns.RR, ok bool) {
 // Where a link has both families they take turns, since every host answers each question.
 // One goroutine at a time may call it.
 func (c *Conn) Ask(name string, types ...uint16) error {
+	turn := c.asked % len(c.families)
+	c.asked++
+	return c.send(question(name, types), slices.Concat(c.families[turn:], c.families[:turn])...)
+}
+
+// AskBoth is Ask in both families at once, for a name that only one host has. A reflector keeps the families apart.
+func (c *Conn) AskBoth(name string, types ...uint16) {
+	for _, f := range c.families {
+		_ = c.send(question(name, types), f) // the caller asks again
+	}
+}
+
+func question(name string, types []uint16) func(net.Interface) *dns.Msg {
 	var msg dns.Msg
 	for _, t := range types {
 		msg.Question = append(msg.Question, dns.Question{Name: name, Qtype: t, Qclass: dns.ClassINET})
 	}
-	turn := c.asked % len(c.families)
-	c.asked++
-	return c.send(&msg, slices.Concat(c.families[turn:], c.families[:turn])...)
+	return func(net.Interface) *dns.Msg { return &msg }
 }
 
-// send multicasts msg on each interface, by the first of the families that works there.
+// send multicasts each interface's message, unless that is nil, by the first of the families that works there.
 // It fails only if nothing was sent.
-func (c *Conn) send(msg *dns.Msg, families ...family) error {
-	packet, err := msg.Pack()
-	if err != nil {
-		return err
-	}
+func (c *Conn) send(messageFor func(net.Interface) *dns.Msg, families ...family) (err error) {
 	c.sending.Lock()
 	defer c.sending.Unlock()
 	sent := map[int]bool{}
 	for _, f := range families {
 		for _, ifc := range f.interfaces {
-			if sent[ifc.Index] {
-				continue
-			}
-			udp := f.conn.UDP()
-			if err = memberOf(f.group, udp).SetMulticastInterface(&ifc); err == nil {
-				_, err = udp.WriteTo(packet, f.group)
-			}
-			if err == nil {
-				sent[ifc.Index] = true
+			if msg := messageFor(ifc); msg != nil && !sent[ifc.Index] {
+				err = f.send(msg, ifc)
+				sent[ifc.Index] = err == nil
 			}
 		}
 	}
-	if len(sent) > 0 {
+	if slices.Contains(slices.Collect(maps.Values(sent)), true) {
 		return nil
+	}
+	return err
+}
+
+// send chooses the interface by a socket option, which every system heeds.
+func (f family) send(msg *dns.Msg, ifc net.Interface) error {
+	packet, err := msg.Pack()
+	udp := f.conn.UDP()
+	if err == nil {
+		err = memberOf(f.group, udp).SetMulticastInterface(&ifc)
+	}
+	if err == nil {
+		_, err = udp.WriteTo(packet, f.group)
 	}
 	return err
 }

@@ -1,6 +1,7 @@
 package mdns
 
 import (
+	"net"
 	"net/netip"
 	"slices"
 	"sync"
@@ -16,7 +17,7 @@ const ServiceTypes = "_services._dns-sd._udp.local."
 
 const (
 	// Lifetimes in seconds, as RFC 6762 advises.
-	hostLife, serviceLife = 120, 4500
+	hostLife, serviceLife, plainLife = 120, 4500, 10
 	// unique is the class of a record that replaces those of its name in a cache.
 	unique = dns.ClassINET | 1<<15
 )
@@ -24,44 +25,110 @@ const (
 // Service is one DNS-SD service. Its names are whole, such as "box.local.". Name and Host must be
 // unique on the network: nothing probes for a conflict.
 type Service struct {
+	// Without a Name only Host is answered for, and another responder announces the service.
 	Name, Type, Host string
 	Port             uint16
 	Text             []string
-	Addrs            []netip.Addr
+	// With no Addrs each interface is given its own.
+	Addrs []netip.Addr
+}
+
+// publisher answers for a service.
+type publisher struct {
+	Conn
+	service Service
+	links   []netif.Link
+
+	mu   sync.Mutex // nothing may answer after the goodbye, or caches would keep the service
+	life uint32
 }
 
 // Publish announces the service, and answers for it on these links and no others, until withdraw says goodbye.
 func Publish(links []netif.Link, s Service) (withdraw func(), err error) {
-	var c Conn
-	var mu sync.Mutex // nothing may answer after the goodbye, or caches would keep the service
-	response := s.response(1)
-	records := s.response(1).Answer
-	respond := func(families ...family) {
-		mu.Lock()
-		defer mu.Unlock()
-		for _, f := range families {
-			_ = c.send(response, f) // browsers ask again
-		}
-	}
-	err = c.open(links, func(f family, packet []byte, _ netip.Addr) {
-		var query dns.Msg
-		if query.Unpack(packet) == nil && !query.Response && wants(&query, records) {
-			respond(f)
-		}
-	})
-	if err != nil {
+	p := &publisher{service: s, links: links, life: 1}
+	if err := p.open(links, p.handle); err != nil {
 		return nil, err
 	}
-	respond(c.families...)
-	again := time.AfterFunc(time.Second, func() { respond(c.families...) })
+	announce := func() {
+		if s.Name != "" {
+			p.respond(func(net.Interface, []dns.RR) bool { return true }, p.families...)
+		}
+	}
+	announce()
+	again := time.AfterFunc(time.Second, announce)
 	return func() {
 		again.Stop()
-		mu.Lock()
-		response = s.response(0)
-		mu.Unlock()
-		respond(c.families...)
-		c.Close()
+		p.mu.Lock()
+		p.life = 0
+		p.mu.Unlock()
+		p.respond(func(net.Interface, []dns.RR) bool { return true }, p.families...)
+		p.Close()
 	}, nil
+}
+
+func (p *publisher) handle(f family, packet []byte, from netip.AddrPort) []byte {
+	var query dns.Msg
+	if query.Unpack(packet) != nil || query.Response {
+		return nil
+	}
+	near := slices.DeleteFunc(slices.Clone(p.links), func(l netif.Link) bool { return !l.Contains(from.Addr()) })
+	if from.Port() == port {
+		p.respond(func(ifc net.Interface, records []dns.RR) bool {
+			asked := len(near) == 0 || slices.ContainsFunc(near, func(l netif.Link) bool { return l.Index == ifc.Index })
+			return asked && wants(&query, records)
+		}, f)
+		return nil
+	}
+	if len(near) == 0 {
+		return nil
+	}
+	return plainReply(&query, p.on(near[0].Index).response(1).Answer)
+}
+
+// respond multicasts the service's records on the interfaces where they are due.
+func (p *publisher) respond(due func(net.Interface, []dns.RR) bool, families ...family) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, f := range families {
+		_ = p.send(func(ifc net.Interface) *dns.Msg { // browsers ask again
+			if msg := p.on(ifc.Index).response(p.life); due(ifc, msg.Answer) {
+				return msg
+			}
+			return nil
+		}, f)
+	}
+}
+
+// on is the service as one interface offers it. An IPv6 link-local address is given only for want of another of IPv6.
+func (p *publisher) on(index int) Service {
+	s := p.service
+	if len(s.Addrs) > 0 {
+		return s
+	}
+	// Links come best first.
+	for _, l := range p.links {
+		if l.Index == index && (l.Shareable() || !slices.ContainsFunc(s.Addrs, netip.Addr.Is6)) {
+			s.Addrs = append(s.Addrs, l.Prefix.Addr())
+		}
+	}
+	return s
+}
+
+// plainReply answers a resolver that asks from a port of its own, as Android's does, and hears no multicast:
+// RFC 6762, 6.7. It is nil if there is nothing to say.
+func plainReply(query *dns.Msg, records []dns.RR) []byte {
+	reply := dns.Msg{MsgHdr: dns.MsgHdr{Id: query.Id, Response: true, Authoritative: true}, Compress: true, Question: query.Question}
+	for _, record := range records {
+		if wants(query, []dns.RR{record}) {
+			record.Header().Class, record.Header().Ttl = dns.ClassINET, plainLife
+			reply.Answer = append(reply.Answer, record)
+		}
+	}
+	packet, err := reply.Pack()
+	if err != nil || len(reply.Answer) == 0 {
+		return nil
+	}
+	return packet
 }
 
 // response holds all of the service's records, with their lifetimes multiplied by life: 0 says goodbye.
@@ -69,11 +136,14 @@ func (s Service) response(life uint32) *dns.Msg {
 	header := func(name string, kind, class uint16, seconds uint32) dns.RR_Header {
 		return dns.RR_Header{Name: name, Rrtype: kind, Class: class, Ttl: seconds * life}
 	}
-	records := []dns.RR{
-		&dns.PTR{Hdr: header(ServiceTypes, dns.TypePTR, dns.ClassINET, serviceLife), Ptr: s.Type},
-		&dns.PTR{Hdr: header(s.Type, dns.TypePTR, dns.ClassINET, serviceLife), Ptr: s.Name},
-		&dns.SRV{Hdr: header(s.Name, dns.TypeSRV, unique, hostLife), Port: s.Port, Target: s.Host},
-		&dns.TXT{Hdr: header(s.Name, dns.TypeTXT, unique, serviceLife), Txt: s.Text},
+	var records []dns.RR
+	if s.Name != "" {
+		records = []dns.RR{
+			&dns.PTR{Hdr: header(ServiceTypes, dns.TypePTR, dns.ClassINET, serviceLife), Ptr: s.Type},
+			&dns.PTR{Hdr: header(s.Type, dns.TypePTR, dns.ClassINET, serviceLife), Ptr: s.Name},
+			&dns.SRV{Hdr: header(s.Name, dns.TypeSRV, unique, hostLife), Port: s.Port, Target: s.Host},
+			&dns.TXT{Hdr: header(s.Name, dns.TypeTXT, unique, serviceLife), Txt: s.Text},
+		}
 	}
 	for _, addr := range s.Addrs {
 		if addr.Is4() {

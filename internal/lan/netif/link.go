@@ -2,29 +2,21 @@
 package netif
 
 import (
-	"cmp"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"net"
 	"net/netip"
+	"os"
 	"slices"
+	"strconv"
 	"strings"
+	"sync/atomic"
 	"time"
 )
 
 // PollInterval is how often links are listed again. Polling is the one way that works on every system.
 const PollInterval = 500 * time.Millisecond
-
-// Kind says what an interface leads to. Other players are likelier to be behind a lower one.
-type Kind uint8
-
-// The kinds of interface.
-const (
-	LAN Kind = iota
-	VPN
-	Virtual // a bridge to containers or virtual machines, or a system's private link
-	Loopback
-)
 
 // Link is one address of an interface that is up.
 type Link struct {
@@ -33,19 +25,31 @@ type Link struct {
 	Prefix netip.Prefix // the address, with the length of its subnet
 	Kind   Kind
 	Flags  net.Flags
+	MTU    int
+
+	gateway bool
+	// numbered is set where Go cannot list interfaces, and so gives an address's zone as an index.
+	numbered bool
 }
 
 // Addr is the link's own address, with a zone where it needs one.
 func (l Link) Addr() netip.Addr {
 	if a := l.Prefix.Addr(); a.Is6() && a.IsLinkLocalUnicast() {
-		return a.WithZone(l.Name)
+		return a.WithZone(l.zone())
 	}
 	return l.Prefix.Addr()
 }
 
+func (l Link) zone() string {
+	if l.numbered {
+		return strconv.Itoa(l.Index)
+	}
+	return l.Name
+}
+
 // Contains reports whether a is on the link's subnet.
 func (l Link) Contains(a netip.Addr) bool {
-	return (a.Zone() == "" || a.Zone() == l.Name) && l.Prefix.Contains(a.WithZone(""))
+	return (a.Zone() == "" || a.Zone() == l.zone()) && l.Prefix.Contains(a.WithZone(""))
 }
 
 // Broadcast is the address that reaches everyone on the subnet, if there is one.
@@ -68,46 +72,79 @@ func (l Link) HasCarrier() bool { return l.Flags&net.FlagRunning != 0 }
 // Shareable reports whether the address means anything when typed on another device.
 func (l Link) Shareable() bool { return l.Kind != Loopback && l.Addr().Zone() == "" }
 
-// rank orders links by how likely it is that a player in the same room can use their address.
-func (l Link) rank() int {
-	a := l.Prefix.Addr()
-	form := 0
-	switch {
-	case a.Is6() && a.IsLinkLocalUnicast():
-		return 100
-	case a.IsLinkLocalUnicast():
-		form = 3
-	case a.Is6():
-		form = 2
-	case !a.IsPrivate():
-		form = 1
+// adapter is an interface. Only one that was listed as restricted comes with its prefixes.
+type adapter struct {
+	net.Interface
+	restricted bool
+	prefixes   []netip.Prefix
+}
+
+// forbidden is set once the system has refused Go's way to list interfaces. Android logs every such try.
+var forbidden atomic.Bool
+
+func adapters() ([]adapter, error) {
+	if !forbidden.Load() {
+		listed, err := net.Interfaces()
+		if err == nil {
+			all := make([]adapter, len(listed))
+			for i, ifc := range listed {
+				all[i].Interface = ifc
+			}
+			return all, nil
+		}
+		if !errors.Is(err, os.ErrPermission) {
+			return nil, fmt.Errorf("Can't list this device's network interfaces: %w", err)
+		}
+		forbidden.Store(true)
 	}
-	return int(l.Kind)*4 + form
+	all, err := listRestricted()
+	if err != nil {
+		return nil, fmt.Errorf("This device does not let the app list its network interfaces: %w", err)
+	}
+	return all, nil
+}
+
+func (a adapter) addresses() []netip.Prefix {
+	if a.restricted {
+		return a.prefixes
+	}
+	var prefixes []netip.Prefix
+	addrs, _ := a.Addrs() // fails when the interface has just gone
+	for _, addr := range addrs {
+		if prefix, err := netip.ParsePrefix(addr.String()); err == nil {
+			prefixes = append(prefixes, prefix)
+		}
+	}
+	return prefixes
 }
 
 // Links lists the addresses of the named interfaces, or of all with no names, best first.
 // An interface that is missing or down has none.
 func Links(names []string) ([]Link, error) {
-	all, err := net.Interfaces()
+	all, err := adapters()
 	if err != nil {
-		return nil, fmt.Errorf("Can't list this device's network interfaces: %w", err)
+		return nil, err
+	}
+	all = slices.DeleteFunc(all, func(a adapter) bool {
+		return a.Flags&net.FlagUp == 0 || len(names) > 0 && !slices.ContainsFunc(names, a.isNamed)
+	})
+	var known map[int]traits
+	if slices.ContainsFunc(all, func(a adapter) bool { return a.Flags&net.FlagLoopback == 0 }) {
+		known = readTraits(all)
 	}
 	var links []Link
-	for _, ifc := range all {
-		kind := kindOf(ifc)
-		chosen := len(names) == 0 || slices.ContainsFunc(names, func(n string) bool { return isNamed(ifc, n) })
-		if !chosen || ifc.Flags&net.FlagUp == 0 || kind == LAN && ifc.Flags&net.FlagRunning == 0 {
+	for _, a := range all {
+		kind := kindOf(a.Interface, known[a.Index])
+		if (kind == LAN || kind == Mobile) && a.Flags&net.FlagRunning == 0 {
 			continue
 		}
-		addrs, _ := ifc.Addrs() // fails when the interface has just gone
-		for _, addr := range addrs {
-			prefix, err := netip.ParsePrefix(addr.String())
-			if err == nil && (kind != Loopback || prefix.Addr().IsLoopback()) {
-				links = append(links, Link{ifc.Name, ifc.Index, prefix, kind, ifc.Flags})
+		for _, prefix := range a.addresses() {
+			if kind != Loopback || prefix.Addr().IsLoopback() {
+				links = append(links, Link{a.Name, a.Index, prefix, kind, a.Flags, a.MTU, known[a.Index].gateway, a.restricted})
 			}
 		}
 	}
-	slices.SortStableFunc(links, func(a, b Link) int { return cmp.Compare(a.rank(), b.rank()) })
+	slices.SortStableFunc(links, func(a, b Link) int { return slices.Compare(a.rank(), b.rank()) })
 	return links, nil
 }
 
@@ -121,12 +158,12 @@ func Check(names []string) error {
 	if len(names) == 0 {
 		return nil
 	}
-	all, err := net.Interfaces()
+	all, err := adapters()
 	if err != nil {
-		return fmt.Errorf("Can't list this device's network interfaces: %w", err)
+		return err
 	}
 	for _, name := range names {
-		if !slices.ContainsFunc(all, func(ifc net.Interface) bool { return isNamed(ifc, name) }) {
+		if !slices.ContainsFunc(all, func(a adapter) bool { return a.isNamed(name) }) {
 			unknown := &UnknownError{Name: name}
 			for _, ifc := range all {
 				unknown.Present = append(unknown.Present, ifc.Name)
@@ -153,34 +190,12 @@ func LoopbackOnly(names []string) bool {
 		if name == "lo" {
 			return false
 		}
-		ifc, err := net.InterfaceByName(name)
-		return err != nil || ifc.Flags&net.FlagLoopback == 0
+		all, _ := adapters() // with no list it is not known to be loopback
+		return !slices.ContainsFunc(all, func(a adapter) bool { return a.Name == name && a.Flags&net.FlagLoopback != 0 })
 	})
 }
 
 // isNamed takes "lo" for loopback on every system.
-func isNamed(ifc net.Interface, name string) bool {
-	return ifc.Name == name || name == "lo" && ifc.Flags&net.FlagLoopback != 0
-}
-
-// No portable flag marks these, so they go by name. A plain "br0" is usually the LAN itself.
-var (
-	vpnPrefixes = []string{"tun", "tap", "utun", "wg", "ppp", "ipsec", "tailscale", "zt", "zerotier", "ham", "nordlynx",
-		"proton", "mullvad", "openvpn", "wireguard", "radmin", "cscotun", "gpd"}
-	virtualPrefixes = []string{"docker", "br-", "veth", "virbr", "vboxnet", "virtualbox", "vmnet", "vmware", "vnic", "lxc", "lxd",
-		"incus", "podman", "cni", "flannel", "cali", "bridge1", "awdl", "llw", "anpi", "waydroid"}
-)
-
-func kindOf(ifc net.Interface) Kind {
-	name := strings.ToLower(ifc.Name)
-	starts := func(prefix string) bool { return strings.HasPrefix(name, prefix) }
-	switch {
-	case ifc.Flags&net.FlagLoopback != 0:
-		return Loopback
-	case ifc.Flags&net.FlagPointToPoint != 0 || strings.Contains(name, "vpn") || slices.ContainsFunc(vpnPrefixes, starts):
-		return VPN
-	case slices.ContainsFunc(virtualPrefixes, starts):
-		return Virtual
-	}
-	return LAN
+func (a adapter) isNamed(name string) bool {
+	return a.Name == name || name == "lo" && a.Flags&net.FlagLoopback != 0
 }

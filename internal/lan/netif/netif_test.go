@@ -39,11 +39,30 @@ func TestKinds(t *testing.T) {
 	for kind, names := range map[Kind][]string{
 		LAN:     {"eth0", "enp3s0", "wlan0", "en0", "br0", "bond0", "Wi-Fi", "Ethernet 2"},
 		VPN:     {"tun0", "utun4", "wg0", "tailscale0", "ztabc", "OpenVPN TAP-Windows6", "Radmin VPN"},
+		Mobile:  {"rmnet_data2", "ccmni0", "pdp_ip0", "wwan0", "wwp0s20u4i6", "v4-rmnet_data0", "Cellular 2"},
 		Virtual: {"docker0", "br-1a2b", "virbr0", "vboxnet0", "bridge100", "awdl0", "vEthernet (WSL)", "VMware Network Adapter VMnet8"},
 	} {
 		for _, name := range names {
-			assert.Equal(t, kind, kindOf(net.Interface{Name: name}), name)
+			assert.Equal(t, kind, kindOf(net.Interface{Name: name, Flags: net.FlagBroadcast}, traits{}), name)
 		}
+	}
+}
+
+func TestWhatTheSystemSaysOutweighsAnUnknownName(t *testing.T) {
+	for _, c := range []struct {
+		name  string
+		flags net.Flags
+		traits
+		want Kind
+	}{
+		{"radio", 0, traits{gateway: true}, Mobile},
+		{"Mobilfunk", net.FlagBroadcast, traits{modem: true, gateway: true}, Mobile},
+		{"work", net.FlagPointToPoint, traits{gateway: true}, VPN},
+		{"Ethernet 3", net.FlagBroadcast, traits{tunnel: true}, VPN},
+		{"eth0", net.FlagBroadcast, traits{tunnel: true, gateway: true}, LAN}, // a rootless container's
+		{"vEthernet (External)", net.FlagBroadcast, traits{gateway: true}, LAN},
+	} {
+		assert.Equal(t, c.want, kindOf(net.Interface{Name: c.name, Flags: c.flags}, c.traits), c.name)
 	}
 }
 

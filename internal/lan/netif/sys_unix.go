@@ -12,7 +12,7 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-const errPortTaken, errTooLarge = unix.EADDRINUSE, unix.EMSGSIZE
+const errPortTaken, errTooLarge, errForbidden = unix.EADDRINUSE, unix.EMSGSIZE, unix.EACCES
 
 func share(fd uintptr) error {
 	return errors.Join(

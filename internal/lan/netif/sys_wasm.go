@@ -7,7 +7,7 @@ import (
 
 // A page's sockets lead nowhere.
 
-const errPortTaken, errTooLarge = syscall.EADDRINUSE, syscall.EMSGSIZE
+const errPortTaken, errTooLarge, errForbidden = syscall.EADDRINUSE, syscall.EMSGSIZE, syscall.EACCES
 
 func share(uintptr) error         { return nil }
 func reportArrivals(*net.UDPConn) {}

@@ -6,7 +6,7 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-const errPortTaken, errTooLarge = windows.WSAEADDRINUSE, windows.WSAEMSGSIZE
+const errPortTaken, errTooLarge, errForbidden = windows.WSAEADDRINUSE, windows.WSAEMSGSIZE, windows.WSAEACCES
 
 func share(fd uintptr) error {
 	return windows.SetsockoptInt(windows.Handle(fd), windows.SOL_SOCKET, windows.SO_REUSEADDR, 1)

@@ -1,20 +1,21 @@
 package lantest
 
 import (
+	"errors"
 	"os"
 	"strconv"
-	"testing"
 	"time"
 
-	"github.com/stretchr/testify/require"
 	"golang.org/x/sys/unix"
 )
 
 // KillSockets does to this process's UDP sockets what iOS does to a suspended app's: every read then fails with
-// ENOTCONN, and every write with EPIPE. It returns how many there were. Call it only where Isolated returned true.
-func KillSockets(t testing.TB) int {
+// ENOTCONN, and every write with EPIPE. It returns how many there were. Call it only in a process of its own.
+func KillSockets() (int, error) {
 	files, err := os.ReadDir("/proc/self/fd")
-	require.NoError(t, err)
+	if err != nil {
+		return 0, err
+	}
 	var sockets, originals []int
 	for _, file := range files {
 		fd, _ := strconv.Atoi(file.Name())
@@ -24,11 +25,13 @@ func KillSockets(t testing.TB) int {
 	}
 	// A TCP socket that was never connected fails in just those ways.
 	dead, err := unix.Socket(unix.AF_INET, unix.SOCK_STREAM|unix.SOCK_NONBLOCK|unix.SOCK_CLOEXEC, 0)
-	require.NoError(t, err)
+	if err != nil {
+		return 0, err
+	}
 	for _, fd := range sockets {
 		// One that was open only for a moment may have gone.
-		if original, err := unix.Dup(fd); err == nil {
-			require.NoError(t, unix.Dup3(dead, fd, unix.O_CLOEXEC))
+		if original, gone := unix.Dup(fd); gone == nil {
+			err = errors.Join(err, unix.Dup3(dead, fd, unix.O_CLOEXEC))
 			originals = append(originals, original)
 		}
 	}
@@ -37,7 +40,7 @@ func KillSockets(t testing.TB) int {
 	}
 	time.Sleep(200 * time.Millisecond)
 	for _, fd := range append(originals, dead) {
-		require.NoError(t, unix.Close(fd))
+		err = errors.Join(err, unix.Close(fd))
 	}
-	return len(originals)
+	return len(originals), err
 }
