@@ -3,6 +3,8 @@
 package server
 
 import (
+	"bufio"
+	"context"
 	"flag"
 	"fmt"
 	"io"
@@ -14,6 +16,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -119,6 +122,27 @@ func (s *served) get(path string) string {
 	require.NoError(s.t, err)
 	require.Equal(s.t, http.StatusOK, response.StatusCode)
 	return string(body)
+}
+
+// watch follows a stream until ctx ends, and counts its snapshots.
+func (s *served) watch(ctx context.Context, path string) *atomic.Int64 {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, s.page+path, nil)
+	require.NoError(s.t, err)
+	response, err := http.DefaultClient.Do(request) //nolint:bodyclose // the goroutine does
+	require.NoError(s.t, err)
+	require.Equal(s.t, http.StatusOK, response.StatusCode)
+	count := new(atomic.Int64)
+	go func() {
+		defer func() { _ = response.Body.Close() }()
+		lines := bufio.NewScanner(response.Body)
+		lines.Buffer(make([]byte, 64<<10), 1<<20)
+		for lines.Scan() {
+			if len(lines.Bytes()) > 0 {
+				count.Add(1)
+			}
+		}
+	}()
+	return count
 }
 
 // metrics are by name, with any labels.

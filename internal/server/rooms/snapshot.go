@@ -45,6 +45,9 @@ type Snapshot struct {
 	Chat []Line `json:"chat,omitempty"`
 }
 
+// Running reports whether a run is under way.
+func (s *Snapshot) Running() bool { return s.Phase == "running" || s.Phase == "paused" }
+
 // Pilot is one seat of a Snapshot.
 type Pilot struct {
 	ID      uint8  `json:"id"`

@@ -3,8 +3,6 @@
 package web
 
 import (
-	"encoding/json"
-	"sync"
 	"sync/atomic"
 	"time"
 
@@ -20,14 +18,16 @@ type Frame struct {
 	Name    string `json:"name"`
 	Address string `json:"address"`
 	// Link opens the browser app, unless it is empty.
-	Link         string           `json:"link"`
-	Players      int              `json:"players"`
-	KeptSeats    int              `json:"kept_seats"`
-	MaxPlayers   int              `json:"max_players"`
-	SignIn       bool             `json:"sign_in"`
-	Rooms        []rooms.Snapshot `json:"rooms"`
-	BestCrews    []Crew           `json:"best_crews"`
-	Announcement *Announcement    `json:"announcement,omitempty"`
+	Link       string           `json:"link"`
+	Players    int              `json:"players"`
+	KeptSeats  int              `json:"kept_seats"`
+	MaxPlayers int              `json:"max_players"`
+	SignIn     bool             `json:"sign_in"`
+	Rooms      []rooms.Snapshot `json:"rooms"`
+	// Leading is the ID of the room that the page shows large, unless none runs. Publish sets it.
+	Leading      string        `json:"leading,omitempty"`
+	BestCrews    []Crew        `json:"best_crews"`
+	Announcement *Announcement `json:"announcement,omitempty"`
 
 	Writes       store.WriterState `json:"-"`
 	RoomFailures int               `json:"-"`
@@ -36,18 +36,18 @@ type Frame struct {
 // published is a Frame that is encoded once, by the first watcher that wants it.
 type published struct {
 	Frame
-	at   time.Time
-	json func() []byte
+	at                time.Time
+	event, briefEvent func() []byte
 	// stale is closed when a newer one is there.
 	stale chan struct{}
 }
 
 // Board holds the latest Frame, and the server's metrics.
 type Board struct {
-	latest    atomic.Pointer[published]
-	watchers  atomic.Int32
-	registry  *prometheus.Registry
-	gap, beat prometheus.Histogram
+	latest           atomic.Pointer[published]
+	fullRate, slowed tier
+	registry         *prometheus.Registry
+	gap, beat        prometheus.Histogram
 }
 
 // NewBoard returns one that shows no rooms.
@@ -60,8 +60,9 @@ func NewBoard() *Board {
 	}
 	b := &Board{
 		registry: prometheus.NewRegistry(),
-		gap:      histogram("darkcosmos_tick_gap_seconds", "Time between two beats of a running room.", 16, 17, 18, 19, 20, 21, 22, 23, 25, 30, 35, 50, 100, 250, 1000),
-		beat:     histogram("darkcosmos_beat_seconds", "Time that one beat of all rooms takes.", 0.25, 0.5, 1, 2, 4, 8, 12, 16, 25, 50),
+		fullRate: tier{writes: 2000, bytes: 6 << 20}, slowed: tier{fastest: 100 * time.Millisecond, writes: 500, bytes: 3 << 20},
+		gap:  histogram("darkcosmos_tick_gap_seconds", "Time between two beats of a running room.", 16, 17, 18, 19, 20, 21, 22, 23, 25, 30, 35, 50, 100, 250, 1000),
+		beat: histogram("darkcosmos_beat_seconds", "Time that one beat of all rooms takes.", 0.25, 0.5, 1, 2, 4, 8, 12, 16, 25, 50),
 	}
 	b.Publish(Frame{Rooms: []rooms.Snapshot{}, BestCrews: []Crew{}})
 	read := func(value func(*Frame) int) func() float64 {
@@ -78,6 +79,7 @@ func NewBoard() *Board {
 		gauge("darkcosmos_kept_seats", "Seats that take up a place without a link.", func(f *Frame) int { return f.KeptSeats }),
 		gauge("darkcosmos_rooms", "Rooms, the open one included.", func(f *Frame) int { return len(f.Rooms) }),
 		gauge("darkcosmos_rooms_running", "Rooms with a run under way.", (*Frame).running),
+		gauge("darkcosmos_watchers", "Open streams of snapshots.", func(*Frame) int { return b.watchers() }),
 		gauge("darkcosmos_database_up", "1 unless the latest write failed.", (*Frame).databaseUp),
 		gauge("darkcosmos_writes_queued", "Writes that are not stored yet.", func(f *Frame) int { return f.Writes.Depth }),
 		counter("darkcosmos_writes_dropped_total", "Writes that were given up.", func(f *Frame) int { return f.Writes.Dropped }),
@@ -88,7 +90,7 @@ func NewBoard() *Board {
 
 func (f *Frame) running() (n int) {
 	for _, r := range f.Rooms {
-		if r.Phase == "running" || r.Phase == "paused" {
+		if r.Running() {
 			n++
 		}
 	}
@@ -102,20 +104,25 @@ func (f *Frame) databaseUp() int {
 	return 1
 }
 
-// Publish never blocks. The frame must not be changed afterwards.
+// Publish never blocks, and belongs to one goroutine. The frame must not be changed afterwards.
 func (b *Board) Publish(f Frame) {
 	next := &published{Frame: f, at: time.Now(), stale: make(chan struct{})}
-	next.json = sync.OnceValue(func() []byte {
-		text, _ := json.Marshal(&next.Frame) // plain data
-		return text
-	})
+	var before string
+	if old := b.latest.Load(); old != nil {
+		before = old.Leading
+	}
+	next.Leading = leading(f.Rooms, before)
+	next.event = asEvent(func() *Frame { return &next.Frame })
+	next.briefEvent = asEvent(func() *Frame { return next.brief() })
 	if old := b.latest.Swap(next); old != nil {
 		close(old.stale)
 	}
 }
 
 // Watched reports whether anyone follows the snapshots.
-func (b *Board) Watched() bool { return b.watchers.Load() > 0 }
+func (b *Board) Watched() bool { return b.watchers() > 0 }
+
+func (b *Board) watchers() int { return int(b.fullRate.watchers.Load() + b.slowed.watchers.Load()) }
 
 // ObserveGap takes the time between two beats of one room.
 func (b *Board) ObserveGap(d time.Duration) { b.gap.Observe(d.Seconds()) }

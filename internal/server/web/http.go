@@ -22,7 +22,6 @@ import (
 )
 
 const (
-	maxWatchers = 32
 	// stuckAfter is how old the latest frame may be before the server counts as unhealthy.
 	stuckAfter = 3 * time.Second
 	// ioTimeout drops a browser that has stopped reading or writing.
@@ -84,12 +83,13 @@ func (b *Board) Handler() http.Handler {
 	mux.Handle("GET /metrics", promhttp.HandlerFor(b.registry, promhttp.HandlerOpts{MaxRequestsInFlight: 4}))
 	mux.HandleFunc("GET /healthz", b.health)
 	mux.HandleFunc("GET /snapshot", func(w http.ResponseWriter, _ *http.Request) {
-		reply(w, http.StatusOK, json.RawMessage(b.latest.Load().json()))
+		reply(w, http.StatusOK, &b.latest.Load().Frame)
 	})
 	mux.HandleFunc("GET /snapshots", b.stream)
+	mux.HandleFunc("GET /qr.svg", b.qr)
 	mux.HandleFunc("GET /arena/{room}", b.arena)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		w.Header().Set("Content-Security-Policy", "default-src 'self'; img-src data:; base-uri 'none'; require-trusted-types-for 'script'")
+		w.Header().Set("Content-Security-Policy", "default-src 'self'; img-src 'self' data:; base-uri 'none'; require-trusted-types-for 'script'")
 		w.Header().Set("X-Content-Type-Options", "nosniff")
 		w.Header().Set("Cache-Control", "no-store")
 		mux.ServeHTTP(w, r)
@@ -114,30 +114,6 @@ func (b *Board) health(w http.ResponseWriter, _ *http.Request) {
 	reply(w, code, map[string]any{
 		"status": status, "players": f.Players, "kept_seats": f.KeptSeats, "rooms": len(f.Rooms), "writes_queued": f.Writes.Depth,
 	})
-}
-
-// stream sends each frame as a server-sent event. A slow watcher skips to the newest.
-func (b *Board) stream(w http.ResponseWriter, r *http.Request) {
-	defer b.watchers.Add(-1)
-	if b.watchers.Add(1) > maxWatchers {
-		http.Error(w, fmt.Sprintf("The limit of %d watchers is reached.", maxWatchers), http.StatusServiceUnavailable)
-		return
-	}
-	w.Header().Set("Content-Type", "text/event-stream")
-	control := http.NewResponseController(w)
-	_ = control.SetReadDeadline(time.Time{}) // with a deadline the request would end
-	for r.Method != http.MethodHead {
-		f := b.latest.Load()
-		_ = control.SetWriteDeadline(time.Now().Add(ioTimeout)) // a broken connection fails the write too
-		if _, err := fmt.Fprintf(w, "data: %s\n\n", f.json()); err != nil || control.Flush() != nil {
-			return
-		}
-		select {
-		case <-f.stale:
-		case <-r.Context().Done():
-			return
-		}
-	}
 }
 
 func (b *Board) arena(w http.ResponseWriter, r *http.Request) {

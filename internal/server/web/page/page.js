@@ -1,15 +1,16 @@
-"use strict";
-// Draws the server's snapshots. Players' text only ever goes into textContent.
+// Shows the server's snapshots. Players' text only ever goes into textContent.
 
-const tints = ["#3cdcff", "#ffb838", "#b88cff", "#5ce884"];
-const main = document.getElementById("rooms");
-const cards = new Map(); // by room id
-let pending = null;
+import { drawLive, drawMap, tints } from "./map.js";
 
+// lostAfter is well over the longest that a server waits between snapshots. In milliseconds, as is retryAfter.
+const lostAfter = 3500, retryAfter = 1500;
+// Up to fewRooms stand under the QR code, and up to mappedRooms have a map each.
+const fewRooms = 2, mappedRooms = 5;
+
+const find = (selector) => document.querySelector(selector);
 const clone = (id) => document.getElementById(id).content.firstElementChild.cloneNode(true);
 
-function write(parent, selector, text) {
-  const node = parent.querySelector(selector);
+function write(node, text) {
   if (node.textContent !== text) node.textContent = text;
 }
 
@@ -20,121 +21,157 @@ function fill(list, template, items, show) {
   items.forEach((item, i) => show(list.children[i], item));
 }
 
-function describe(room) {
-  const seconds = Math.floor(room.tick / 60);
-  const run = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")} · wave ${room.wave} · ${room.gold} gold`;
+const clock = (ticks) => `${Math.floor(ticks / 3600)}:${String(Math.floor(ticks / 60) % 60).padStart(2, "0")}`;
+
+function describe(room, timed) {
+  const run = `${room.gold} gold · wave ${room.wave}${timed ? ` · ${clock(room.tick)}` : ""}`;
   const phase = {
     lobby: room.pilots.length ? "Getting ready" : "Open",
     countdown: `Starting in ${room.countdown}`,
     running: run,
-    paused: `Paused · ${run}`,
+    paused: `${run} · paused`,
     saved: "Saved, waiting for its pilots",
   }[room.phase];
-  return [room.password && "Private", phase, room.spectators && `${room.spectators} watching`].filter(Boolean).join(" · ");
+  const door = room.closed && room.phase !== "saved" ? "Closed" : room.password && "Private";
+  return [door, phase, room.spectators && `${room.spectators} watching`].filter(Boolean).join(" · ");
 }
 
-async function loadArena(card, room) {
-  card.loading = true;
+// titleOf parts a room's name into what may be cut short and its number. The server's name is on the screen already.
+function titleOf(room, server) {
+  const [, base = room.name, number] = room.name.match(/^(.+)( \d+)$/) ?? [];
+  if (server.length > 12 && (room.name === server || (number && base === server))) return [`Room${base === server && number ? number : " 1"}`];
+  return number ? [base, number] : [base];
+}
+
+// arenas are by room and arena, since a saved run keeps the content that it began with. null is one on its way.
+const arenas = new Map();
+
+async function loadArena(key, room) {
+  arenas.set(key, null);
   try {
-    const response = await fetch(`arena/${room.id}`);
-    if (response.ok) card.arena = await response.json();
+    const arena = await (await fetch(`arena/${room.id}`, { signal: AbortSignal.timeout(lostAfter) })).json();
+    if (arena.id === room.arena) return arenas.set(key, arena);
   } catch {
-    // The next snapshot asks again.
+    // A later snapshot asks again.
   }
-  card.loading = false;
+  arenas.delete(key);
 }
 
-function draw(canvas, arena, room) {
-  const width = Math.round(canvas.clientWidth * devicePixelRatio), height = Math.round(canvas.clientHeight * devicePixelRatio);
-  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-  const scale = Math.min(width / arena.width, height / arena.height);
-  const pen = canvas.getContext("2d");
-  pen.resetTransform();
-  pen.clearRect(0, 0, width, height);
-  pen.setTransform(scale, 0, 0, scale, (width - arena.width * scale) / 2, 0);
-  pen.fillStyle = "#070a16";
-  pen.fillRect(0, 0, arena.width, arena.height);
-  const discs = (colour, list, size) => {
-    pen.fillStyle = colour;
-    pen.beginPath();
-    for (const [x, y, radius = size] of list) {
-      pen.moveTo(x, y);
-      pen.arc(x, y, radius, 0, 2 * Math.PI);
-    }
-    pen.fill();
-  };
-  // Ships are drawn far larger than life, to be seen from across a room.
-  const ship = Math.max(arena.width / 70, 5 / scale);
-  discs("#2c3659", arena.rocks);
-  discs("#ff4560", room.enemies ?? [], ship / 3.5);
-  if (room.boss) discs("#ff4fb0", [[room.boss.x, room.boss.y]], ship * 1.4);
-  for (const pilot of room.pilots.filter((p) => p.position)) {
-    pen.save();
-    pen.translate(pilot.position.x, pilot.position.y);
-    pen.rotate(pilot.heading);
-    pen.scale(ship, ship);
-    pen.globalAlpha = pilot.state === "flying" ? 1 : 0.4;
-    pen.fillStyle = tints[pilot.id];
-    pen.fill(new Path2D("M1.2 0 L-0.8 0.8 L-0.4 0 L-0.8 -0.8 Z"));
-    pen.restore();
-  }
+// draw also fetches the arena of a map that is not shown, since any run may take the lead.
+function draw(how, canvas, room) {
+  const key = `${room.id} ${room.arena}`;
+  if (!arenas.has(key) && (canvas.clientWidth || room.tick)) loadArena(key, room);
+  const arena = arenas.get(key);
+  canvas.style.visibility = arena ? "" : "hidden";
+  if (arena) how(canvas, arena, room);
 }
 
-function showRoom(room) {
-  if (!cards.has(room.id)) cards.set(room.id, { node: main.appendChild(clone("room")) });
-  const card = cards.get(room.id), { node } = card;
-  write(node, "h2 .name", room.name);
-  write(node, ".phase", describe(room));
-  fill(node.querySelector(".pilots"), "pilot", room.pilots, (item, pilot) => {
+function showRoom(node, room, frame) {
+  const part = (selector) => node.querySelector(selector);
+  fill(part(".title"), "part", titleOf(room, frame.name), write);
+  write(part(".phase"), describe(room, room.id === frame.leading));
+  fill(part(".pilots"), "pilot", room.pilots, (item, pilot) => {
     item.style.color = tints[pilot.id];
-    write(item, ".name", pilot.name);
-    write(item, ".state", pilot.state === "flying" ? "" : pilot.state);
-    write(item, ".ping", pilot.state === "away" ? "" : `${Math.round(pilot.ping_ms)} ms`);
+    item.style.opacity = pilot.state === "away" ? 0.6 : "";
+    item.style.setProperty("--health", `${(100 * pilot.health) / pilot.max_health || 0}%`);
+    write(item.querySelector(".name"), pilot.name);
+    write(item.querySelector(".state"), pilot.state === "flying" ? "" : pilot.state);
+    write(item.querySelector(".ping"), pilot.state === "away" ? "" : `${Math.round(pilot.ping_ms)} ms`);
   });
-  fill(node.querySelector(".chat"), "line", room.chat ?? [], (item, line) => {
-    write(item, ".from", `${line.from}:`);
-    write(item, ".text", line.text);
+  fill(part(".chat"), "line", (room.chat ?? []).filter((line) => !line.announcement).slice(-3), (item, line) => {
+    write(item.querySelector(".from"), `${line.from}:`);
+    write(item.querySelector(".text"), line.text);
   });
-  if (card.arena?.id !== room.arena && !card.loading) loadArena(card, room);
 }
 
-function show() {
-  const frame = pending;
-  pending = null;
-  document.body.classList.remove("lost");
-  write(document, "#name", frame.name);
-  write(document, "#join", frame.address ? `Join at ${frame.address}` : "No network yet");
-  write(document, "#players", `${frame.players} of ${frame.max_players} players${frame.sign_in ? " · sign-in needed" : ""}`);
-  for (const [id, card] of cards) {
-    if (frame.rooms.some((room) => room.id === id)) continue;
-    card.node.remove();
-    cards.delete(id);
-  }
-  const columns = Math.ceil(Math.sqrt(frame.rooms.length));
-  main.style.setProperty("--columns", columns);
-  main.style.setProperty("--size", `${Math.min(1.3, 1.5 / Math.sqrt(columns))}rem`);
-  frame.rooms.forEach(showRoom);
+function showRooms(frame) {
+  const main = find("main"), leading = frame.rooms.find((room) => room.id === frame.leading);
+  const others = frame.rooms.filter((room) => room !== leading), cards = find("#rooms");
+  main.classList.toggle("idle", !leading);
+  main.classList.toggle("many", others.length > fewRooms);
+  main.classList.toggle("crowded", others.length > mappedRooms);
+  main.style.setProperty("--columns", 1 + [6, 18, 33].filter((most) => others.length > most).length);
+  if (leading) showRoom(find("#leading"), leading, frame);
+  fill(cards, "room", others, (card, room) => {
+    showRoom(card, room, frame);
+    write(card.querySelector(".number"), `/${room.number}`);
+    card.classList.toggle("open", room.phase === "lobby" && room.pilots.length < 4 && !room.password && !room.closed);
+  });
   // Drawing reads sizes, so it comes after all changes to the page.
-  for (const room of frame.rooms) {
-    const { node, arena } = cards.get(room.id);
-    if (arena) draw(node.querySelector("canvas"), arena, room);
+  if (leading) draw(drawLive, find("#leading canvas"), leading);
+  others.forEach((room, i) => draw(drawMap, cards.children[i].querySelector("canvas"), room));
+  for (const key of arenas.keys()) if (!frame.rooms.some((room) => key.startsWith(room.id))) arenas.delete(key);
+}
+
+function showJoin({ address, link, sign_in: signIn }) {
+  const verb = matchMedia("(pointer: coarse)").matches ? "Tap the code" : "Scan";
+  const how = link ? `${verb} to play in your browser, or type` : "In the Dark Cosmos app, scan this or type";
+  write(find("#how"), address ? how + (signIn ? " this and your invite code:" : "") : "The server has no network yet.");
+  const [, host, port = ""] = address.match(/^(.*?)(:\d+)?$/);
+  write(find("#host"), host);
+  write(find("#port"), port);
+  find("#address").style.setProperty("--letters", address.length);
+  const qr = find("#qr"), target = link || `darkcosmos://${address}`;
+  qr.hidden = !address;
+  if (address && qr.dataset.target !== target) {
+    qr.dataset.target = find("#play").href = target;
+    qr.src = `qr.svg?${encodeURIComponent(target)}`;
+    qr.onerror = () => delete qr.dataset.target;
   }
 }
 
-function follow() {
-  const source = new EventSource("snapshots");
+function showPlaces({ players, kept_seats: kept, max_players: most }) {
+  const full = players + kept >= most;
+  const detail = kept ? `, with ${kept} kept ${kept === 1 ? "seat" : "seats"}` : "";
+  write(find("#players"), `${full ? "Full: " : ""}${players + kept} of ${most} players${detail}`);
+  find("#players").classList.toggle("full", full);
+}
+
+function show(frame) {
+  find("main").hidden = false;
+  write(find("#name"), frame.name);
+  showPlaces(frame);
+  const banner = find("#banner"), text = frame.announcement?.text ?? "";
+  banner.hidden = !text;
+  banner.classList.toggle("long", text.length > 100);
+  write(banner.firstChild, text);
+  showJoin(frame);
+  fill(find("#best ol"), "crew", frame.best_crews, (item, crew) => {
+    write(item.querySelector(".names"), crew.pilots.join(", "));
+    write(item.querySelector(".gold"), `${crew.gold} gold · ${clock(crew.ticks)}`);
+  });
+  showRooms(frame);
+}
+
+let source = null, pending = null, heardAt = performance.now(), askedAt = heardAt;
+
+function ask() {
+  source?.close();
+  askedAt = performance.now();
+  // A phone leaves the full rate to the big screens.
+  source = new EventSource(Math.min(screen.width, screen.height) < 600 ? "snapshots?brief&slow" : "snapshots?brief");
+  source.onerror = () => source.close();
   source.onmessage = (event) => {
-    if (!pending) requestAnimationFrame(show);
-    pending = JSON.parse(event.data);
-  };
-  // A browser gives up by itself after a refusal, so this always starts afresh.
-  source.onerror = () => {
-    source.close();
-    setTimeout(follow, 1000);
-    requestAnimationFrame(() => {
-      document.body.classList.add("lost");
-      write(document, "#players", "The server does not answer. Trying again…");
-    });
+    if (!pending) {
+      requestAnimationFrame(() => {
+        const frame = JSON.parse(pending);
+        pending = null;
+        show(frame);
+      });
+    }
+    pending = event.data;
+    heardAt = performance.now();
   };
 }
-follow();
+
+// A server that is frozen or cut off ends no connection, so only its silence counts.
+function watch() {
+  const now = performance.now(), lost = now - heardAt > lostAfter;
+  document.body.classList.toggle("lost", lost);
+  find("#lost").hidden = !lost;
+  write(find("#lost"), lost ? "The server does not answer. Trying again…" : "");
+  if (source.readyState === EventSource.CLOSED ? now - askedAt > retryAfter : lost && now - askedAt > lostAfter) ask();
+}
+
+ask();
+setInterval(watch, 200);
