@@ -158,7 +158,7 @@ func (r *replayScreen) page() kit.Page {
 		Child: kit.Strong("Following " + r.sim.Pilot(seat).Name).Sized(16).In(tint(seat)).Centred().Clipped(1),
 	}
 	page.Body = kit.Panel{Child: kit.Column(
-		kit.Row(timeline, kit.Fixed(104, kit.Body(clockTime(r.tick())+" / "+clockTime(r.LastTick)).Right())),
+		kit.Row(timeline, kit.Fixed(104, kit.Body(clockTime(r.sim.Clock())+" / "+clockTime(r.LastTick-r.IdleTicks)).Right())),
 		kit.Grid(90, play.As("play"), speed.As("speed"), kit.Button("Back", r.nav.back)),
 		kit.If(presentFrom(r.sim, seat+1, 1) != seat, follow),
 	)}

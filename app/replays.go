@@ -60,5 +60,5 @@ func describeReplay(r *replay.Replay) string {
 	case r.End == session.Finished && r.LastTick == r.Run.Limit:
 		ending = "Time was up"
 	}
-	return dotted(clockTime(r.LastTick-r.FirstTick), ending, strings.Join(crew, ", "))
+	return dotted(clockTime(r.LastTick-r.FirstTick-r.IdleTicks), ending, strings.Join(crew, ", "))
 }

@@ -50,7 +50,7 @@ func (s savesScreen) row(e saves.Entry) kit.Element {
 	)}
 }
 
-func savedAt(run *saves.Run) string { return "at " + clockTime(run.Tick) }
+func savedAt(run *saves.Run) string { return "at " + clockTime(run.Clock) }
 
 func crewOf(run *saves.Run) string {
 	var crew []string

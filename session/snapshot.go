@@ -38,6 +38,16 @@ func (o occupancy) after(kind Kind) occupancy {
 	return o
 }
 
+// Flying returns the seats that have a ship which is not parked.
+func (s *Snapshot) Flying() (seats SeatSet) {
+	for seat, o := range s.seats {
+		if o == flying {
+			seats |= SeatsOf(uint8(seat))
+		}
+	}
+	return seats
+}
+
 // Pack compresses the snapshot.
 func (s *Snapshot) Pack() []byte {
 	row := s.Row

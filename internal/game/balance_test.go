@@ -18,15 +18,18 @@ import (
 // longestRun is far more than any fight with the boss takes.
 const longestRun = 20 * minute
 
-// flyToEnd flies what "probe --play" does, with other ships and tastes if they are given.
-func flyToEnd(t testing.TB, c *content.Content, seed, pilots int, difficulty Difficulty, setup Setup, favourites ...Upgrade) *Sim {
+// flyToEnd flies what "probe --play" does, with other ships or other first weapons if they are given.
+func flyToEnd(t testing.TB, c *content.Content, seed, pilots int, difficulty Difficulty, setup Setup, weapons ...Upgrade) *Sim {
 	play, err := NewPlay(c, uint64(seed), pilots, difficulty)
 	require.NoError(t, err)
 	sc, err := newScript(c, play.Start, pilots, func(uint8) Setup { return setup })
 	require.NoError(t, err)
-	for _, a := range sc.autopilots {
-		for _, u := range favourites {
-			a.Favours[u] = true
+	for seat := range pilots {
+		if p := &sc.Sim.pilots[seat]; len(weapons) > 0 {
+			clear(p.upgrades[:])
+			for _, weapon := range weapons {
+				p.upgrades[weapon] = 1
+			}
 		}
 	}
 	return sc.runTo(longestRun)
@@ -49,12 +52,12 @@ var sets = flag.String("set", "", "KEY=VALUE,... for BenchmarkBalance")
 // BenchmarkBalance flies one whole run for each of b.N seeds: use -benchtime 100x.
 func BenchmarkBalance(b *testing.B) {
 	c := load(b, strings.FieldsFunc(*sets, func(r rune) bool { return r == ',' })...)
-	cell := func(name string, difficulty Difficulty, setup Setup, favourites ...Upgrade) {
+	cell := func(name string, difficulty Difficulty, setup Setup, weapons ...Upgrade) {
 		for _, pilots := range []int{1, 2, 4} {
 			b.Run(fmt.Sprintf("%s/%d", name, pilots), func(b *testing.B) {
 				var runs []*Sim
 				for seed := 1; b.Loop(); seed++ {
-					runs = append(runs, flyToEnd(b, c, seed, pilots, difficulty, setup, favourites...))
+					runs = append(runs, flyToEnd(b, c, seed, pilots, difficulty, setup, weapons...))
 				}
 				reportBalance(b, runs)
 			})
@@ -69,8 +72,13 @@ func BenchmarkBalance(b *testing.B) {
 	for hull := Striker; hull < HullCount; hull++ {
 		cell(hull.String(), NormalRun, Setup{Hull: hull})
 	}
-	for _, r := range Recipes() {
-		cell(r.Evolution.String(), NormalRun, Setup{Unlocked: unlocked}, r.Weapon)
+	cell("Unlocked", NormalRun, Setup{Unlocked: unlocked})
+	for a := range WeaponCount {
+		for b := a + 1; b < WeaponCount; b++ {
+			for c := b + 1; c < WeaponCount; c++ {
+				cell(fmt.Sprintf("Build:%v+%v+%v", a, b, c), NormalRun, Setup{Unlocked: unlocked}, a, b, c)
+			}
+		}
 	}
 }
 

@@ -21,7 +21,7 @@ const (
 var difficultyLabels = [DifficultyCount]label{
 	{"Easy", "Weaker enemies that hurt much less."},
 	{"Normal", "A fair fight."},
-	{"Hard", "Tougher, faster enemies, and more gold."},
+	{"Hard", "Tougher enemies that hurt more, and more gold."},
 }
 
 func (d Difficulty) String() string { return difficultyLabels[d].name }

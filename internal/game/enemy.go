@@ -59,7 +59,7 @@ func (l *lures) toShip(at fixed.Vec) (way fixed.Vec) {
 func within(way fixed.Vec, units int32) bool { return way.Near(fixed.Vec{}, units*unit) }
 
 func (s *Sim) enemySpeed(speed int32) int32 {
-	return s.byDifficulty(fixed.Percent(perTick(speed), s.tun.Enemy.SpeedPercent), 100, 100+s.tun.Hard.FasterPercent)
+	return fixed.Percent(perTick(speed), s.tun.Enemy.SpeedPercent)
 }
 
 func (s *Sim) moveEnemies() {
@@ -158,7 +158,7 @@ func (s *Sim) suppress(e *Enemy) {
 	}
 }
 
-// healEnemies pulses the healers that are due. They heal neither each other nor the boss.
+// healEnemies pulses the healers that are due. They heal neither each other, nor elites, nor the boss.
 func (s *Sim) healEnemies() {
 	const maxPatients = 64
 	t := &s.tun.Healer
@@ -169,7 +169,7 @@ func (s *Sim) healEnemies() {
 		}
 		healer.timer = t.IntervalTicks
 		for _, e := range s.touching(healer.At, t.Range*unit, maxPatients) {
-			if e.Kind != Healer && !e.Kind.Large() {
+			if e.Kind != Healer && !e.Kind.Large() && !e.Elite {
 				e.Health += min(e.MaxHealth-e.Health, fixed.Percent(e.MaxHealth, t.HealPercent))
 			}
 		}

@@ -82,6 +82,15 @@ func TestEachEvolutionPlaysDifferently(t *testing.T) {
 	}
 }
 
+func TestAShipHoldsThreeWeapons(t *testing.T) {
+	s := quiet(t, 1)
+	p := &s.pilots[0]
+	p.setup.Unlocked[Seeker], p.upgrades[Seeker], p.upgrades[Scatter] = true, 1, 1
+	assert.True(t, s.available(p, Nova))
+	p.upgrades[Blaster] = 1
+	assert.Equal(t, []bool{false, true}, []bool{s.available(p, Nova), s.available(p, Seeker)})
+}
+
 func TestRerolls(t *testing.T) {
 	s := quiet(t, 2)
 	offer := s.levelUp()

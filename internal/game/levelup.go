@@ -80,10 +80,19 @@ func (s *Sim) planReroll(p *pilot, roll uint32) (func(), error) {
 	}, nil
 }
 
+func (p *pilot) weapons() (n int32) {
+	for weapon := range WeaponCount {
+		n += min(1, p.level(weapon))
+	}
+	return n
+}
+
 // available reports whether a level-up may offer the pilot that weapon or passive.
 func (s *Sim) available(p *pilot, u Upgrade) bool {
 	switch {
 	case p.upgrades[u] >= u.TopLevel():
+		return false
+	case u < WeaponCount && p.level(u) == 0 && s.tun.Run.WeaponSlots > 0 && p.weapons() >= s.tun.Run.WeaponSlots:
 		return false
 	case u == Tripwire:
 		return s.tun.Upgrade.TripwireDamage > 0 && s.present() > 1

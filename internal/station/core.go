@@ -79,7 +79,7 @@ func (c *Core) Join(now time.Duration, lan transport.Endpoint, host netplay.Targ
 func (c *Core) device() netplay.Device {
 	c.BankEvery, c.Payee = bankEvery, c.payee
 	c.Pay = func(_, run uint64, total int32) { c.Emit(Earned{Run: run, Gold: total}) }
-	c.Honour = func(_ uint64, achieved profile.Records) { c.Emit(Achieved{achieved}) }
+	c.Honour = func(_, _ uint64, achieved profile.Records) { c.Emit(Achieved{achieved}) }
 	device := netplay.Device{
 		Rules: Rules(c.Content), Pilot: c.Pilot, Others: c.Others, Fingerprint: c.Fingerprint, Random: c.Random, Steer: c.steer,
 		UsualPort: discovery.DefaultPort,
@@ -114,6 +114,7 @@ func (c *Core) Beat(now time.Duration, missed int, inputs [session.Seats]session
 	c.autosaveIfDue(now)
 	c.serveRelay(1 + missed)
 	c.answerAsks(now)
+	c.keepAssists()
 }
 
 func (c *Core) answerAsks(now time.Duration) {

@@ -18,6 +18,8 @@ type cockpits struct {
 	inputs     [session.Seats]session.Input // by place
 	// entered is true once there is no first ship left to wait for. Later ones come in while the run is shown.
 	entered bool
+	// boarded are the seats whose ships have been seen in this run.
+	boarded session.SeatSet
 
 	autopilots [session.Seats]*game.Autopilot
 }
@@ -27,7 +29,7 @@ func (c *Core) followSeats(event netplay.Event) {
 	switch e := event.(type) {
 	case netplay.Opened:
 		c.Bank()
-		c.pictures = pictures{}
+		c.pictures, c.boarded = pictures{}, 0
 		c.autopilots, c.serverPays, c.entered = [session.Seats]*game.Autopilot{}, false, false
 		c.sitAt(e.Places, e.Roster)
 	case netplay.Reseated:
@@ -46,6 +48,23 @@ func (c *Core) sitAt(places lobby.Places, roster lobby.Roster) {
 // payee banks the gold of all of the device's ships as one, unless a server keeps it for a signed-in pilot.
 func (c *Core) payee(seat uint8) (uint64, bool) {
 	return 0, c.started && c.places.Set().Has(seat) && !c.serverPays
+}
+
+// keepAssists asks once for the assist of each pilot whose ship came without it: a server sets up a
+// signed-in pilot's ship itself, and a saved run has it as it was.
+func (c *Core) keepAssists() {
+	c.boarded &= c.places.Set()
+	for seat := range (c.places.Set() &^ c.boarded).All() {
+		if !c.started || !c.Sim.Pilot(seat).Present {
+			continue
+		}
+		c.boarded |= session.SeatsOf(seat)
+		place := c.places.Of(seat)
+		wished, _ := game.DecodeSetup(c.Status().Locals[place].Setup) // it was made here
+		if wished.Assist && !c.Sim.Pilot(seat).Assist {
+			_ = c.RequestFor(place, game.SetAssist(seat, true)) // a run under rules 1 has none
+		}
+	}
 }
 
 func (c *Core) steer(seat uint8) session.Input {

@@ -31,8 +31,8 @@ type Tracker struct {
 	// Pay is given an account's total for a run, whenever that has grown. A run's ID stays the same
 	// after a restart and in a resumed save, and gold is the crew's, so no seat can bank it twice.
 	Pay func(account, run uint64, total int32)
-	// Honour is given an account's feats and result in a run, whenever they have grown. It may be nil.
-	Honour func(account uint64, achieved profile.Records)
+	// Honour is given an account's feats and result in a run, whenever they have grown.
+	Honour func(account, run uint64, achieved profile.Records)
 	// BankEvery bounds the gold that a crash can lose, in ticks.
 	BankEvery uint32
 
@@ -119,9 +119,9 @@ func (t *Tracker) Bank() {
 
 func (t *Tracker) honour(account uint64, seat uint8) {
 	before := t.honoured[account]
-	if now := before.Merge(profile.RecordsOf(t.Sim, seat)); now != before && t.Honour != nil {
+	if now := before.Merge(profile.RecordsOf(t.Sim, seat)); now != before {
 		t.honoured[account] = now
-		t.Honour(account, now)
+		t.Honour(account, t.Opened.Run.ID, now)
 	}
 }
 
@@ -138,8 +138,8 @@ func (t *Tracker) Close() {
 // SavedRun adds to the driver's part of a saved run what a file needs.
 func (t *Tracker) SavedRun(s *netplay.Saved) *saves.Run {
 	return &saves.Run{
-		Rules: game.RulesVersion, Channel: game.Channel, Tick: t.Sim.Status().Tick, Content: t.Sim.Content(),
-		Seat: s.Seat, Run: s.Run, Roster: s.Roster, Snapshot: s.Snapshot,
+		Rules: game.RulesVersion, Channel: game.Channel, Tick: t.Sim.Status().Tick, Clock: t.Sim.Clock(),
+		Content: t.Sim.Content(), Seat: s.Seat, Run: s.Run, Roster: s.Roster, Snapshot: s.Snapshot,
 	}
 }
 

@@ -15,6 +15,8 @@ type Replay struct {
 	Header
 	// FirstTick is above 0 if the device joined late, or resumed a saved run.
 	FirstTick, LastTick uint32
+	// IdleTicks is how many of the recorded ticks had every ship parked.
+	IdleTicks uint32
 	// End is that of the last row: session.Running if the device left before the run ended.
 	End session.End
 	// Complete is false if the file stops early, as when the program was killed.
@@ -69,6 +71,7 @@ type parser struct {
 	Replay
 	hasHeader bool
 	last      session.Row
+	flying    session.SeatSet
 }
 
 // parse reads all that follows the format version, and on error says at which offset.
@@ -113,6 +116,11 @@ func (p *parser) record(kind uint8, payload []byte) (err error) {
 	case kindHeader:
 		p.hasHeader = true
 		p.Header, err = parseHeader(payload)
+		for seat, pilot := range p.Run.Start.Pilots {
+			if pilot != nil {
+				p.flying |= session.SeatsOf(uint8(seat))
+			}
+		}
 	case kindRows:
 		if first := r.Var(); first != p.last.Number+1 {
 			return fmt.Errorf("row %d follows row %d", first, p.last.Number)
@@ -139,11 +147,28 @@ func (p *parser) rows(data []byte) error {
 		if err != nil {
 			return fmt.Errorf("row %d: %w", row.Number, err)
 		}
-		if p.last, p.End, data = row, row.End, data[size:]; row.Ticks() {
-			p.LastTick++
-		}
+		p.last, p.End, data = row, row.End, data[size:]
+		p.count(&row)
 	}
 	return nil
+}
+
+func (p *parser) count(row *session.Row) {
+	for _, c := range row.Commands {
+		switch c.Kind {
+		case session.KindJoin, session.KindUnpark:
+			p.flying |= session.SeatsOf(c.Pilot)
+		case session.KindLeave, session.KindPark:
+			p.flying &^= session.SeatsOf(c.Pilot)
+		}
+	}
+	if !row.Ticks() {
+		return
+	}
+	p.LastTick++
+	if p.flying == 0 {
+		p.IdleTicks++
+	}
 }
 
 func (p *parser) state(tick uint32, packed []byte) error {
@@ -156,5 +181,6 @@ func (p *parser) state(tick uint32, packed []byte) error {
 	}
 	p.records = append(p.records, record{kindState, packed})
 	p.last, p.End, p.LastTick = recorded(s.Row), s.Row.End, tick
+	p.flying = s.Flying()
 	return nil
 }

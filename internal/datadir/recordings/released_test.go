@@ -1,13 +1,16 @@
 package recordings
 
 import (
+	"bytes"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"darkcosmos/internal/game"
+	"darkcosmos/internal/game/content"
 	"darkcosmos/session"
+	"darkcosmos/session/replay"
 )
 
 // witness is a game that notes what a replay does to it.
@@ -72,4 +75,20 @@ func TestAReplayOfRules1StillVerifies(t *testing.T) {
 	assert.True(t, w.downed)
 	assert.Equal(t, map[int32]bool{1: true, 2: true, 3: true}, w.bossPhases)
 	assert.Equal(t, session.Finished, sim.Status().End, "the boss falls")
+}
+
+// The script parks its only pilot for a second.
+func TestAReplayIsAsLongAsItsRunsClock(t *testing.T) {
+	sc, err := game.NewScript(content.Default(), 1, 1, game.NormalRun)
+	require.NoError(t, err)
+	var file bytes.Buffer
+	w := replay.NewWriter(&file, replay.Header{Run: session.Run{Start: sc.Start}})
+	for sc.Sim.Status().Tick < 2000 {
+		w.Row(*sc.Next())
+	}
+	require.NoError(t, w.Finish())
+	r, err := replay.Read(&file)
+	require.NoError(t, err)
+	assert.EqualValues(t, 60, r.IdleTicks)
+	assert.EqualValues(t, sc.Sim.Clock(), r.LastTick-r.IdleTicks)
 }

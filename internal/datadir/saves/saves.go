@@ -41,6 +41,8 @@ type Run struct {
 	Channel string
 	Saved   time.Time
 	Tick    uint32
+	// Clock is the game's own time, which Decode takes from the snapshot.
+	Clock int32
 	// Seat is that of the device that saved, or session.NoSeat.
 	Seat     uint8
 	Content  *content.Content
@@ -94,7 +96,10 @@ func (s *Run) decodeParts(r *wire.Reader) error {
 	if s.Seat != session.NoSeat && (s.Seat >= session.Seats || !s.Roster.Seats[s.Seat].Taken) {
 		return fmt.Errorf("nobody has seat %d", s.Seat)
 	}
-	_, err := s.Game()
+	sim, err := s.Game()
+	if err == nil {
+		s.Clock = sim.Clock()
+	}
 	return err
 }
 

@@ -111,6 +111,7 @@ func TestFaultsNameFileLineAndCause(t *testing.T) {
 		"[arena.belt]\nrocks = [[1, 2]]":       "line 2: arena.belt.rocks must be a list of [x, y, radius]",
 		"[arena.belt]\nrocks = [[1, 2, 3]]":    `line 2: arena "belt" has rock 1 with a radius of 3`,
 		"[arena.belt]\nwidth = 900":            `line 2: arena "belt" has rock`,
+		"[arena.belt]\nhazard = 'lava'":        `line 2: arena.belt.hazard is the text "lava", and must be one of none, meteors`,
 		"[arena.belt]\nrock = []":              `line 2: unknown key "arena.belt.rock"; did you mean arena.belt.rocks?`,
 		"[arena.moon]\nwidth = 900":            `line 2: arena "moon" would not be played`,
 		"[arena.belt]\nname = \"a\\u001b[2J\"": `line 2: arena "belt" needs a name`,
@@ -171,6 +172,14 @@ func TestFirstEditionStillOpens(t *testing.T) {
 	require.NoError(t, err)
 	assert.EqualValues(t, 120, c.Enemy.SpeedPercent)
 	assert.Equal(t, []string{"The Belt"}, arenaNames(c))
+	assert.Equal(t, Meteors, c.Arenas[0].Hazard, "it gets the built-in value of what it lacks")
+}
+
+// The fixture is all of release 1.0.0's built-in content, as a player would copy it to start a file.
+func TestNoReleasedNumberChanges(t *testing.T) {
+	released, err := Load("testdata/edition-1.toml", nil)
+	require.NoError(t, err)
+	assert.Empty(t, Diff(released, Default()), "players' files and saved runs would change their meaning: add a key instead")
 }
 
 func arenaNames(c *Content) (names []string) {

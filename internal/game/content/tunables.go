@@ -13,6 +13,7 @@ type Tunables struct {
 		WaveGold          int32 `key:"wave_gold" since:"2" range:"0 1000" doc:"Gold for each wave that the crew outlasts before the boss"`
 		LeastGold         int32 `key:"least_gold" since:"2" range:"0 10000" doc:"The least that a lost run pays"`
 		Rerolls           int32 `key:"rerolls" since:"2" range:"0 99" doc:"Rerolls of a level-up for each pilot"`
+		WeaponSlots       int32 `key:"weapon_slots" since:"2" range:"0 5" doc:"Most weapons that level-ups give a ship; 0 for all"`
 	} `key:"run"`
 	Spawn struct {
 		FallbackX     int32 `key:"fallback_x" range:"0 16000" doc:"Where a ship goes when no open space is near"`
@@ -96,7 +97,6 @@ type Tunables struct {
 		HealthPercent int32 `key:"health_percent" range:"100 500" doc:"Enemy health in hard mode"`
 		DamagePercent int32 `key:"damage_percent" range:"100 500" doc:"Enemy damage in hard mode"`
 		GoldPercent   int32 `key:"gold_percent" range:"100 500" doc:"Gold drops in hard mode"`
-		FasterPercent int32 `key:"faster_percent" since:"2" range:"0 200" doc:"Extra speed of enemies in hard mode"`
 	} `key:"hard"`
 	Late struct {
 		Waves         int32 `key:"after_waves" range:"0 1000" doc:"The waves after which enemies grow faster, to match evolved weapons"`

@@ -13,6 +13,7 @@ import (
 
 	"darkcosmos/discovery"
 	"darkcosmos/internal/codec/plaintext"
+	"darkcosmos/internal/datadir/profile"
 	"darkcosmos/internal/game"
 	"darkcosmos/internal/game/content"
 	"darkcosmos/internal/server/store"
@@ -32,6 +33,7 @@ const (
 // Ledger takes what must be stored, as a store.Writer does.
 type Ledger interface {
 	Bank(pilot, run uint64, total int32)
+	Honour(pilot, run uint64, achieved profile.Records)
 	SaveRoom(room uint64, encode func() []byte)
 	DropRoom(room uint64)
 	Chat(store.Line)
@@ -93,7 +95,9 @@ func (s *Set) open(options netplay.RoomOptions, c *content.Content) *room {
 		set: s, id: options.ID, name: options.Name, content: c, log: s.Log.With("room", options.Name),
 		names: map[session.Peer]string{}, doubted: map[lobby.TicketKey]time.Duration{},
 	}
-	r.tracker = station.Tracker{Emit: r.onEvent, Record: s.Record, Payee: r.payee, Pay: s.Ledger.Bank, BankEvery: bankEvery}
+	r.tracker = station.Tracker{
+		Emit: r.onEvent, Record: s.Record, Payee: r.payee, Pay: s.Ledger.Bank, Honour: s.Ledger.Honour, BankEvery: bankEvery,
+	}
 	options.Dedicated, options.Countdown, options.StartWith = true, Countdown, s.Pilots
 	options.Ticks, options.Seed, options.OnLobby = s.Ticks, s.Seed, r.onLobby
 	options.GuestSetup, options.CheckFurther = guestSetup, func() *lobby.Refusal { return s.checkPlaces(s.Count().Taken(), 1) }

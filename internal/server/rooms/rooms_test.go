@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"darkcosmos/internal/datadir/profile"
 	"darkcosmos/internal/game/content"
 	"darkcosmos/internal/server/store"
 	"darkcosmos/internal/station"
@@ -31,6 +32,7 @@ type world struct {
 
 	gold    map[[2]uint64]int32 // by pilot and run
 	saved   map[uint64][]byte
+	records map[uint64]profile.Records
 	saves   int
 	results []store.Result
 }
@@ -45,6 +47,9 @@ type player struct {
 func (w *world) Bank(pilot, run uint64, total int32) {
 	w.gold[[2]uint64{pilot, run}] = max(w.gold[[2]uint64{pilot, run}], total)
 }
+func (w *world) Honour(pilot, _ uint64, achieved profile.Records) {
+	w.records[pilot] = w.records[pilot].Merge(achieved)
+}
 func (w *world) SaveRoom(room uint64, encode func() []byte) {
 	w.saved[room], w.saves = encode(), w.saves+1
 }
@@ -56,6 +61,7 @@ func newWorld(t *testing.T, sets ...string) *world {
 	c, err := content.Load("", append(sets, "pilot.invulnerable=true", "enemy.gold_percent=100"))
 	require.NoError(t, err)
 	w := &world{t: t, net: transport.NewNetwork(1, transport.Link{Delay: time.Millisecond}), gold: map[[2]uint64]int32{}, saved: map[uint64][]byte{}}
+	w.records = map[uint64]profile.Records{}
 	w.boot(Config{
 		Name: "main", Pilots: 1, MaxClients: 100, Seed: new(uint64(5)), Content: c, Fingerprint: lobby.Fingerprint{1}, Log: slog.New(slog.DiscardHandler), Ledger: w,
 		Emit: func(string, station.Event) {}, Earned: func(uint64) {}, Finished: func(store.Result) {},

@@ -13,7 +13,13 @@ import (
 )
 
 // tables lists what a backup holds, each after those that it refers to. Commands are left out.
-var tables = []string{"users", "pilots", "earnings", "purchases", "invites", "bans", "servers", "saved_rooms", "chat", "results"}
+var tables = []string{"users", "pilots", "earnings", "purchases", "invites", "bans", "servers", "saved_rooms", "chat", "results", "records"}
+
+// ownTables returns those that the database has in its format.
+func (s *Store) ownTables(ctx context.Context) ([]string, error) {
+	format, err := s.format(ctx)
+	return slices.DeleteFunc(slices.Clone(tables), func(table string) bool { return table == "records" && format < 2 }), err
+}
 
 // Backup writes one moment of the database to a new SQLite file, while servers go on using it.
 // Of a damaged table that is not vital it copies what can be read, and warn hears the table's name.
@@ -59,6 +65,10 @@ func clearAbandoned(dir string) {
 }
 
 func (s *Store) copyTo(ctx context.Context, path string, broken []string) error {
+	own, err := s.ownTables(ctx)
+	if err != nil {
+		return err
+	}
 	target, err := Open(path, Create)
 	if err != nil {
 		return err
@@ -69,7 +79,7 @@ func (s *Store) copyTo(ctx context.Context, path string, broken []string) error 
 	}
 	err = s.transact(ctx, &sql.TxOptions{ReadOnly: true, Isolation: sql.LevelRepeatableRead}, func(from *sql.Tx) error {
 		return target.transact(ctx, nil, func(to *sql.Tx) error {
-			for _, table := range tables {
+			for _, table := range own {
 				err := copyTable(ctx, from, to, table)
 				salvaged := slices.Contains(broken, table) && (damaged(err) || refused(err))
 				if err != nil && !salvaged {

@@ -7,9 +7,9 @@ import (
 	"slices"
 )
 
-// vital lists the tables without which pilots would lose gold, purchases or runs, or the banned get in.
+// vital lists the tables without which pilots would lose gold, purchases, feats or runs, or the banned get in.
 // Play can go on without the others.
-var vital = []string{"users", "pilots", "earnings", "purchases", "bans", "saved_rooms"}
+var vital = []string{"users", "pilots", "earnings", "purchases", "records", "bans", "saved_rooms"}
 
 // damaged reports whether an error is SQLite's word for a corrupt page, which no retry will mend.
 func damaged(err error) bool {
@@ -23,7 +23,11 @@ func (s *Store) CheckTables(ctx context.Context) (broken []string, err error) {
 	if s.Remote() {
 		return nil, nil
 	}
-	for _, table := range append(slices.Clone(tables), "commands") {
+	own, err := s.ownTables(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, table := range append(own, "commands") {
 		var verdict string
 		err := s.db.QueryRowContext(ctx, "PRAGMA integrity_check("+table+")").Scan(&verdict)
 		switch {

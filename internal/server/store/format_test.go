@@ -19,6 +19,10 @@ import (
 func TestFormat1StillOpens(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "server.db")
 	require.NoError(t, os.WriteFile(path, must(os.ReadFile("testdata/format1.db")), 0o600))
+	unchanged := opened(t, path, ReadOnly)
+	require.NoError(t, unchanged.Backup(ctx, path+".copy", nil), "it can be backed up before it is migrated")
+	assert.Equal(t, must(unchanged.Pilots(ctx)), must(migrated(t, path+".copy").Pilots(ctx)))
+
 	s := migrated(t, path)
 	want := Pilot{must(s.Pilots(ctx))[0].ID, "ann", "Zoë", profile.Profile{Gold: 310, Hull: "striker", Bought: map[string]int{"armour": 1, "striker": 1}}}
 	assert.Equal(t, []Pilot{want}, must(s.Pilots(ctx)))

@@ -70,7 +70,7 @@ func (s *Store) EnsurePilot(ctx context.Context, user, name string) (p Pilot, er
 // Pilot returns one pilot, or ErrNoPilot.
 func (s *Store) Pilot(ctx context.Context, id uint64) (Pilot, error) { return readPilot(ctx, s.db, id) }
 
-// Pilots returns all pilots, by user and name.
+// Pilots returns all pilots, by user and name, without their records.
 func (s *Store) Pilots(ctx context.Context) ([]Pilot, error) { return readPilots(ctx, s.db, "") }
 
 func readPilot(ctx context.Context, q querier, id uint64) (Pilot, error) {
@@ -78,7 +78,8 @@ func readPilot(ctx context.Context, q querier, id uint64) (Pilot, error) {
 	if len(pilots) == 0 {
 		return Pilot{}, cmp.Or(err, ErrNoPilot)
 	}
-	return pilots[0], nil
+	pilots[0].Profile.Records, err = readRecords(ctx, q, id)
+	return pilots[0], err
 }
 
 // readPilots is one query, so that gold and purchases are of the same moment.

@@ -28,7 +28,7 @@ import (
 )
 
 // Format is the number of the latest migration.
-const Format = 1
+const Format = 2
 
 // maxConnections serves the writer, the command poll and a few sign-ins at once.
 const maxConnections = 8
@@ -50,18 +50,14 @@ const (
 // ErrNoDatabase marks a database that no server has used yet.
 var ErrNoDatabase = errors.New("there is no database")
 
-// FormatError refuses a database that this version cannot use as it is. It is left alone.
+// FormatError refuses a database of a newer version. It is left alone.
 type FormatError struct {
 	Name   string
 	Format int64
 }
 
 func (e *FormatError) Error() string {
-	advice := "Update Dark Cosmos."
-	if e.Format < Format {
-		advice = "Start the server once to bring it up to date."
-	}
-	return fmt.Sprintf("The database %s has format %d, and this version uses format %d. %s", e.Name, e.Format, Format, advice)
+	return fmt.Sprintf("The database %s has format %d, and this version uses format %d. Update Dark Cosmos.", e.Name, e.Format, Format)
 }
 
 // Store is one database.
@@ -181,10 +177,11 @@ func (s *Store) format(ctx context.Context) (format int64, err error) {
 	return format, nil
 }
 
-// Check changes nothing, and fails unless the database has this version's format.
+// Check changes nothing, and fails unless the database has this version's format or an earlier one.
+// An earlier one lacks the pilots' records, which only a server needs.
 func (s *Store) Check(ctx context.Context) error {
 	switch format, err := s.format(ctx); {
-	case err != nil || format == Format:
+	case err != nil || format > 0 && format <= Format:
 		return err
 	case format == 0:
 		return fmt.Errorf("%w of Dark Cosmos in %s", ErrNoDatabase, s)

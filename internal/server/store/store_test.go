@@ -19,6 +19,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"darkcosmos/internal/datadir/profile"
+	"darkcosmos/internal/game"
 	"darkcosmos/internal/server/store/storetest"
 )
 
@@ -56,7 +57,8 @@ func flush(t *testing.T, w *Writer) {
 func bytesOf(text string) func() []byte { return func() []byte { return []byte(text) } }
 
 var onEveryDatabase = map[string]func(*testing.T, string){
-	"migrations": testMigrations, "gold": testGold, "shop": testShop, "invites": testInvites, "bans": testBans,
+	"migrations": testMigrations, "gold": testGold, "shop": testShop, "honours": testHonours,
+	"invites": testInvites, "bans": testBans,
 	"records": testRecords, "commands": testCommands, "refused write": testRefusedWrite, "backup": testBackup,
 }
 
@@ -94,7 +96,7 @@ func testMigrations(t *testing.T, source string) {
 
 	require.NoError(t, exec(ctx, s.db, "INSERT INTO goose_db_version (version_id, is_applied) VALUES (99, true)"))
 	for _, err := range []error{s.Migrate(ctx), s.Check(ctx)} {
-		assert.ErrorContains(t, err, "has format 99, and this version uses format 1")
+		assert.ErrorContains(t, err, "has format 99, and this version uses format 2")
 	}
 }
 
@@ -117,6 +119,19 @@ func testGold(t *testing.T, source string) {
 		flush(t, w)
 		assert.Equal(t, life.gold, must(s.Pilot(ctx, p.ID)).Profile.Gold)
 	}
+}
+
+func testHonours(t *testing.T, source string) {
+	s := migrated(t, source)
+	p := must(s.EnsurePilot(ctx, "ann", "Ace"))
+	first, second := game.FeatSet(0).With(game.FirstFlight), game.FeatSet(0).With(game.Legend)
+	w := writer(s, "main")
+	for run, feats := range []game.FeatSet{first, second, first} {
+		w.Honour(p.ID, uint64(run), profile.Records{Feats: feats})
+	}
+	flush(t, w)
+	assert.Equal(t, first|second, must(s.Pilot(ctx, p.ID)).Profile.Setup().Feats)
+	assert.Zero(t, must(s.EnsurePilot(ctx, "bob", "Ace")).Profile.Records)
 }
 
 func testShop(t *testing.T, source string) {

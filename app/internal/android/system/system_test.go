@@ -85,7 +85,9 @@ func TestTheCallsWorkInARealVirtualMachine(t *testing.T) {
 		c.Activity = uintptr(j.keep(j.callStatic("android/content/Context", "make", "()Landroid/content/Context;")))
 	})
 	log := func() (text string) {
-		must(func(j *java) { text = j.read(j.call(callObjectMethodA, object(c.Activity), "log", "()Ljava/lang/String;")) })
+		must(func(j *java) {
+			text = j.read(j.call(callObjectMethodA, object(c.Activity), "log", "()Ljava/lang/String;"))
+		})
 		return text
 	}
 
