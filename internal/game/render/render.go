@@ -36,6 +36,10 @@ type View struct {
 	NoHUD bool
 	// Thumbs leaves the abilities to buttons on the screen, and makes room for those.
 	Thumbs bool
+	// Calm is the reduced-motion setting: nothing shakes or flashes, and nothing large moves only for show.
+	Calm bool
+	// Celebration is the time since the run was won, or 0.
+	Celebration time.Duration
 }
 
 // Surface is what a frame is for.

@@ -15,10 +15,12 @@ const maxVoices = 12
 
 // Player mixes effects. It is safe for concurrent use, and no method waits for the device.
 type Player struct {
-	mu     sync.Mutex
-	muted  bool
-	ear    ear
-	voices [][]int16 // what is left of each effect
+	mu    sync.Mutex
+	muted bool
+	// These are how far each volume is turned down from 100, so that the zero Player sounds.
+	effectsDown, musicDown int
+	ear                    ear
+	voices                 [][]int16 // what is left of each effect
 	// sound and hush, if set, are a device that mixes by itself.
 	sound func(Effect)
 	hush  func()
@@ -39,6 +41,13 @@ func (p *Player) SetMuted(muted bool) {
 	if muted && p.hush != nil {
 		p.hush()
 	}
+}
+
+// SetVolumes sets how loud the effects and the music are, each from 0 to 100.
+func (p *Player) SetVolumes(effects, music int) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.effectsDown, p.musicDown = 100-max(0, min(100, effects)), 100-max(0, min(100, music))
 }
 
 // Observe plays what has happened to the listeners' pilots since the last call. Call it on each frame.
@@ -82,6 +91,7 @@ func (p *Player) Read(out []byte) (int, error) {
 				sum += int(voice[i])
 			}
 		}
+		sum = sum * (100 - p.effectsDown) / 100
 		binary.LittleEndian.PutUint16(out[2*i:], uint16(max(-fullScale, min(fullScale, sum))))
 	}
 	for i, voice := range p.voices {
