@@ -1,9 +1,6 @@
 package render
 
 import (
-	"fmt"
-	"strconv"
-
 	"darkcosmos/internal/game"
 	"darkcosmos/session"
 )
@@ -51,7 +48,7 @@ func (r *Renderer) drawCorner(seat uint8, at point, width float32) {
 	case p.Downed && !p.Parked:
 		col = alarm.mix(white, 0.4)
 	case note == "":
-		note = strconv.Itoa(int(p.Health))
+		note = digits(p.Health)
 	}
 	r.text(r.medium, note, r.offset(at, width, 12), alignRight, col)
 	room := (width-8)*r.ui - r.font.Width(note, r.medium)
@@ -72,10 +69,10 @@ func (r *Renderer) drawShared() {
 	level, _, _ := r.sim.Level()
 	top, purse := point{r.centre().x, r.topLeft.y}, r.pilots[r.seat].Gold
 	if r.hudWidth()-2*r.cornerWidth() < 320 {
-		r.text(r.small, fmt.Sprintf("Level %d · %d gold", level, purse), r.offset(top, 0, 73), alignCentre, muted)
+		r.text(r.small, "Level "+digits(level)+" · "+digits(purse)+" gold", r.offset(top, 0, 73), alignCentre, muted)
 		return
 	}
-	r.text(r.medium, fmt.Sprintf("Level %d", level), r.offset(top, -62, 30), alignRight, gemBlue.mix(white, 0.4))
+	r.text(r.medium, "Level "+digits(level), r.offset(top, -62, 30), alignRight, gemBlue.mix(white, 0.4))
 	r.draw(r.art.hudCoin, r.offset(top, 70, 30), 0, r.ui*1.15)
-	r.text(r.medium, strconv.Itoa(int(purse)), r.offset(top, 84, 30), alignLeft, gold)
+	r.text(r.medium, digits(purse), r.offset(top, 84, 30), alignLeft, gold)
 }

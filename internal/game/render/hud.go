@@ -1,7 +1,6 @@
 package render
 
 import (
-	"fmt"
 	"strconv"
 	"strings"
 
@@ -19,6 +18,9 @@ const maxOverlayLines = 12
 func (r *Renderer) offset(from point, x, y float32) point { return from.add(point{x, y}.times(r.ui)) }
 
 func (r *Renderer) hudWidth() float32 { return (r.bottomRight.x - r.topLeft.x) / r.ui }
+
+// digits stands in for fmt, which took a fifth of the time to describe a frame in a browser.
+func digits[N int32 | uint32](n N) string { return strconv.FormatInt(int64(n), 10) }
 
 // bar draws a gauge. Its size is in HUD units.
 func (r *Renderer) bar(at point, w, h float32, part, whole int32, col colour) {
@@ -54,14 +56,14 @@ func (r *Renderer) drawHUD() {
 	r.drawHurt(own)
 	width := min(220, r.cornerWidth())
 	r.bar(r.offset(r.topLeft, 0, 18), width, 16, own.Health, own.MaxHealth, healthColour(r.seat, own))
-	r.text(r.small, fmt.Sprintf("%d / %d", own.Health, own.MaxHealth), r.offset(r.topLeft, 0, 47), alignLeft, paper)
-	r.text(r.small, fmt.Sprintf("Level %d", level), r.offset(r.topLeft, width, 47), alignRight, gemBlue.mix(white, 0.4))
+	r.text(r.small, digits(own.Health)+" / "+digits(own.MaxHealth), r.offset(r.topLeft, 0, 47), alignLeft, paper)
+	r.text(r.small, "Level "+digits(level), r.offset(r.topLeft, width, 47), alignRight, gemBlue.mix(white, 0.4))
 	r.drawFriends(r.offset(r.topLeft, 0, 74), min(width, 130))
 
 	corner := point{r.bottomRight.x, r.topLeft.y}
 	r.draw(r.art.hudCoin, r.offset(corner, -8, 26), 0, r.ui*1.15)
-	r.text(r.medium, strconv.Itoa(int(own.Gold)), r.offset(corner, -22, 26), alignRight, gold)
-	r.text(r.small, fmt.Sprintf("Kills %d", own.Kills), r.offset(corner, 0, 47), alignRight, muted)
+	r.text(r.medium, digits(own.Gold), r.offset(corner, -22, 26), alignRight, gold)
+	r.text(r.small, "Kills "+digits(own.Kills), r.offset(corner, 0, 47), alignRight, muted)
 	r.drawUpgrades(own)
 	if !r.thumbs {
 		r.drawAbilities(r.seat, r.offset(r.bottomRight, -2*abilityPitch-24, -40), abilityPitch)
@@ -70,8 +72,8 @@ func (r *Renderer) drawHUD() {
 
 func (r *Renderer) drawClock() {
 	top, seconds := point{r.centre().x, r.topLeft.y}, r.sim.Clock()/session.TickRate
-	r.text(r.large, fmt.Sprintf("%d:%02d", seconds/60, seconds%60), r.offset(top, 0, 30), alignCentre, paper)
-	wave := fmt.Sprintf("Wave %d", r.sim.Wave())
+	r.text(r.large, digits(seconds/60)+":"+digits(seconds%60/10)+digits(seconds%10), r.offset(top, 0, 30), alignCentre, paper)
+	wave := "Wave " + digits(r.sim.Wave())
 	if difficulty := r.sim.Flags().Difficulty(); difficulty != game.NormalRun {
 		wave += " · " + difficulty.String()
 	}

@@ -235,7 +235,7 @@ func TestPictures(t *testing.T) {
 	}
 }
 
-func save(t *testing.T, name string, img image.Image) {
+func save(t testing.TB, name string, img image.Image) {
 	f, err := os.Create(filepath.Join(*framesDir, name+".png"))
 	require.NoError(t, err)
 	require.NoError(t, png.Encode(f, img))

@@ -65,6 +65,13 @@ func (r *Renderer) drawStarfield() {
 	r.drawStars(3, 0.55, 260, 1.25)
 }
 
+var starColours = func() (colours [256]colour) {
+	for i := range colours {
+		colours[i] = paper.mix(gemBlue, float32(i/16)/32).fade(0.25 + 0.55*float32(i%16)/16)
+	}
+	return colours
+}()
+
 // drawStars puts one star in each cell of a layer that moves by a share of the camera's travel.
 // Stars are too far away to shrink when the camera pulls back.
 func (r *Renderer) drawStars(layer uint32, parallax, cell, radius float32) {
@@ -72,8 +79,10 @@ func (r *Renderer) drawStars(layer uint32, parallax, cell, radius float32) {
 	for y := floor(corner.y / cell); (float32(y)*cell-corner.y)*r.fullZoom < float32(r.Height); y++ {
 		for x := floor(corner.x / cell); (float32(x)*cell-corner.x)*r.fullZoom < float32(r.Width); x++ {
 			id := scramble(layer<<28 + uint32(y)<<14 + uint32(x))
-			at := point{float32(x) + chance(id), float32(y) + chance(id+1)}.times(cell).sub(corner).times(r.fullZoom)
-			r.disc(at, radius*r.fullZoom, paper.mix(gemBlue, chance(id+2)*0.5).fade(0.25+0.55*chance(id+3)))
+			// The top 12 bits place it across its cell, the next 12 down it, and the last 8 pick its colour.
+			in := point{float32(id >> 20), float32(id >> 8 & 0xfff)}.times(1.0 / 0x1000)
+			at := point{float32(x), float32(y)}.add(in).times(cell).sub(corner).times(r.fullZoom)
+			r.disc(at, radius*r.fullZoom, starColours[id&0xff])
 		}
 	}
 }

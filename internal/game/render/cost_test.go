@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"image"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"darkcosmos/internal/game/fixed"
 	"darkcosmos/internal/testkit/release"
 	"darkcosmos/session"
 )
@@ -82,3 +84,34 @@ func BenchmarkBesideRelease(b *testing.B) {
 		})
 	}
 }
+
+// BenchmarkLevels is the fight at 1080p on a TV, at a slow device's resolutions. In "zooming" the camera of
+// four pilots moves in or out on every frame.
+func BenchmarkLevels(b *testing.B) {
+	fight := runTo(script(b, 4), 460*session.TickRate)
+	for _, bench := range []struct {
+		name       string
+		resolution float32
+		crew       session.SeatSet
+	}{{"100", 1, 0}, {"80", 0.8, 0}, {"64", 0.64, 0}, {"50", 0.5, 0}, {"zooming", 1, everyone}} {
+		b.Run(bench.name, func(b *testing.B) {
+			r, view := newScreen(), View{Margin: 0.05, Scale: 1.25, Resolution: bench.resolution, Crew: bench.crew}
+			on := Surface{Width: 1920, Height: 1080, Font: &r.painter}
+			img := image.NewRGBA(image.Rectangle{Max: r.Describe(on, fight, view).PaintedSize()})
+			r.painter.Paint(img, r.Describe(on, fight, view))
+			began := cpuTime(b)
+			for n := int32(0); b.Loop(); n++ {
+				for seat := range bench.crew.All() {
+					apart := 120 + max(n%180-90, 90-n%180)
+					moveShip(fight, int(seat), fight.Pilot(0).At.Add(fixed.Units(0, int32(seat)*apart)))
+				}
+				r.painter.Paint(img, r.Describe(on, fight, view))
+			}
+			b.ReportMetric(float64(cpuTime(b)-began)/1e6/float64(b.N), "cpu-ms/frame")
+			if *framesDir != "" {
+				save(b, "level-"+bench.name, img)
+			}
+		})
+	}
+}
+
