@@ -32,6 +32,7 @@ func TestSlowFramesLowerTheResolutionUntilTheyAreQuickAgain(t *testing.T) {
 		return list.Resolution
 	}
 	assert.EqualValues(t, 0.5, play(4, 15*time.Millisecond, true))
+	play(1, time.Millisecond, true)
 	play(20, 0, false)
 	assert.EqualValues(t, 3, s.level(), "a pause says nothing of the device")
 	assert.EqualValues(t, 1, play(15, time.Millisecond, true))
