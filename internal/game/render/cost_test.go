@@ -39,8 +39,8 @@ func releasedDrawer(b *testing.B) string {
 const framesATurn = 60
 
 // startDrawer returns a function that has a program draw one turn, and gives the milliseconds a frame.
-func startDrawer(b *testing.B, program string) func(from, step int) float64 {
-	cmd := exec.Command(program, "-test.run=^TestDrawer$", "-drawer")
+func startDrawer(b *testing.B, program string, flags ...string) func(from, step int) float64 {
+	cmd := exec.Command(program, append(flags, "-test.run=^TestDrawer$")...)
 	in, err := cmd.StdinPipe()
 	require.NoError(b, err)
 	out, err := cmd.StdoutPipe()
@@ -60,9 +60,9 @@ func startDrawer(b *testing.B, program string) func(from, step int) float64 {
 }
 
 // BenchmarkBesideRelease has both draw the same frames in short turns, so that a busy machine slows them alike.
-// "fight" is BenchmarkDraw's frame. "run" is one second in five of a whole run, first sights of sprites included.
+// "fight" is the frame at 7:40. "run" is one second in five of a whole run, first sights of sprites included.
 func BenchmarkBesideRelease(b *testing.B) {
-	released := releasedDrawer(b)
+	released, states := releasedDrawer(b), "-states="+b.TempDir()
 	for _, bench := range []struct {
 		name                   string
 		from, gap, step, turns int
@@ -70,7 +70,7 @@ func BenchmarkBesideRelease(b *testing.B) {
 		b.Run(bench.name, func(b *testing.B) {
 			var then, now float64
 			for b.Loop() {
-				drawThen, drawNow := startDrawer(b, released), startDrawer(b, os.Args[0])
+				drawThen, drawNow := startDrawer(b, released, states, "-plays"), startDrawer(b, os.Args[0], states)
 				drawThen(bench.from, 0)
 				drawNow(bench.from, 0)
 				for turn := range bench.turns {
@@ -114,4 +114,3 @@ func BenchmarkLevels(b *testing.B) {
 		})
 	}
 }
-
