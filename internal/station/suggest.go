@@ -66,7 +66,8 @@ func (s *Station) lookAround() *discovery.Browser {
 // explainSilence adds the likely cause when the host at an address has answered a status query, and then no handshake.
 func (s *Station) explainSilence(err error) error {
 	to, notLAN := netip.ParseAddrPort(s.located)
-	if inBrowser || notLAN != nil || s.options.Home.IsSet() || s.view.Phase != netplay.Connecting || !errors.Is(err, transport.ErrNoAnswer) {
+	byQUIC := !inBrowser && notLAN == nil && !s.options.Home.IsSet()
+	if !byQUIC || s.view.Phase != netplay.Connecting || !errors.Is(err, transport.ErrNoAnswer) {
 		return err
 	}
 	links, _ := netif.Links(s.options.Discovery.Interfaces) // without them the message is the general one

@@ -43,7 +43,8 @@ func TestEveryMessageNamesTheCause(t *testing.T) {
 			c.setup(lan)
 			host(lan.Node(1), "Den", "--discovery", "beacon")
 			a := lan.Node(2)
-			row, byName, typed, doctor := discover(a), a.CLI("join", "--find", "Den"), a.CLI("join", first), a.CLI("doctor", "--discovery", "beacon")
+			row, byName, typed := discover(a), a.CLI("join", "--find", "Den"), a.CLI("join", first)
+			doctor := a.CLI("doctor", "--discovery", "beacon")
 			assert.Equal(t, 1, doctor.Wait())
 			var failed []string
 			for _, check := range doctor.Events("check", "result=false") {

@@ -23,11 +23,14 @@ func TestRepliesLeaveFromTheAddressThatWasDialled(t *testing.T) {
 			lan := newLAN(t, 2)
 			h, a := lan.Node(1), lan.Node(2)
 			lan.Plug(h, "wlan0", 0, "10.77.0.101/24", "fd00::101/64")
-			h.Sh("ip addr add 10.77.0.51/24 dev eth0; for i in 1 51; do ip addr add fd00::$i/64 dev eth0; done; ip addr add fe80::1/64 dev eth0")
+			h.Sh("for more in 10.77.0.51/24 fd00::1/64 fd00::51/64 fe80::1/64; do ip addr add $more dev eth0; done")
 			a.Sh("ip addr add fd00::2/64 dev eth0")
 			stateful(a)
 			host(h, "Den", append(strings.Fields(flags), "--pilots", "4")...)
-			addresses := []string{first, "10.77.0.51:7777", "10.77.0.101:7777", "[fd00::1]:7777", "[fd00::51]:7777", "[fd00::101]:7777", "[fe80::1%eth0]:7777"}
+			addresses := []string{
+				first, "10.77.0.51:7777", "10.77.0.101:7777",
+				"[fd00::1]:7777", "[fd00::51]:7777", "[fd00::101]:7777", "[fe80::1%eth0]:7777",
+			}
 			for _, address := range addresses {
 				guest := a.CLI("join", address, "--spectate")
 				assert.Equal(t, address, guest.Await("joined|error").Text("address"), guest.Stdout())

@@ -50,7 +50,10 @@ func TestADeadSocketIsReplacedWithoutSpinning(t *testing.T) {
 	_ = conn.SetReadDeadline(time.Time{})
 	go read()
 	refuse.Store(false)
-	require.Eventually(t, func() bool { _, _ = conn.WriteTo([]byte{1}, addr); return len(reads) > 0 }, lantest.Patience, 10*time.Millisecond)
+	require.Eventually(t, func() bool {
+		_, _ = conn.WriteTo([]byte{1}, addr)
+		return len(reads) > 0
+	}, lantest.Patience, 10*time.Millisecond)
 	assert.NoError(t, <-reads)
 	require.NoError(t, conn.Close())
 	read()
