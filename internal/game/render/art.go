@@ -4,7 +4,6 @@ import (
 	"image"
 
 	"darkcosmos/internal/game"
-	"darkcosmos/internal/game/fixed"
 	"darkcosmos/session"
 )
 
@@ -21,32 +20,6 @@ func hullFigure(hull game.Hull, c colour) figure {
 		halo(body, c, 8), fill(grow(body, 1.2), ink), fill(body, c.mix(white, 0.6)), fill(grow(body, -1.4), c),
 		fill(mirrored(stroke(-1, 5.5, -9, 12, 1.2)), c.mix(ink, 0.5)),
 		fill(stroke(0, 0, 7, 0, 5), ink), fill(stroke(4, 0, 7, 0, 2), white),
-	}}
-}
-
-func enemyFigure(kind game.EnemyKind) figure {
-	switch kind {
-	case game.Chaser:
-		return plated(16, winged(14, 0, 4, 6, 1, 13, -5, 7, -13, 8, -8, 0), alarm, fill(circle(2, 0, 2.4), white))
-	case game.Shooter:
-		body := union(circle(-2, 0, 12), winged(19, 3.5, 0, 3.5))
-		return plated(21, body, plasma, fill(outline(circle(-2, 0, 5.5), 1.8), plasma), fill(circle(-2, 0, 2.2), white))
-	case game.Tackler:
-		body, c := winged(7, 0, 9, 6, 19, 9, 8, 15, -6, 13, -15, 6), rgb(0xff7038)
-		return plated(22, body, c, fill(mirrored(stroke(-1, 0, -7, 6, 2)), c), fill(mirrored(circle(4, 7.5, 1.8)), white))
-	case game.Suppressor:
-		return plated(22, star(6, 21, 21), steel, fill(outline(star(6, 13, 13), 1.4), steel), fill(stroke(-5, 0, 5, 0, 4), white))
-	case game.Healer:
-		return plated(17, grow(star(4, 11, 11), 5), mint, fill(cross(6, 4.5), white))
-	}
-	if kind != game.Boss {
-		radius := float32(kind.Radius()) / fixed.Unit
-		return plated(radius+6, star(2*int(kind-game.Boss)+4, radius+4, radius*0.7), alarm, fill(circle(0, 0, radius/3), ink))
-	}
-	body := star(16, 68, 54)
-	return figure{82, []layer{
-		halo(circle(0, 0, 56), alarm, 26), fill(body, alarm), fill(grow(body, -3), ink.mix(alarm, 0.22)),
-		fill(outline(star(8, 44, 44), 2), ink.mix(alarm, 0.7)), fill(circle(0, 0, 31), alarm), fill(circle(0, 0, 28.5), ink),
 	}}
 }
 
@@ -69,18 +42,29 @@ func glowing(radius float32, body shape, c colour, glow float32) figure {
 func shotFigure(kind game.ShotKind, c colour) figure {
 	switch kind {
 	case game.Mine:
-		return glowing(10, star(8, 9, 5), c, 3)
-	case game.Bolt, game.Bouncer:
+		prongs := union(cross(7.5, 2.6), circle(0, 0, 6))
+		return figure{10, []layer{fill(prongs, c), fill(circle(0, 0, 4.4), ink), fill(circle(0, 0, 2), c.mix(white, 0.5))}}
+	case game.Bouncer:
+		f := glowing(16, winged(11, 0, 1, 8, -3, 8, 3, 0), c, 3)
+		f.layers = append(f.layers, fill(union(circle(-5, 0, 2.2), circle(-12, 0, 1.5)), c))
+		return f
+	case game.Warhead:
+		orb := circle(3, 0, 7)
+		return figure{17, []layer{
+			halo(orb, c, 6), fill(winged(0, 6, -16, 0), c.fade(0.6)), fill(orb, c.mix(white, 0.6)), fill(grow(orb, -1.8), ink),
+		}}
+	case game.Bolt:
 		return glowing(11, stroke(-8, 0, 7, 0, 4), c, 3)
 	case game.Pellet:
 		return glowing(5, stroke(-2, 0, 2, 0, 4), c, 2)
-	case game.Missile, game.Warhead:
+	case game.Missile:
 		f := glowing(15, winged(9, 0, 4, 3, -3, 3, -7, 6, -6, 0), c, 2)
 		f.layers = append(f.layers, fill(winged(-7, 2, -15, 0), fire))
 		return f
 	}
-	orb := circle(0, 0, 7)
-	return figure{11, []layer{halo(orb, plasma, 4), fill(orb, white), fill(grow(orb, -1.3), plasma), fill(circle(0, 0, 2.6), ink)}}
+	// An enemy's shot is a burr, brighter than any enemy and edged in black, so that it shows on anything.
+	burr := star(12, 11, 5.6)
+	return figure{14, []layer{fill(grow(burr, 2), ink), fill(burr, c), fill(circle(0, 0, 4), white)}}
 }
 
 func gemFigure(size float32, c colour) figure {
@@ -115,51 +99,38 @@ func dashFigure() figure {
 	return figure{16, []layer{fill(moved(chevron, -5, 0), muted), fill(moved(chevron, 5, 0), paper)}}
 }
 
-func upgradeFigure(u game.Upgrade) figure {
-	c, main, light := tint(uint8(0)), shape(nil), shape(nil)
-	switch u {
-	case game.Blaster:
-		main, light = mirrored(stroke(-11, 7, 3, 7, 3.6)), stroke(-4, 0, 12, 0, 3.6)
-	case game.Scatter:
-		main = mirrored(union(stroke(-11, 1, 7, 11, 2.4), stroke(-11, 0, 3, 0, 2.4)))
-		light = mirrored(union(circle(11, 0, 2.4), circle(9, 6, 2)))
-	case game.Nova:
-		main, light = outline(circle(0, 0, 12.5), 2.2), star(16, 9, 4.5)
-	case game.Seeker:
-		main, light = winged(14, 0, 7, 4.5, -3, 4.5, -9, 10, -7, 0), union(winged(-9, 2.5, -15, 0), circle(5, 0, 1.8))
-	case game.Lance:
-		main, light = union(stroke(-12, 0, 13, 0, 4.6), outline(circle(3, 0, 7.5), 1.6)), union(stroke(-12, 0, 13, 0, 1.6), moved(star(8, 6, 2), -9, 0))
-	case game.Power:
-		c, main, light = fire, star(16, 14, 8), star(8, 6.5, 3)
-	case game.RapidFire:
-		c, main = gold, polygon(4, -14, -9, 2, -1, 2, -4, 14, 9, -3, 1, -3)
-	case game.Thrusters:
-		c, main, light = fire, winged(-2, 7, -9, 6, -6, 3, -15, 0), winged(13, 4, 5, 4, 0, 9)
-	case game.Plating:
-		c, main, light = steel, polygon(0, -13, 11, -9, 10, 4, 0, 14, -10, 4, -11, -9), polygon(0, -9, 0, 9.5, -6.6, 2.6, -7.4, -6.4)
-	case game.Magnet:
-		bend := func(p point) float32 { return max(abs(point{min(p.x, 0), p.y}.length()-8.5)-3.2, p.x-7) }
-		c, main, light = alarm, bend, mirrored(polygon(7, 5.3, 12, 5.3, 12, 11.7, 7, 11.7))
-	case game.Repair:
-		c, main, light = tint(uint8(3)), cross(9, 8), cross(8, 2)
-	case game.Reactor:
-		c, main, light = tint(uint8(2)), union(outline(star(6, 13, 13), 2.2), outline(circle(0, 0, 7), 1.4)), circle(0, 0, 3.6)
-	case game.Tripwire:
-		main, light = stroke(-10, 7, 10, -7, 2.4), union(circle(-10, 7, 4), circle(10, -7, 4))
-	case game.Lifeline:
-		c, main, light = mint, outline(circle(0, 0, 12.5), 2.2), cross(6, 4)
-	case game.Ricochet, game.Minelayer, game.Repulsor, game.Singularity, game.Lighthouse:
-		f := upgradeFigure(u - game.Ricochet)
-		f.layers[0].colour = gold
-		return f
-	default:
-		c, main, light = gold, outline(polygon(-11, -10, 11, -10, 11, 10, -11, 10), 2.6), cross(4.5, 3)
-	}
-	f := figure{17, []layer{fill(main, c)}}
-	if light != nil {
-		f.layers = append(f.layers, fill(light, white))
-	}
-	return f
+func chestFigure() figure {
+	box, wood := grow(polygon(-15, -10, 15, -10, 16, 11, -16, 11), 3), rgb(0x8a4a1c)
+	bands := union(stroke(-17, -2, 17, -2, 2.4), mirroredAcross(stroke(10, -11, 10, 12, 2.4)))
+	return figure{32, []layer{
+		halo(box, gold, 9), fill(box, gold), fill(grow(box, -2.2), wood), fill(bands, gold),
+		fill(circle(0, 0, 5), white), fill(stroke(0, -1, 0, 1.6, 2.2), ink),
+	}}
+}
+
+func warningFigure() figure {
+	sign := grow(polygon(0, -11, 11, 8, -11, 8), 2.5)
+	mark := union(stroke(0, -5, 0, 1.5, 2.8), circle(0, 6, 1.6))
+	return figure{18, []layer{fill(grow(sign, 1.5), ink), fill(sign, danger), fill(mark, ink)}}
+}
+
+func bombFigure() figure {
+	body := union(circle(0, 1, 12), stroke(6, -8, 9, -11, 6))
+	return figure{24, []layer{
+		fill(body, danger), fill(grow(body, -2.2), ink), fill(circle(-4, -3, 2.2), white), fill(moved(star(10, 6, 2.5), 13, -15), white),
+	}}
+}
+
+func meteorFigure() figure {
+	rock, stone := polygon(19, 3, 12, 15, -3, 19, -16, 11, -19, -4, -9, -17, 8, -17), rgb(0x8a7268)
+	craters := union(circle(-6, -5, 4.5), union(circle(7, 5, 3.2), circle(-4, 9, 2.2)))
+	return figure{30, []layer{halo(rock, fire, 10), fill(rock, gold), fill(grow(rock, -2), stone), fill(craters, stone.mix(ink, 0.5))}}
+}
+
+// assistFigure is a small shield.
+func assistFigure(c colour) figure {
+	shield := polygon(0, -5, 4.4, -3.4, 4, 1.6, 0, 5.6, -4, 1.6, -4.4, -3.4)
+	return figure{8, []layer{fill(grow(shield, 1.2), ink), fill(shield, c.mix(white, 0.5)), fill(grow(shield, -1.5), c.mix(ink, 0.4))}}
 }
 
 // sheet is a figure as a List names it. In one frame it has one scale.
@@ -183,20 +154,27 @@ func (a *art) newSheet(f figure, headings int) *sheet {
 type art struct {
 	sheets []*sheet
 
-	enemies, struck [game.EnemyKindCount]*sheet
-	seats           [session.Seats]seatArt
-	gems            [3]*sheet
-	coin, plasma    *sheet
+	enemies, elites            [game.EnemyKindCount]foeArt
+	seats                      [session.Seats]seatArt
+	gems                       [3]*sheet
+	coin, plasma, chest, crown *sheet
+	warning, bomb, meteor      *sheet
 	// These are drawn at the HUD's scale.
 	upgrades                             [game.UpgradeCount]*sheet
 	hudCoin, hudDash, hudDecoy, hudDrone *sheet
+}
+
+type foeArt struct{ plain, struck *sheet }
+
+func (a *art) newFoe(f figure, headings int, flash float32) foeArt {
+	return foeArt{a.newSheet(f, headings), a.newSheet(struck(f, flash), headings)}
 }
 
 type seatArt struct {
 	hulls, struck, ghosts [game.HullCount]*sheet
 	shots                 [game.ShotKindCount]*sheet
 	drones                [game.DroneKindCount]*sheet
-	decoy                 *sheet
+	decoy, assist         *sheet
 }
 
 func newArt() *art {
@@ -204,18 +182,21 @@ func newArt() *art {
 	for i, gem := range [...]figure{gemFigure(6, gemBlue), gemFigure(8.5, gemBlue), gemFigure(12, wormhole)} {
 		a.gems[i] = a.newSheet(gem, 1)
 	}
-	a.coin, a.plasma = a.newSheet(coinFigure(), 1), a.newSheet(shotFigure(game.Plasma, plasma), 1)
+	a.coin, a.plasma = a.newSheet(coinFigure(), 1), a.newSheet(shotFigure(game.Plasma, danger), 1)
 	a.hudCoin, a.hudDash = a.newSheet(coinFigure(), 1), a.newSheet(dashFigure(), 1)
 	a.hudDecoy, a.hudDrone = a.newSheet(decoyFigure(paper), 1), a.newSheet(droneFigure(game.Gunner, paper), 4)
+	a.chest, a.crown = a.newSheet(chestFigure(), 1), a.newSheet(crownFigure(), 1)
+	a.warning, a.bomb, a.meteor = a.newSheet(warningFigure(), 1), a.newSheet(bombFigure(), 1), a.newSheet(meteorFigure(), 1)
 	for kind := range game.EnemyKindCount {
-		headings, flash := 1, float32(0.8)
-		if kind <= game.Tackler {
+		headings := 1
+		if kind <= game.Tackler || kind == game.Ram {
 			headings = 32
-		} else if kind.Large() {
-			flash = 0.15 // it is hit all the time, and must not strobe
 		}
-		a.enemies[kind] = a.newSheet(enemyFigure(kind), headings)
-		a.struck[kind] = a.newSheet(struck(enemyFigure(kind), flash), headings)
+		if kind.Large() {
+			a.enemies[kind] = a.newFoe(enemyFigure(kind), headings, 0.15) // it is hit all the time, and must not strobe
+			continue
+		}
+		a.enemies[kind], a.elites[kind] = a.newFoe(enemyFigure(kind), headings, 0.8), a.newFoe(eliteFigure(kind), headings, 0.3)
 	}
 	for u := range game.UpgradeCount {
 		a.upgrades[u] = a.newSheet(upgradeFigure(u), 1)
@@ -233,7 +214,7 @@ func newArt() *art {
 		for kind := range game.DroneKindCount {
 			s.drones[kind] = a.newSheet(droneFigure(kind, c), 16)
 		}
-		s.decoy = a.newSheet(decoyFigure(c), 16)
+		s.decoy, s.assist = a.newSheet(decoyFigure(c), 16), a.newSheet(assistFigure(c), 1)
 	}
 	return a
 }

@@ -34,6 +34,7 @@ var (
 	fire     = rgb(0xff9450)
 	steel    = rgb(0x8296d8)
 	mint     = rgb(0xffc2d6)
+	danger   = rgb(0xf2ff5c)
 	wormhole = rgb(0x7ff5e0)
 )
 

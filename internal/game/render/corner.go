@@ -39,7 +39,7 @@ func (r *Renderer) drawCorners() {
 
 func (r *Renderer) drawCorner(seat uint8, at point, width float32) {
 	p := &r.pilots[seat]
-	if p.HitTicks > 0 {
+	if p.HitTicks > 0 && !r.calm {
 		hurt := alarm.fade(0.45 * float32(p.HitTicks) / game.EffectTicks)
 		r.rect(at.x-6*r.ui, at.y-2*r.ui, (width+12)*r.ui, (cornerHeight+6)*r.ui, hurt)
 	}
@@ -48,7 +48,7 @@ func (r *Renderer) drawCorner(seat uint8, at point, width float32) {
 	case p.Downed && !p.Parked:
 		col = alarm.mix(white, 0.4)
 	case note == "":
-		note = digits(p.Health)
+		note = r.say(p.Health)
 	}
 	r.text(r.medium, note, r.offset(at, width, 12), alignRight, col)
 	room := (width-8)*r.ui - r.font.Width(note, r.medium)
@@ -69,10 +69,10 @@ func (r *Renderer) drawShared() {
 	level, _, _ := r.sim.Level()
 	top, purse := point{r.centre().x, r.topLeft.y}, r.pilots[r.seat].Gold
 	if r.hudWidth()-2*r.cornerWidth() < 320 {
-		r.text(r.small, "Level "+digits(level)+" · "+digits(purse)+" gold", r.offset(top, 0, 73), alignCentre, muted)
+		r.text(r.small, r.say("Level ", level, " · ", purse, " gold"), r.offset(top, 0, 91), alignCentre, muted)
 		return
 	}
-	r.text(r.medium, "Level "+digits(level), r.offset(top, -62, 30), alignRight, gemBlue.mix(white, 0.4))
+	r.text(r.medium, r.say("Level ", level), r.offset(top, -62, 30), alignRight, gemBlue.mix(white, 0.4))
 	r.draw(r.art.hudCoin, r.offset(top, 70, 30), 0, r.ui*1.15)
-	r.text(r.medium, digits(purse), r.offset(top, 84, 30), alignLeft, gold)
+	r.text(r.medium, r.say(purse), r.offset(top, 84, 30), alignLeft, gold)
 }

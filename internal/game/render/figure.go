@@ -85,6 +85,17 @@ func star(corners int, outer, inner float32) shape {
 
 func mirrored(s shape) shape { return func(p point) float32 { return s(point{p.x, abs(p.y)}) } }
 
+func mirroredAcross(s shape) shape { return func(p point) float32 { return s(point{abs(p.x), p.y}) } }
+
+func (f figure) enlarged(by float32) figure {
+	large := figure{radius: f.radius * by}
+	for _, l := range f.layers {
+		scaled := func(p point) float32 { return l.shape(p.times(1/by)) * by }
+		large.layers = append(large.layers, layer{scaled, l.colour, l.glow * by})
+	}
+	return large
+}
+
 func moved(s shape, x, y float32) shape {
 	return func(p point) float32 { return s(p.sub(point{x, y})) }
 }

@@ -1,7 +1,6 @@
 package render
 
 import (
-	"strconv"
 	"strings"
 
 	"darkcosmos/internal/game"
@@ -18,9 +17,6 @@ const maxOverlayLines = 12
 func (r *Renderer) offset(from point, x, y float32) point { return from.add(point{x, y}.times(r.ui)) }
 
 func (r *Renderer) hudWidth() float32 { return (r.bottomRight.x - r.topLeft.x) / r.ui }
-
-// digits stands in for fmt, which took a fifth of the time to describe a frame in a browser.
-func digits[N int32 | uint32](n N) string { return strconv.FormatInt(int64(n), 10) }
 
 // bar draws a gauge. Its size is in HUD units.
 func (r *Renderer) bar(at point, w, h float32, part, whole int32, col colour) {
@@ -56,14 +52,14 @@ func (r *Renderer) drawHUD() {
 	r.drawHurt(own)
 	width := min(220, r.cornerWidth())
 	r.bar(r.offset(r.topLeft, 0, 18), width, 16, own.Health, own.MaxHealth, healthColour(r.seat, own))
-	r.text(r.small, digits(own.Health)+" / "+digits(own.MaxHealth), r.offset(r.topLeft, 0, 47), alignLeft, paper)
-	r.text(r.small, "Level "+digits(level), r.offset(r.topLeft, width, 47), alignRight, gemBlue.mix(white, 0.4))
+	r.text(r.small, r.say(own.Health, " / ", own.MaxHealth), r.offset(r.topLeft, 0, 47), alignLeft, paper)
+	r.text(r.small, r.say("Level ", level), r.offset(r.topLeft, width, 47), alignRight, gemBlue.mix(white, 0.4))
 	r.drawFriends(r.offset(r.topLeft, 0, 74), min(width, 130))
 
 	corner := point{r.bottomRight.x, r.topLeft.y}
 	r.draw(r.art.hudCoin, r.offset(corner, -8, 26), 0, r.ui*1.15)
-	r.text(r.medium, digits(own.Gold), r.offset(corner, -22, 26), alignRight, gold)
-	r.text(r.small, "Kills "+digits(own.Kills), r.offset(corner, 0, 47), alignRight, muted)
+	r.text(r.medium, r.say(own.Gold), r.offset(corner, -22, 26), alignRight, gold)
+	r.text(r.small, r.say("Kills ", int(own.Kills)), r.offset(corner, 0, 47), alignRight, muted)
 	r.drawUpgrades(own)
 	if !r.thumbs {
 		r.drawAbilities(r.seat, r.offset(r.bottomRight, -2*abilityPitch-24, -40), abilityPitch)
@@ -72,15 +68,17 @@ func (r *Renderer) drawHUD() {
 
 func (r *Renderer) drawClock() {
 	top, seconds := point{r.centre().x, r.topLeft.y}, r.sim.Clock()/session.TickRate
-	r.text(r.large, digits(seconds/60)+":"+digits(seconds%60/10)+digits(seconds%10), r.offset(top, 0, 30), alignCentre, paper)
-	wave := "Wave " + digits(r.sim.Wave())
+	r.text(r.large, r.say(minutes(seconds)), r.offset(top, 0, 30), alignCentre, paper)
+	wave := r.say("Wave ", r.sim.Wave())
 	if difficulty := r.sim.Flags().Difficulty(); difficulty != game.NormalRun {
-		wave += " · " + difficulty.String()
+		wave = r.say(wave, " · ", difficulty.String())
 	}
 	r.text(r.small, wave, r.offset(top, 0, 55), alignCentre, muted)
 
+	next, col := r.nextEvent()
 	boss, phase := r.sim.Boss()
 	if phase == 0 {
+		r.text(r.small, next, r.offset(top, 0, 73), alignCentre, col)
 		return
 	}
 	// The bar goes between the friends and the overlay if there is room, or else above the abilities.
@@ -95,19 +93,41 @@ func (r *Renderer) drawClock() {
 			at.y = max(r.centre().y, at.y-80*r.ui)
 		}
 	}
-	r.text(r.small, strings.ToUpper(boss.Kind.String()), at, alignCentre, alarm.mix(white, 0.4))
-	at = r.offset(at, -width/2, 11)
+	at = r.offset(at, -width/2, 0)
+	r.text(r.small, bossTitles[boss.Kind], at, alignLeft, alarm.mix(white, 0.4))
+	r.text(r.small, next, r.offset(at, width, 0), alignRight, col)
+	at = r.offset(at, 0, 11)
 	r.bar(at, width, 10, boss.Health, boss.MaxHealth, alarm)
-	for i := 1; i < game.BossPhases; i++ {
+	for i := 1; i < game.BossPhases && (boss.Kind == game.Boss || boss.Kind == game.Hive); i++ {
 		r.rect(at.x+width*r.ui*float32(i)/game.BossPhases, at.y, 2*r.ui, 10*r.ui, ink)
 	}
+}
+
+var bossTitles = func() (titles [game.EnemyKindCount]string) {
+	for kind := range game.EnemyKindCount {
+		titles[kind] = strings.ToUpper(kind.String())
+	}
+	return titles
+}()
+
+// nextEvent counts down to the portal, to its leaving, and then to the boss.
+func (r *Renderer) nextEvent() (string, colour) {
+	switch next, portal := r.sim.Schedule(), r.sim.Portal(); {
+	case portal.Stage == game.PortalOpen:
+		return r.say("Leaving in ", minutes(portal.SecondsLeft)), wormhole
+	case next.PortalIn > 0:
+		return r.say("Portal in ", minutes(next.PortalIn)), wormhole
+	case next.BossIn > 0:
+		return r.say("Boss in ", minutes(next.BossIn)), alarm.mix(white, 0.4)
+	}
+	return "", paper
 }
 
 // name is a pilot's own, or else the seat's, as for one in a script that the font lacks.
 func (r *Renderer) name(seat uint8) (name string, own bool) {
 	name = r.pilots[seat].Name
 	if name == "" || !r.font.Covers(name, r.small) {
-		return "Pilot " + strconv.Itoa(int(seat)+1), false
+		return r.say("Pilot ", int(seat)+1), false
 	}
 	return name, true
 }
@@ -118,7 +138,7 @@ func (r *Renderer) label(seat uint8) string {
 	if !own {
 		return name
 	}
-	return strconv.Itoa(int(seat)+1) + " · " + name
+	return r.say(int(seat)+1, " · ", name)
 }
 
 func condition(p *game.Pilot) string {
@@ -158,13 +178,12 @@ func (r *Renderer) drawUpgrades(p *game.Pilot) {
 	const pitch = 36
 	perRow, n := max(1, int((r.hudWidth()-180)/pitch)), 0
 	for u, level := range p.Upgrades {
-		if level == 0 {
-			continue
+		if level == 0 || u < int(game.WeaponCount) && p.Upgrades[game.Recipes()[u].Evolution] > 0 {
+			continue // an evolution stands for its weapon
 		}
 		at := r.offset(point{r.topLeft.x, r.bottomRight.y}, float32(n%perRow)*pitch+16, -24-44*float32(n/perRow))
-		r.disc(at, 16*r.ui, ink.mix(track, 0.6))
-		r.draw(r.art.upgrades[u], at, 0, r.ui*0.8)
-		for pip := range game.Upgrade(u).TopLevel() {
+		r.drawUpgrade(game.Upgrade(u), at)
+		for pip := uint8(0); pip < game.MaxLevel && game.Upgrade(u).TopLevel() > 1; pip++ {
 			col, corner := track, r.offset(at, float32(pip)*6-14, 20)
 			if pip < level {
 				col = paper
@@ -173,6 +192,15 @@ func (r *Renderer) drawUpgrades(p *game.Pilot) {
 		}
 		n++
 	}
+}
+
+func (r *Renderer) drawUpgrade(u game.Upgrade, at point) {
+	if u.TopLevel() == 1 {
+		r.draw(r.art.upgrades[u], at, 0, r.ui) // a medal is its own ground
+		return
+	}
+	r.disc(at, 16*r.ui, ink.mix(track, 0.6))
+	r.draw(r.art.upgrades[u], at, 0, r.ui*0.8)
 }
 
 const abilityPitch = 56
@@ -202,7 +230,7 @@ func (r *Renderer) drawAbilities(seat uint8, first point, pitch float32) {
 
 // drawHurt reddens the screen's edge after a hit.
 func (r *Renderer) drawHurt(p *game.Pilot) {
-	if p.HitTicks <= 0 {
+	if p.HitTicks <= 0 || r.calm {
 		return
 	}
 	const steps = 8

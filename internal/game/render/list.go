@@ -96,6 +96,12 @@ func (l *List) line(a, b point, width float32, col colour) {
 	}
 }
 
+// chevron is an arrowhead with its tip at a place. The way's length is its size.
+func (l *List) chevron(tip, way point, width float32, col colour) {
+	l.line(tip, tip.add(point{-1, 1}.turned(way)), width, col)
+	l.line(tip, tip.add(point{-1, -1}.turned(way)), width, col)
+}
+
 // arcCorners go round a circle, clockwise from the top.
 var arcCorners = func() (corners [25]point) {
 	for i := range corners {

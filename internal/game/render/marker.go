@@ -1,14 +1,21 @@
 package render
 
 import (
-	"strconv"
-
 	"darkcosmos/internal/game"
 	"darkcosmos/session"
 )
 
-// drawMarkers names the friends on the screen, and points at friends, portal and boss beyond it.
+// maxChestBadges keeps a crew that leaves its chests lying from being ringed by arrows.
+const maxChestBadges = 3
+
+// drawMarkers names the friends on the screen, and points at friends, chests, portal and boss beyond it.
 func (r *Renderer) drawMarkers() {
+	chests := 0
+	for c := range r.sim.Chests() {
+		if chests++; chests <= maxChestBadges {
+			r.pointAt(r.onScreen(c.At), "$", gold)
+		}
+	}
 	if portal := r.sim.Portal(); portal.Stage == game.PortalOpen {
 		r.pointAt(r.onScreen(portal.At), "»", wormhole)
 	}
@@ -21,7 +28,7 @@ func (r *Renderer) drawMarkers() {
 			continue
 		}
 		at, note := r.onScreen(p.At), condition(p)
-		if badge, off := r.pointAt(at, strconv.Itoa(int(seat)+1), tint(seat)); off {
+		if badge, off := r.pointAt(at, r.say(int(seat)+1), tint(seat)); off {
 			r.text(r.small, note, r.offset(badge, 0, 24), alignCentre, paper)
 			continue
 		}
@@ -33,10 +40,24 @@ func (r *Renderer) drawMarkers() {
 			r.textWithin(110*r.ui, r.small, r.label(seat), above, alignCentre, tint(seat))
 			r.text(r.small, note, at.add(point{0, 34*r.zoom + 10*r.ui}), alignCentre, paper)
 		}
+		if p.PrizeTicks > 0 && r.crew.Has(seat) {
+			r.drawPrize(p, at.sub(point{0, 30*r.zoom + 62*r.ui}))
+		}
 		if p.Health < p.MaxHealth && !p.Downed {
 			r.bar(at.add(point{-16 * r.ui, 28 * r.zoom}), 32, 3, p.Health, p.MaxHealth, healthColour(seat, p))
 		}
 	}
+}
+
+// drawPrize shows what a chest has given.
+func (r *Renderer) drawPrize(p *game.Pilot, at point) {
+	text := p.Prize.String()
+	if p.Prize.TopLevel() > 1 {
+		text = r.say(text, " ", int(p.Upgrades[p.Prize]))
+	}
+	r.drawUpgrade(p.Prize, at)
+	r.ring(at, 17*r.ui, 2*r.ui, gold)
+	r.text(r.medium, text, r.offset(at, 0, 31), alignCentre, gold)
 }
 
 // pointAt draws a badge with an arrow towards a place, if that is off the screen.

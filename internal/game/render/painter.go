@@ -10,6 +10,9 @@ import (
 // Painter draws lists in memory. It keeps sprites and glyphs between frames, in bounded memory, and is not safe
 // for concurrent use. Its zero value is ready. It is the Font of the frames that it draws.
 type Painter struct {
+	// Spare may be nil. Set it before the first frame.
+	Spare Spare
+
 	canvas
 	scaled   []Mark
 	strips   [][]job
@@ -158,7 +161,7 @@ func (p *Painter) atlas(size float32) *atlas {
 		if len(p.atlases) == 0 || len(p.atlases) == maxAtlases {
 			p.atlases = map[float32]*atlas{}
 		}
-		p.atlases[size] = newAtlas(size)
+		p.atlases[size] = newAtlas(size, p.Spare)
 	}
 	return p.atlases[size]
 }
@@ -166,5 +169,5 @@ func (p *Painter) atlas(size float32) *atlas {
 // Width measures a line of text.
 func (p *Painter) Width(text string, size float32) float32 { return p.atlas(size).width(text) }
 
-// Covers reports whether the built-in font has every character.
+// Covers reports whether the built-in font or the Spare has every character.
 func (p *Painter) Covers(text string, size float32) bool { return p.atlas(size).covers(text) }

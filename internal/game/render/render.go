@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"darkcosmos/internal/game"
+	"darkcosmos/internal/game/content"
 	"darkcosmos/session"
 )
 
@@ -38,7 +39,7 @@ type View struct {
 	Thumbs bool
 	// Calm is the reduced-motion setting: nothing shakes or flashes, and nothing large moves only for show.
 	Calm bool
-	// Celebration is the time since the run was won, or 0.
+	// Celebration is the time since the run was won, or 0. See CelebrationLength.
 	Celebration time.Duration
 }
 
@@ -64,12 +65,14 @@ type Font interface {
 // Renderer describes frames. It is not safe for concurrent use, and its fields are those of the latest.
 type Renderer struct {
 	List
-	font                 Font
-	small, medium, large float32 // sizes of text
-	palette              int
-	thumbs, watching     bool
+	font                   Font
+	small, medium, large   float32 // sizes of text
+	palette                int
+	thumbs, watching, calm bool
+	words
 
 	sim    *game.Sim
+	tun    content.Tunables
 	pilots [session.Seats]game.Pilot
 	// The frame is behind the end of its tick by that share of one.
 	tick   uint32
@@ -90,7 +93,9 @@ type Renderer struct {
 }
 
 // New returns a Renderer.
-func New() *Renderer { return &Renderer{List: List{art: newArt()}, zoom: 1} }
+func New() *Renderer {
+	return &Renderer{List: List{art: newArt()}, words: words{known: make(map[string]string, maxWords)}, zoom: 1}
+}
 
 // viewArea is the number of square units on the screen at a Zoom of 1.
 const viewArea = 1280 * 720
@@ -102,7 +107,7 @@ func (r *Renderer) Describe(on Surface, s *game.Sim, view View) *List {
 		return &r.List
 	}
 	r.sim, r.font, r.thumbs, r.watching = s, on.Font, view.Thumbs, view.Watching
-	r.corners = view.Crew.Len() > 1
+	r.corners, r.calm = view.Crew.Len() > 1, view.Calm
 	r.measure(on, view)
 	if s == nil || s.Content() == nil {
 		r.drawSky(0)
@@ -110,11 +115,19 @@ func (r *Renderer) Describe(on Surface, s *game.Sim, view View) *List {
 		r.add(Horizon, 0, white, [8]float32{float32(r.Height / 2), float32(r.Width), float32(r.Height)})
 		return &r.List
 	}
+	r.tun = s.Tunables()
 	r.follow(view)
+	if !r.calm && s.Status().End == session.Running {
+		r.shake()
+	}
 	arena, index := s.Arena()
 	r.drawSky(int(index))
 	r.drawArena(arena)
-	r.drawWorld()
+	if view.Celebration > 0 {
+		r.drawVictory(view.Celebration)
+	} else {
+		r.drawWorld()
+	}
 	if !view.NoHUD {
 		r.drawHUD()
 	}

@@ -1,13 +1,9 @@
 package render
 
 import (
-	"flag"
 	"fmt"
 	"image"
-	"image/png"
 	"math/rand/v2"
-	"os"
-	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -21,8 +17,6 @@ import (
 	"darkcosmos/internal/game/fixed"
 	"darkcosmos/session"
 )
-
-var framesDir = flag.String("frames", "", "a folder in which to save frames of a run, to look at")
 
 func script(t testing.TB, pilots int, sets ...string) *game.Script {
 	c, err := content.Load("", sets)
@@ -233,26 +227,6 @@ func TestPictures(t *testing.T) {
 		add(DronePicture(game.DroneKind(i), 0, 48))
 		add(ArenaPicture(&content.Default().Arenas[i], 48))
 	}
-}
-
-func save(t testing.TB, name string, img image.Image) {
-	f, err := os.Create(filepath.Join(*framesDir, name+".png"))
-	require.NoError(t, err)
-	require.NoError(t, png.Encode(f, img))
-	require.NoError(t, f.Close())
-}
-
-func TestSaveFrames(t *testing.T) {
-	if *framesDir == "" {
-		t.Skip("give -frames DIR")
-	}
-	sc, r := script(t, 4), newScreen()
-	for _, second := range []uint32{55, 301, 460, 615, 650} {
-		save(t, fmt.Sprint("second-", second), frame(r, 1280, 720, runTo(sc, second*session.TickRate), View{}))
-	}
-	overlay := []string{"Round trip 12 ms", "Loss 0.1%"}
-	save(t, "phone", frame(r, 390, 844, sc.Sim, View{Overlay: overlay}))
-	save(t, "tv", frame(r, 3840, 2160, sc.Sim, View{Seat: 1, Scale: 1.4, Margin: 0.05, Overlay: overlay}))
 }
 
 // BenchmarkDraw has a real fight at 7:40, and a horde of 2,000 entities that all fit on the screen.

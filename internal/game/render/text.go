@@ -23,6 +23,9 @@ var typeface = func() *opentype.Font {
 	return f
 }()
 
+// Spare paints a character that the built-in font lacks, placed relative to the pen on the baseline. It may have none.
+type Spare func(r rune, size float32) (mask *image.Alpha, advance float32)
+
 // atlas holds the glyphs of one size, each painted when it is first needed.
 type atlas struct {
 	size    float32
@@ -30,6 +33,7 @@ type atlas struct {
 	glyphs  map[rune]*glyph
 	labels  map[wording]*label
 	scratch canvas
+	spare   Spare
 }
 
 type glyph struct {
@@ -38,10 +42,10 @@ type glyph struct {
 	missing bool
 }
 
-func newAtlas(size float32) *atlas {
+func newAtlas(size float32, spare Spare) *atlas {
 	// NewFace has no failing case.
 	face, _ := opentype.NewFace(typeface, &opentype.FaceOptions{Size: float64(size), DPI: 72})
-	return &atlas{size: size, face: face, glyphs: map[rune]*glyph{}, labels: map[wording]*label{}}
+	return &atlas{size: size, face: face, spare: spare, glyphs: map[rune]*glyph{}, labels: map[wording]*label{}}
 }
 
 func (a *atlas) glyph(r rune) *glyph {
@@ -55,6 +59,11 @@ func (a *atlas) glyph(r rune) *glyph {
 	g := &glyph{image.NewAlpha(box), float32(advance) / 64, !ok}
 	if mask != nil {
 		draw.Draw(g.mask, box, mask, from, draw.Src)
+	}
+	if !ok && a.spare != nil {
+		if mask, advance := a.spare(r, a.size); mask != nil {
+			g = &glyph{mask: mask, advance: advance}
+		}
 	}
 	a.glyphs[r] = g
 	return g

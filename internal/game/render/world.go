@@ -22,17 +22,14 @@ func (r *Renderer) drawWorld() {
 		r.drawEnemy(e)
 	}
 	r.drawBoss()
-	for e := range r.sim.Effects() {
-		r.drawEffect(e)
-	}
+	r.drawBonds()
+	r.drawEffects()
 	for s := range r.sim.Shots() {
 		if s.Kind != game.Plasma {
 			r.place(r.art.seats[s.Seat].shots[s.Kind], r.onScreen(s.At), s.Velocity.Angle())
 		}
 	}
-	for i := range uint8(session.Seats) {
-		r.drawPilot((r.seat + 1 + i) % session.Seats)
-	}
+	r.drawPilots()
 	for s := range r.sim.Shots() {
 		if s.Kind == game.Plasma {
 			r.place(r.art.plasma, r.onScreen(s.At), 0)
@@ -70,8 +67,14 @@ func (r *Renderer) drawPortal() {
 	at, radius := r.onScreen(portal.At), r.pixels(game.PortalRadius)
 	r.disc(at, radius*1.2, wormhole.fade(0.1))
 	r.disc(at, radius, ink.mix(wormhole, 0.12))
+	if portal.Needed > 1 {
+		r.ring(at, r.pixels(game.GatherRadius), 1.5*r.zoom, wormhole.fade(0.5))
+	}
 	for i := range 4 {
-		depth := 1 - (float32(i)+r.cycle(30))/4
+		depth := 1 - float32(i)/4
+		if !r.calm {
+			depth -= r.cycle(30) / 4
+		}
 		r.ring(at, radius*depth, 2*r.zoom, wormhole.fade(depth*0.8))
 	}
 	r.ring(at, radius, 4*r.zoom, wormhole)
@@ -82,7 +85,7 @@ func (r *Renderer) drawPortal() {
 
 // drawCues shows the suppressors' fields and where the tacklers will charge.
 func (r *Renderer) drawCues() {
-	field, cues := float32(r.sim.Tunables().Suppressor.Range)*r.zoom, 0
+	field, cues := float32(r.tun.Suppressor.Range)*r.zoom, 0
 	for e := range r.sim.Enemies() {
 		if cues == maxCues {
 			break
@@ -95,7 +98,7 @@ func (r *Renderer) drawCues() {
 			continue
 		}
 		if cues++; e.Stance == game.WindingUp {
-			r.dotted(at, at.add(heading(e.Heading).times(260*r.zoom)), 2.2, fire)
+			r.drawLane(at, heading(e.Heading), 260*r.zoom, r.pixels(e.Kind.Radius()))
 			continue
 		}
 		r.ring(at, field, 1.2*r.zoom, steel.fade(0.28))
@@ -111,44 +114,11 @@ func (r *Renderer) dotted(a, b point, radius float32, col colour) {
 	}
 }
 
-func (r *Renderer) drawEnemy(e game.Enemy) {
-	at, sheet := r.onScreen(e.At), r.art.enemies[e.Kind]
-	if e.Flash > 0 || e.Stance == game.WindingUp && r.tick/10%2 == 0 {
-		sheet = r.art.struck[e.Kind]
+// drawPilots puts the followed ship on top.
+func (r *Renderer) drawPilots() {
+	for i := range uint8(session.Seats) {
+		r.drawPilot((r.seat + 1 + i) % session.Seats)
 	}
-	if e.Stance == game.Charging {
-		tail := at.sub(heading(e.Heading).times(3 * r.pixels(e.Kind.Radius())))
-		r.dotted(at, tail, 4, fire)
-	}
-	if e.Elite {
-		r.ring(at, 1.7*r.pixels(e.Kind.Radius()), 3*r.zoom, gold)
-	}
-	r.place(sheet, at, e.Heading)
-}
-
-func (r *Renderer) drawBoss() {
-	boss, phase := r.sim.Boss()
-	at, facing := r.onScreen(boss.At), heading(boss.Heading)
-	if phase == 0 {
-		return
-	}
-	if boss.Stance == game.WindingUp {
-		r.dotted(at, at.add(facing.times(450*r.zoom)), 9, fire)
-	}
-	// It grows more blades with each phase.
-	blades, col := 2+2*phase, [game.BossPhases]colour{plasma, fire, gold}[phase-1]
-	for i := range blades {
-		out := direction(float32(i)/float32(blades) + r.cycle(uint32(480/phase))).times(r.zoom)
-		elbow := at.add(point{84, 0}.turned(out))
-		r.line(at.add(point{50, -14}.turned(out)), elbow, 6*r.zoom, ink.mix(alarm, 0.7))
-		r.line(elbow, at.add(point{88, 26}.turned(out)), 3.5*r.zoom, col)
-	}
-	r.drawEnemy(boss)
-	eye := at.add(facing.times(9 * r.zoom))
-	r.disc(eye, 17*r.zoom, col)
-	r.disc(eye, 12*r.zoom, col.mix(white, 0.6))
-	slit := point{0, 8 * r.zoom}.turned(facing)
-	r.line(eye.add(slit), eye.sub(slit), 6*r.zoom, ink)
 }
 
 func (r *Renderer) drawPilot(seat uint8) {
@@ -165,22 +135,30 @@ func (r *Renderer) drawPilot(seat uint8) {
 	if p.Parked || p.Downed {
 		r.place(art.ghosts[p.Hull], at, p.Heading)
 		if !p.Parked {
-			r.ring(at, float32(r.sim.Tunables().Pilot.ReviveRange)*r.zoom, 1.5*r.zoom, col.fade(0.8-0.5*r.cycle(50)))
+			r.ring(at, float32(r.tun.Pilot.ReviveRange)*r.zoom, 1.5*r.zoom, col.fade(0.8-0.5*r.cycle(50)))
 			r.ring(at, 28*r.zoom, 4*r.zoom, track)
 			r.arc(at, 28*r.zoom, 4*r.zoom, float32(p.RevivePercent)/100, col)
 		}
 		return
 	}
 	r.drawWake(p, at, col)
-	r.drawBonds(p, at, col)
+	if p.Feats.Has(game.Legend) {
+		r.ring(at, 22*r.zoom, 1.5*r.zoom, gold)
+	}
 	if p.Tethered {
 		r.drawTether(seat, at)
 	}
 	hull := art.hulls[p.Hull]
-	if p.Dashing || p.HitTicks > game.EffectTicks/2 {
+	if p.Dashing || p.HitTicks > game.EffectTicks/2 && !r.calm {
 		hull = art.struck[p.Hull]
 	}
 	r.place(hull, at, p.Heading)
+	if p.Assist {
+		r.place(art.assist, at.add(point{21, 17}.times(r.zoom)), 0)
+	}
+	if hurt := clamp(float32(p.HitTicks) / game.EffectTicks); hurt > 0 {
+		r.ring(at, 30*r.zoom, 4*hurt*r.zoom, alarm.fade(hurt))
+	}
 	if p.SafeTicks > 0 {
 		r.ring(at, 26*r.zoom, 1.5*r.zoom, white.fade(min(0.6, float32(p.SafeTicks)/30)))
 	}
@@ -211,59 +189,44 @@ func (r *Renderer) drawTether(seat uint8, at point) {
 	r.dotted(at, at.add(way.times(220*r.zoom/max(1, way.length()))), 2.5, tint(seat))
 }
 
-func (r *Renderer) drawEffect(e game.Effect) {
-	at, size, col := r.onScreen(e.At), r.pixels(e.Size), tint(e.Seat)
-	if !r.shows(at, 2*size) {
-		return
-	}
-	age := (float32(e.Age) + 1 - r.behind) / game.EffectTicks
-	left := 1 - age
-	spread := 1 - left*left*left // fast at first
-	switch e.Kind {
-	case game.Explosion, game.Impact, game.Treasure:
-		if age < 0.4 {
-			r.glint(at, heading(e.Heading).times(size*(1-age*2)), white.mix(fire, age*2.5))
+// drawBonds shows the Tripwires and the Lifelines.
+func (r *Renderer) drawBonds() {
+	for seat := range uint8(session.Seats) {
+		p := &r.pilots[seat]
+		for friend := range p.Wired.All() {
+			if friend > seat || !r.pilots[friend].Wired.Has(seat) {
+				r.drawWire(r.onScreen(p.At), r.onScreen(r.pilots[friend].At), tint(seat), tint(friend))
+			}
 		}
-		r.ring(at, size*spread, 2*r.zoom, fire.fade(left*0.8))
-		r.debris(e, at, size*1.6*spread, 7, 2.4*left, gold.mix(alarm, age))
-	case game.Spark:
-		if age < 0.5 {
-			r.debris(e, at, size*4*spread, 3, 1.8*left, col.mix(white, 0.6))
+		for friend := range p.Mending.All() {
+			r.drawLifeline(r.onScreen(p.At), r.onScreen(r.pilots[friend].At))
 		}
-	case game.NovaRing, game.Shockwave, game.Evolved:
-		r.ring(at, size*spread, (1+4*left)*r.zoom, col.fade(left*0.8))
-	case game.Blast:
-		r.ring(at, size*spread, (1+3*left)*r.zoom, col.fade(left*0.6))
-	case game.Beam, game.Ray:
-		if age < 0.7 {
-			end := at.add(heading(e.Heading).times(size))
-			r.line(at, end, 11*left*r.zoom, col.fade(left*0.7))
-			r.line(at, end, 3*left*r.zoom, white.fade(left))
-		}
-	case game.HealRing:
-		r.ring(at, size*spread, 1.5*r.zoom, mint.fade(left*0.4))
-	case game.Pickup:
-		r.ring(r.onScreen(r.pilots[e.Seat].At), size*(1.2+left), 1.5*r.zoom, gemBlue.fade(left*0.6))
-	case game.Warp:
-		r.ring(at, size*2*left, 3*r.zoom, col.fade(age))
-		r.debris(e, at, size*2*left, 10, 2, col)
 	}
 }
 
-// glint draws a star of four thin points, one of which reaches along ray.
-func (r *Renderer) glint(at, ray point, col colour) {
-	for range 2 {
-		waist := point{-ray.y, ray.x}.times(0.2)
-		r.facet(col, at.add(ray), at.add(waist), at.sub(ray), at.sub(waist))
-		ray = point{-ray.y, ray.x}
+// drawWire is a zigzag that crackles, from one ship's tint to the other's.
+func (r *Renderer) drawWire(a, b point, first, last colour) {
+	const kinks = 14
+	way, from, seed := b.sub(a), a, r.tick/4*kinks
+	if r.calm {
+		seed = 0
+	}
+	side := point{-way.y, way.x}.times(r.zoom / max(1, way.length()))
+	for i := range uint32(kinks) {
+		along := float32(i+1) / kinks
+		to := a.add(way.times(along)).add(side.times((float32(i%2)*2 - 1) * (2 + 5*chance(seed+i))))
+		r.line(from, to, 2*r.zoom, first.mix(last, along).mix(white, 0.35))
+		from = to
 	}
 }
 
-// debris scatters specks, the same way on every frame of one effect.
-func (r *Renderer) debris(e game.Effect, at point, reach float32, specks uint32, radius float32, col colour) {
-	id := scramble(uint32(e.At.X*31 + e.At.Y))
-	for i := range specks {
-		way := heading(fixed.Angle(scramble(id + i)))
-		r.disc(at.add(way.times(reach*(0.45+0.55*chance(id+i+99)))), radius*r.zoom, col)
+// drawLifeline sends crosses to a friend.
+func (r *Renderer) drawLifeline(a, b point) {
+	const crosses = 4
+	arm, thick := 4.5*r.zoom, 1.5*r.zoom
+	for i := range crosses {
+		at := a.add(b.sub(a).times((float32(i) + r.cycle(40)) / crosses))
+		r.rect(at.x-arm, at.y-thick, 2*arm, 2*thick, tint(uint8(3)))
+		r.rect(at.x-thick, at.y-arm, 2*thick, 2*arm, tint(uint8(3)))
 	}
 }
