@@ -238,7 +238,9 @@ func (h *Host) admit(now time.Duration, g *guest, hello *Hello, kept session.Sea
 		line.Earlier = true
 		h.send(g.id, line.message())
 	}
-	h.emit(Admitted{Peer: g.id, Seat: seat, Pilot: hello.Pilot, Build: hello.Build, Account: g.account(), Returning: kept != 0, Hello: hello})
+	h.emit(Admitted{
+		Peer: g.id, Seat: seat, Pilot: hello.Pilot, Build: hello.Build, Account: g.account(), Returning: kept != 0, Hello: hello,
+	})
 	return nil
 }
 

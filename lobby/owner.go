@@ -140,7 +140,7 @@ func (h *Host) takeDirective(now time.Duration, g *guest, r *wire.Reader) {
 		h.Decline(g.id, "Only the room's owner can do that.")
 	case !g.directLimit.AllowN(clock(now), 1):
 		h.Decline(g.id, "That was too many changes at once. Try again.")
-	case d.Kind == KickSeat && slices.Equal(d.Data, owner[:]):
+	case d.Kind == KickSeat && slices.Equal(d.Data, owner[:]), d.Kind == KickWatcher && d.Value == uint32(g.id):
 		h.Decline(g.id, "The room's owner cannot be removed.")
 	default:
 		h.emit(Directed{Peer: g.id, Directive: d})

@@ -83,7 +83,8 @@ func TestCommandsSayWhenThereIsNothing(t *testing.T) {
 	}
 	first := m.run("invite", "--user", "bob", "--pilot", "Bee")
 	assert.NotContains(t, first.Stderr(), "WARN")
-	m.run("invite", "--user", "Bob", "--pilot", "bee").Await("invite", "user=bob", "character_id="+first.Await("invite").Text("character_id"))
+	id := first.Await("invite").Text("character_id")
+	m.run("invite", "--user", "Bob", "--pilot", "bee").Await("invite", "user=bob", "character_id="+id)
 }
 
 func TestKeptSeatsAreCountedAndADeviceHasOne(t *testing.T) {

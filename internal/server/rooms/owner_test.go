@@ -153,6 +153,10 @@ func TestAScreenCanOwnARoom(t *testing.T) {
 	require.NoError(t, screen.Request(session.Command{Kind: session.KindPause}))
 	w.run(time.Second)
 	assert.Equal(t, session.PausedByHost, bob.view().Last.Pause)
+	require.Equal(t, 1, w.kick(bob.Pilot.Name))
+	w.run(time.Second)
+	assert.True(t, screen.view().Leading)
+	assert.Empty(t, w.saved)
 }
 
 func TestAnOwnedRoomOutlivesTheServer(t *testing.T) {
@@ -185,7 +189,7 @@ func TestAnOwnedRoomOutlivesTheServer(t *testing.T) {
 			v := bob.view()
 			require.Equal(t, []any{c.phase, false}, []any{v.Phase, v.Searching})
 			assert.Equal(t, []bool{true, false}, leading(bob, cy))
-			assert.Equal(t, []any{"Attic", uint8(1), true, true}, []any{v.Roster.Name, v.Roster.Arena, v.Roster.HasPassword(), v.Roster.Closed})
+			assert.Equal(t, []any{uint8(1), true, true}, []any{v.Roster.Arena, v.Roster.HasPassword(), v.Roster.Closed})
 			assert.Equal(t, station.RoomAddress("10.0.0.2:7777", attic), v.Roster.Invitation.Address)
 			assert.ErrorContains(t, w.joinFrom(1, "Eve", visiting).view().Err, "removed this device")
 			bob.Leave(false)

@@ -75,7 +75,7 @@ func TestEveryPilotOfASofaTakesUpAPlace(t *testing.T) {
 	w.MaxClients = 3
 	w.join(netplay.GuestOptions{})
 	ben, cy := session.Pilot{Name: "Ben"}, session.Pilot{Name: "Cy"}
-	assert.ErrorContains(t, w.joinWithGuests(netplay.GuestOptions{}, ben, cy).view().Err, "brings 3 pilots, and the server has places for 2")
+	assert.ErrorContains(t, w.joinWithGuests(netplay.GuestOptions{}, ben, cy).view().Err, "has places for 2 more")
 	sofa := w.joinWithGuests(netplay.GuestOptions{}, ben)
 	assert.Equal(t, 3, w.Count().Players)
 	_, err := sofa.Player.AddPilot(cy)

@@ -26,7 +26,7 @@ type stint struct {
 	Who string `json:"who"`
 }
 
-// withStint adds what a seat's ship has done. A pilot who has left and come back stays one.
+// withStint adds what a seat's ship has done to a list that starts with the departed. A pilot who has left and come back stays one.
 func (r *room) withStint(stints []stint, sim *game.Sim, seat uint8) []stint {
 	ship, m := sim.Pilot(seat), r.members[seat]
 	if !ship.Present || !m.Taken {
@@ -40,7 +40,7 @@ func (r *room) withStint(stints []stint, sim *game.Sim, seat uint8) []stint {
 	if m.Place == 0 {
 		next.Pilot = m.Account
 	}
-	i := slices.IndexFunc(stints[:min(len(stints), len(r.departed))], func(s stint) bool { return s.Who == next.Who && s.Name == next.Name })
+	i := slices.IndexFunc(r.departed, func(s stint) bool { return s.Who == next.Who && s.Name == next.Name })
 	if i < 0 {
 		return append(stints, next)
 	}

@@ -121,6 +121,7 @@ func (r *room) save() bool {
 	r.tracker.Bank()
 	r.saveAt = r.set.now + saveEvery
 	saved := Saved{Roster: r.Lobby().Roster(), departed: slices.Clone(r.departed)}
+	taken, _ := saved.Roster.Count()
 	switch driven, err := r.Save(); {
 	case err == nil:
 		saved.Run = r.tracker.SavedRun(driven)
@@ -130,6 +131,9 @@ func (r *room) save() bool {
 		run.Roster.Seats, run.Roster.Owner, run.Seat = saved.Roster.Seats, saved.Roster.Owner, session.NoSeat
 		saved.Run = &run
 	case !saved.Roster.Owned:
+		return false
+	case taken == 0:
+		r.set.Ledger.DropRoom(r.id) // no place is kept for those who only watch
 		return false
 	}
 	r.set.Ledger.SaveRoom(r.id, saved.encode)

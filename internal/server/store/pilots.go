@@ -37,7 +37,8 @@ type Pilot struct {
 // stored several that differ only in case, so an exact match comes first.
 func spelled(ctx context.Context, q querier, typed, query string, args ...any) (string, error) {
 	stored, err := list(ctx, q, func(name *string) []any { return []any{name} }, query, args...)
-	if i := slices.IndexFunc(stored, func(name string) bool { return Fold(name) == Fold(typed) }); i >= 0 && !slices.Contains(stored, typed) {
+	i := slices.IndexFunc(stored, func(name string) bool { return Fold(name) == Fold(typed) })
+	if i >= 0 && !slices.Contains(stored, typed) {
 		return stored[i], err
 	}
 	return typed, err

@@ -39,7 +39,8 @@ function describe(room, timed) {
 // titleOf parts a room's name into what may be cut short and its number. The server's name is on the screen already.
 function titleOf(room, server) {
   const [, base = room.name, number] = room.name.match(/^(.+)( \d+)$/) ?? [];
-  if (server.length > 12 && (room.name === server || (number && base === server))) return [`Room${base === server && number ? number : " 1"}`];
+  if (server.length > 12 && room.name === server) return ["Room 1"];
+  if (server.length > 12 && base === server) return [`Room${number}`];
   return number ? [base, number] : [base];
 }
 
