@@ -5,6 +5,7 @@ package transport
 import (
 	"errors"
 	"net"
+	"sync/atomic"
 	"syscall"
 
 	"golang.org/x/net/ipv4"
@@ -20,7 +21,7 @@ const firstQUICByte = 0x40
 func forgiving(socket net.PacketConn) net.PacketConn {
 	// Only a UDP socket tells the library which of its addresses to answer from.
 	if udp, ok := socket.(*net.UDPConn); ok {
-		return forgivingUDP{udp, ipv4.NewPacketConn(udp)}
+		return &forgivingUDP{UDPConn: udp, batches: ipv4.NewPacketConn(udp)}
 	}
 	return forgivingConn{socket}
 }
@@ -43,12 +44,17 @@ func (c forgivingConn) WriteTo(b []byte, to net.Addr) (int, error) {
 type forgivingUDP struct {
 	*net.UDPConn
 	batches *ipv4.PacketConn
+	batcher atomic.Pointer[batcher] // set by QUIC.Batch
 }
 
 // ReadBatch is how the library reads. Of a packet that is not QUIC it hands on only the sender, so
 // that is made to carry the address that was dialled.
-func (c forgivingUDP) ReadBatch(messages []ipv4.Message, flags int) (int, error) {
-	n, err := c.batches.ReadBatch(messages, flags)
+func (c *forgivingUDP) ReadBatch(messages []ipv4.Message, flags int) (int, error) {
+	read := c.batches.ReadBatch
+	if b := c.batcher.Load(); b != nil {
+		read = b.read
+	}
+	n, err := read(messages, flags)
 	for i := range n {
 		m := &messages[i]
 		if from, ok := m.Addr.(*net.UDPAddr); ok && m.N > 0 && m.Buffers[0][0] < firstQUICByte {
@@ -58,11 +64,14 @@ func (c forgivingUDP) ReadBatch(messages []ipv4.Message, flags int) (int, error)
 	return n, err
 }
 
-func (c forgivingUDP) WriteTo(b []byte, to net.Addr) (int, error) {
+func (c *forgivingUDP) WriteTo(b []byte, to net.Addr) (int, error) {
 	return forgivingConn{c.UDPConn}.WriteTo(b, to)
 }
 
-func (c forgivingUDP) WriteMsgUDP(b, oob []byte, to *net.UDPAddr) (int, int, error) {
+func (c *forgivingUDP) WriteMsgUDP(b, oob []byte, to *net.UDPAddr) (int, int, error) {
+	if c.batcher.Load().hold(b, oob, to) {
+		return len(b), len(oob), nil
+	}
 	_, _, err := c.UDPConn.WriteMsgUDP(b, oob, to)
 	return len(b), len(oob), forgive(err)
 }

@@ -191,5 +191,8 @@ func (q *QUIC) Close() {
 	q.cancel()
 	q.running.Wait()
 	_ = q.transport.Close()
+	if udp, ok := q.transport.Conn.(*forgivingUDP); ok {
+		udp.batcher.Load().flush()
+	}
 	_ = q.socket.Close()
 }

@@ -187,6 +187,7 @@ func (s *server) serve(ctx context.Context, identity transport.Identity) error {
 		return err
 	}
 	defer s.socket.Close()
+	s.socket.Batch(func() time.Duration { return untilRead(s.loop.Now()) })
 	s.advertised, _ = advertised(s.settings.Host, s.socket.Port()) // checked with the settings
 	if addr, err := netip.ParseAddrPort(s.advertised); err == nil && int(addr.Port()) == s.socket.Port() {
 		s.options.Discovery.Advertise = addr.Addr()

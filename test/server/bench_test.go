@@ -8,12 +8,15 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"testing"
 	"time"
@@ -28,20 +31,24 @@ import (
 	"darkcosmos/internal/station"
 	"darkcosmos/internal/station/beat"
 	"darkcosmos/internal/testkit/lantest"
+	"darkcosmos/internal/testkit/release"
+	"darkcosmos/internal/websock/direct"
 	"darkcosmos/netplay"
 	"darkcosmos/session"
 	"darkcosmos/transport"
 )
 
 var (
-	benchClients = flag.Int("clients", 100, "how many clients the benchmarks connect, four to a room")
-	benchSpan    = flag.Duration("span", 20*time.Second, "how long BenchmarkServer measures")
-	benchSets    = flag.String("sets", "", "content values for the benchmarks, as KEY=VALUE with commas between")
+	benchClients  = flag.Int("clients", 100, "how many clients the benchmarks connect, four to a room")
+	benchSpan     = flag.Duration("span", 20*time.Second, "how long BenchmarkServer measures")
+	benchWatchers = flag.Int("watchers", 200, "how many follow the page in BenchmarkParty")
+	benchRounds   = flag.Int("rounds", 3, "how often BenchmarkBesideTheRelease measures each")
+	benchSets     = flag.String("sets", "", "content values for the benchmarks, as KEY=VALUE with commas between")
 )
 
-// crowd starts a server on the first core alone, and signed-in autopilots that play on it. Run
-// the benchmark itself on the others, with taskset.
-func crowd(b *testing.B, source string) *served {
+// crowd starts a server on the first core alone, and signed-in autopilots that play on it, of which every
+// fifth may be on a WebSocket. Run the benchmark itself on the others, with taskset.
+func crowd(b *testing.B, source string, browsers bool) *served {
 	lantest.Need(b, "taskset")
 	sets := append(strings.FieldsFunc(*benchSets, func(r rune) bool { return r == ',' }), "pilot.invulnerable=true")
 	c, err := content.Load("", sets)
@@ -66,11 +73,8 @@ func crowd(b *testing.B, source string) *served {
 	for i := range *benchClients {
 		pilot, err := db.EnsurePilot(b.Context(), fmt.Sprint("user ", i), fmt.Sprint("Pilot ", i))
 		require.NoError(b, err)
-		socket, err := netif.Listen([]string{"lo"}, 0)
-		require.NoError(b, err)
 		identity := transport.NewIdentity()
-		endpoint, err := transport.NewQUIC(socket, identity, func() {})
-		require.NoError(b, err)
+		endpoint := s.endpoint(identity, browsers && i%5 == 0)
 		bot := &station.Core{Content: c, Fingerprint: identity.Fingerprint(), Autopilot: true, Random: rand.Reader}
 		bot.Emit = func(station.Event) {}
 		token := keys.Issue(auth.Claim{User: pilot.User, Pilot: pilot.ID}, time.Now(), time.Hour)
@@ -88,6 +92,22 @@ func crowd(b *testing.B, source string) *served {
 	}
 	until(b, "every room to run", func() bool { return int(s.metrics()["darkcosmos_rooms_running"]) == *benchClients/4 })
 	return s
+}
+
+type endpoint interface {
+	transport.Endpoint
+	Close()
+}
+
+func (s *served) endpoint(identity transport.Identity, browser bool) endpoint {
+	if browser {
+		return direct.NewDialer(direct.Home{Address: s.address}, identity, func() {})
+	}
+	socket, err := netif.Listen([]string{"lo"}, 0)
+	require.NoError(s.t, err)
+	quic, err := transport.NewQUIC(socket, identity, func() {})
+	require.NoError(s.t, err)
+	return quic
 }
 
 // measure reports the server's own figures for a span in which everyone plays.
@@ -123,12 +143,62 @@ func ownCPU() time.Duration {
 }
 
 func BenchmarkServer(b *testing.B) {
-	measure(b, crowd(b, b.TempDir()+"/server.db"), "", *benchSpan)
+	measure(b, crowd(b, b.TempDir()+"/server.db", false), "", *benchSpan)
+}
+
+func BenchmarkParty(b *testing.B) {
+	s := crowd(b, b.TempDir()+"/server.db", true)
+	snapshots := make([]*atomic.Int64, *benchWatchers)
+	var opening sync.WaitGroup
+	for i := range snapshots {
+		opening.Go(func() { snapshots[i] = s.watch(b.Context(), "/snapshots?brief") })
+	}
+	opening.Wait()
+	for _, count := range snapshots {
+		count.Store(0)
+	}
+	start := time.Now()
+	measure(b, s, "", *benchSpan)
+	var rates []float64
+	for _, count := range snapshots {
+		rates = append(rates, float64(count.Load())/time.Since(start).Seconds())
+	}
+	b.ReportMetric(slices.Min(rates), "slowest-watcher-Hz")
+	b.ReportMetric(slices.Max(rates), "fastest-watcher-Hz")
+}
+
+// BenchmarkBesideTheRelease takes turns between release 1.0.0's BenchmarkServer, with its own clients, and this tree's.
+func BenchmarkBesideTheRelease(b *testing.B) {
+	dir, old := filepath.Join(release.Tree(b), "test", "server"), filepath.Join(b.TempDir(), "release.test")
+	build := exec.Command("go", "test", "-c", "-o", old)
+	build.Dir = dir
+	out, err := build.CombinedOutput()
+	require.NoError(b, err, "%s", out)
+	core := func(program, dir string) float64 {
+		run := exec.Command(program, "-test.run=^$", "-test.bench=^BenchmarkServer$", "-test.benchtime=1x",
+			fmt.Sprint("-clients=", *benchClients), fmt.Sprint("-span=", *benchSpan), "-sets="+*benchSets)
+		run.Dir = dir
+		out, err := run.CombinedOutput()
+		require.NoError(b, err, "%s", out)
+		b.Logf("%s: %s", filepath.Base(program), strings.Join(strings.Fields(regexp.MustCompile(`BenchmarkServer.*`).FindString(string(out))), " "))
+		share, err := strconv.ParseFloat(regexp.MustCompile(`(\S+) %core`).FindStringSubmatch(string(out))[1], 64)
+		require.NoError(b, err)
+		return share
+	}
+	var before, now float64
+	for range *benchRounds {
+		before += core(old, dir) / float64(*benchRounds)
+		now += core(os.Args[0], ".") / float64(*benchRounds)
+	}
+	b.ReportMetric(before, "release-%core")
+	b.ReportMetric(now, "%core")
+	b.ReportMetric(now/before, "of-release")
+	b.ReportMetric(0, "ns/op")
 }
 
 func BenchmarkFrozenDatabase(b *testing.B) {
 	pg := storetest.NewPostgres(b)
-	s := crowd(b, pg.NewDatabase(b))
+	s := crowd(b, pg.NewDatabase(b), false)
 	measure(b, s, "live-", 10*time.Second)
 	pg.Freeze()
 	measure(b, s, "frozen-", 10*time.Second)
