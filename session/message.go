@@ -37,6 +37,12 @@ type sample struct {
 	dashes, decoys uint8
 }
 
+// A coded sample is these flags, Move, AimX and AimY, and the counters if they differ from the sample's before it, or from 0.
+const (
+	sampleMoving = 1 << iota
+	sampleCounters
+)
+
 // inputMessage goes to the host every frame, with all of a device's seats. A spectator has none.
 type inputMessage struct {
 	applied uint32 // the newest row that the sender has applied
@@ -53,8 +59,15 @@ func (m inputMessage) append(b wire.Buffer) wire.Buffer {
 	b = b.Var(m.applied).Var(uint32(len(m.seats)))
 	for _, from := range m.seats {
 		b = b.U8(from.seat).Var(from.seq).Var(uint32(len(from.samples)))
+		var before sample
 		for _, s := range from.samples {
-			b = b.Bool(s.held.Moving).U8(s.held.Move).U8(uint8(s.held.AimX)).U8(uint8(s.held.AimY)).U8(s.dashes).U8(s.decoys)
+			pressed := s.dashes != before.dashes || s.decoys != before.decoys
+			b = b.U8(bit(s.held.Moving, sampleMoving) | bit(pressed, sampleCounters))
+			b = b.U8(s.held.Move).U8(uint8(s.held.AimX)).U8(uint8(s.held.AimY))
+			if pressed {
+				b = b.U8(s.dashes).U8(s.decoys)
+			}
+			before = s
 		}
 	}
 	return b
@@ -64,9 +77,14 @@ func readInputMessage(r *wire.Reader) inputMessage {
 	m := inputMessage{applied: r.Var()}
 	for range r.Count(Seats) {
 		from := seatSamples{seat: r.Below(Seats), seq: r.Var()}
+		var s sample
 		for range r.Count(int(min(inputCopies, from.seq))) {
-			in := Input{Moving: r.Bool(), Move: r.U8(), AimX: int8(r.U8()), AimY: int8(r.U8())}
-			from.samples = append(from.samples, sample{held: in.held(), dashes: r.U8(), decoys: r.U8()})
+			flags := r.Below(2 * sampleCounters)
+			s.held = Input{Moving: flags&sampleMoving != 0, Move: r.U8(), AimX: int8(r.U8()), AimY: int8(r.U8())}.held()
+			if flags&sampleCounters != 0 {
+				s.dashes, s.decoys = r.U8(), r.U8()
+			}
+			from.samples = append(from.samples, s)
 		}
 		m.seats = append(m.seats, from)
 	}

@@ -36,8 +36,8 @@ func golden[M interface{ append(wire.Buffer) wire.Buffer }](t *testing.T, kind u
 
 func TestGoldenMessages(t *testing.T) {
 	golden(t, typeInput, inputMessage{applied: 300, seats: []seatSamples{
-		{1, 5, []sample{{Input{Moving: true, Move: 64, AimX: -1, AimY: 2}, 3, 4}}}, {3, 1, []sample{{}}},
-	}}, readInputMessage, "20 03 01  ac02 02  01 05 01  01 40 ff 02 03 04  03 01 01  00 00 00 00 00 00")
+		{1, 5, []sample{{Input{Moving: true, Move: 64, AimX: -1, AimY: 2}, 3, 4}, {Input{}, 3, 4}}}, {3, 1, []sample{{}}},
+	}}, readInputMessage, "20 03 01  ac02 02  01 05 02  03 40 ff 02 03 04  00 00 00 00  03 01 01  00 00 00 00")
 	golden(t, typeRows, rowsMessage{first: 9, rows: [][]byte{{1, 1, 64}}}, readRowsMessage, "21 03 01  09  01 01 40")
 	golden(t, typeRequest, Command{Pilot: 2, Kind: 17, Args: []byte{7}}, readCommand, "22 03 01  02 11 01 07")
 	golden(t, typeState, stateMessage{evidence: true, total: 200, offset: 198, chunk: []byte{1, 2}}, readStateMessage, "23 03 01  01 c801 c601 02 0102")
