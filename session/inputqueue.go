@@ -9,7 +9,8 @@ type inputQueue struct {
 	// dashes and decoys count the presses that have acted; current says how many were made.
 	dashes, decoys uint8
 	dry, spare     int // rows in a row with nothing waiting, and with one left over
-	steady         int // rows since the last that found nothing waiting
+	// fed counts the rows since the last dry one, and paired the gaps in a row that were one such row apart.
+	fed, paired int
 }
 
 func (q *inputQueue) add(m seatSamples) {
@@ -41,20 +42,29 @@ func (q *inputQueue) advance() {
 		q.dry, q.spare = q.dry+1, 0
 		return
 	}
-	// One late input on a steady link has had its row, with the one before in its place. Using it after all
-	// would put every later one off by a tick, and the client's picture with them.
-	if q.spare >= spareTicks || q.dry > 0 && q.steady >= steadyTicks {
+	if q.dry > 0 {
+		q.noteGap()
+	}
+	// A late input has had its row, with the one before in its place. Using it after all would put every later
+	// one off by a tick, and the client's picture with them. Only a link that brings them in pairs needs that.
+	if q.spare >= spareTicks || q.dry > 0 && q.paired < pairedGaps {
 		q.trim(1)
 	}
-	if q.dry > 0 {
-		q.steady = 0
-	}
-	q.steady = min(q.steady+1, steadyTicks)
+	q.fed++
 	q.current, q.seq, q.dry = q.waiting[0], q.newest-uint32(len(q.waiting)-1), 0
 	q.trim(len(q.waiting) - 1)
 	if q.spare++; len(q.waiting) == 0 {
 		q.spare = 0
 	}
+}
+
+func (q *inputQueue) noteGap() {
+	if q.fed == 1 {
+		q.paired++
+	} else {
+		q.paired = 0
+	}
+	q.fed = 0
 }
 
 // input is the seat's input for a tick. It spends at most one press of each kind.

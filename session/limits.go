@@ -34,8 +34,8 @@ const (
 	maxBacklog = 2
 	// spareTicks is how long the second of those may keep waiting: it costs a tick of delay.
 	spareTicks = 4
-	// steadyTicks without a late input tell a lost one from a link that brings them in pairs.
-	steadyTicks = 2
+	// pairedGaps, each a row after the last, tell a link that brings inputs in pairs from one that loses some.
+	pairedGaps = 2
 	// coastTicks is 250 ms: how long a ship keeps its direction when no input comes.
 	coastTicks = TickRate / 4
 	// repeatRows and repeatBytes bound the datagram that repeats the newest rows.

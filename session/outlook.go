@@ -54,7 +54,7 @@ type trip struct {
 }
 
 // observe takes an input that was read in that beat, and has acted in that row.
-// Two late inputs close together put the next few off by a row, which is no new round trip.
+// A few late inputs close together put the next ones off by a row, which is no new round trip.
 func (t *trip) observe(read int, row uint32) {
 	lead := int(row) - read
 	t.doubts++
