@@ -50,7 +50,8 @@ func TestAMoveADashAndAShotShowInTheNextFrame(t *testing.T) {
 
 		// A weapon keeps its own time, so the shot is due with whichever input the host fires it on.
 		fired := d.guest.Status().Last.Seqs[1] + uint32(d.guest.ahead())
-		for ; ship.Volleys == 0; fired++ {
+		for first := fired; ship.Volleys == 0; fired++ {
+			require.Less(t, fired-first, uint32(10), c.name)
 			ship = d.guest.frame().Sim.Pilot(1)
 		}
 		d.until(time.Second, "the host fires it", func() bool { return d.host.Sim.Pilot(1).Volleys > 0 })
