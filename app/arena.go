@@ -22,7 +22,7 @@ func arenaCards(c *content.Content, chosen uint8, pick func(index uint8)) kit.El
 		a := &c.Arenas[i]
 		cards = append(cards, kit.Control{
 			ID: arenaID(i), Edge: chosenEdge(i == chosen), Press: func() { pick(i) }, Careful: true,
-			Child: kit.Column(arenaPicture(a, 170), kit.Strong(a.Name).Centred().Clipped(2)),
+			Child: kit.Column(arenaPicture(a, 170), kit.Strong(a.Name).Centred().Clipped(2), kit.Note(a.Hazard.Description()).Centred()),
 		})
 	}
 	return kit.Grid(160, cards...)

@@ -63,7 +63,7 @@ func (s *shell) follow() {
 	r.noteDraft()
 	s.noteSeat()
 	if view.Result != nil && view.Run.ID != r.summed && !r.left {
-		r.summed, s.results = view.Run.ID, newResults(view)
+		r.summed, s.results = view.Run.ID, newResults(view, r.run.before)
 	}
 	switch {
 	case view.Phase == netplay.Gone && r.closed():
@@ -87,6 +87,7 @@ func (s *shell) follow() {
 	}
 	if s.room == r && !r.left {
 		r.followLink(func(lost cause) { s.printer.Print("link_lost", "", "cause", lost) })
+		r.followAgain()
 		r.followAsks(s.nav.top() != nil || s.nav.base == atResults || r.run.choice != "")
 	}
 }

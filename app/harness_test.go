@@ -197,7 +197,7 @@ func (p *player) routes(visit func()) map[string][]fyne.KeyName {
 		for _, arrow := range arrows {
 			p.stage.Visit().SetFocus(queue[0])
 			p.stage.Update()
-			if adjusts := queue[0] == "seek" || p.stage.Page().ID == "patch"; adjusts && (arrow == fyne.KeyLeft || arrow == fyne.KeyRight) {
+			if t := p.stage.Placed(); t.Find(queue[0]) != nil && t.Find(queue[0]).Adjust != nil && (arrow == fyne.KeyLeft || arrow == fyne.KeyRight) {
 				continue
 			}
 			p.step(arrow)

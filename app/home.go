@@ -12,16 +12,16 @@ import (
 )
 
 type homeScreen struct {
-	nav                      *navigator
-	notices                  *notices
-	input                    *input
-	options                  *station.Options
-	hosts                    *hostList
-	joiner                   *joiner
-	shop, settings, controls screen
-	host                     func(station.HostOptions)
-	quit                     func()
-	address                  *kit.Field
+	nav                             *navigator
+	notices                         *notices
+	input                           *input
+	options                         *station.Options
+	hosts                           *hostList
+	joiner                          *joiner
+	shop, feats, settings, controls screen
+	host                            func(station.HostOptions)
+	quit                            func()
+	address                         *kit.Field
 	// latest is the run to continue, or nil.
 	latest *saves.Run
 	// returned is true from a stay in a room until this screen shows again, when its focus starts afresh.
@@ -81,7 +81,7 @@ func (h *homeScreen) menu() kit.Element {
 		h.hostButtons(),
 		kit.If(!h.options.Home.IsSet(), kit.Button("Be only the screen", func() { h.host(station.HostOptions{Screen: true}) })),
 		kit.Grid(130,
-			h.nav.link("Shop", h.shop), kit.Button("Saved runs", saved.open),
+			h.nav.link("Shop", h.shop), h.nav.link("Feats", h.feats), kit.Button("Saved runs", saved.open),
 			kit.Button("Replays", func() { openReplays(h.nav, h.options.DataDir) }), h.nav.link("Controls", h.controls),
 			h.nav.link("Settings", h.settings), kit.If(canQuit, kit.Button("Quit", h.quit)),
 		),

@@ -263,7 +263,9 @@ func TestRunAndItsScreensFitEveryWindow(t *testing.T) {
 	p.choose("Save the run")
 	p.see("Saved.")
 	p.tour("Drone Bay", "drone-bay")
-	p.tour("Change the run", "tuning", func() { p.tour("Pilot", "patch", func() { p.tour("pilot.magnet_range", "number") }) })
+	p.tour("Change the run", "tuning", func() {
+		p.tour("Advanced", "advanced", func() { p.tour("Pilot", "patch", func() { p.tour("pilot.magnet_range", "number") }) })
+	})
 	p.tour("Room options", "room")
 	p.tour("Leave", "leave")
 	p.nav.open(cheatsScreen{p.nav, p.room})
@@ -307,7 +309,7 @@ func TestRunAndItsScreensFitEveryWindow(t *testing.T) {
 	view.Syncing, view.Progress, p.nav.base = true, 0.4, loading
 	p.inspect("loading")
 	view.Result = &station.Ended{Ended: netplay.Ended{End: session.GameOver}}
-	p.results, p.nav.base = newResults(view), atResults
+	p.results, p.nav.base = newResults(view, standing{}), atResults
 	p.inspect("results")
 
 	p.room.leave()

@@ -14,37 +14,45 @@ type levelUpScreen struct {
 	couch bool
 }
 
+// rerollKey works unless the player has given it another job.
+const rerollKey = "R"
+
 func (l levelUpScreen) page() kit.Page {
 	var cards []kit.Element
 	for i, c := range l.offer.Choices {
-		words := kit.Lines(kit.Strong(c.Name).Sized(22).Centred(),
-			kit.Body(gainOf(c)).In(kit.Accent).Centred(), kit.Note(c.Description).Centred())
+		words := kit.Lines(kit.Strong(c.Name).Sized(22).Centred(), kit.Body(gainOf(c)).In(kit.Accent).Centred(),
+			kit.Note(c.Description).Centred(), kit.Note(c.Hint).Sized(13).In(kit.Gold).Centred())
 		// The roll is in the ID, so that each level-up starts with the focus on its first card.
 		cards = append(cards, kit.Control{
 			ID: fmt.Sprint("pick ", l.offer.Roll, i), Press: func() { l.room.sofa.pick(ownPlace, i) }, Careful: true,
-			Child: kit.Column(kit.Space(0), upgradePicture(c.Upgrade, 64), words, kit.Space(0)),
+			Child: kit.Column(upgradePicture(c.Upgrade, 56), words),
 		})
 	}
+	reroll := kit.Button(rerollLabel(l.offer), func() { l.room.sofa.pick(ownPlace, rerollCard) }).As(fmt.Sprint("reroll ", l.offer.Roll))
+	reroll.Careful = true
+	seat := l.room.view.Seat
+	pilot := l.room.view.Sim.Pilot(seat)
 	how := fmt.Sprintf("%d s to pick one%s", l.offer.SecondsLeft, when(!l.couch, ", or press 1, 2 or 3"))
 	return kit.Page{ID: "level-up", Width: 780, Key: l.key, Back: l.room.pause, Body: kit.Column(
-		kit.Title("Level up").Sized(40).In(tint(l.room.view.Seat)).Centred(), kit.Body(how).In(kit.Muted).Centred(),
-		kit.Space(0), kit.Split(560, cards...), l.room.freshLines(2),
+		kit.Lines(kit.Title(fmt.Sprint("Level ", pilot.Level)).Sized(36).In(tint(seat)).Centred(), kit.Body(how).In(kit.Muted).Centred()),
+		kit.Split(560, cards...), kit.If(l.offer.Rerolls > 0, reroll), kit.Panel{Child: buildTiles(pilot)}, l.room.freshLines(2),
 	)}
 }
 
-func gainOf(c game.Choice) string {
-	return dotted(when(c.Level > 1 && c.Upgrade != game.Supplies, fmt.Sprint("Level ", c.Level)), c.Gain)
+func (l levelUpScreen) key(key kit.Key) bool {
+	return l.room.panelKey(key) || l.room.sofa.pickByKey(key)
 }
 
-func (l levelUpScreen) key(key kit.Key) bool {
-	if l.room.panelKey(key) {
-		return true
+// pickByKey acts on the own pilot's digits and reroll key, and reports whether the key is one.
+func (s *sofa) pickByKey(key kit.Key) bool {
+	card, known := cardNumber(key)
+	if key == rerollKey && !s.input.prefs.isBound(rerollKey) {
+		card, known = rerollCard, true
 	}
-	card, numbered := cardNumber(key)
-	if numbered {
-		l.room.sofa.pick(ownPlace, card)
+	if known && s.has(ownPlace) {
+		s.pick(ownPlace, card)
 	}
-	return numbered
+	return known
 }
 
 // cardNumber returns the card that a digit stands for.

@@ -1,16 +1,20 @@
 package app
 
 import (
+	"cmp"
 	"fmt"
 	"image/color"
 	"time"
 
 	"darkcosmos/app/internal/kit"
 	"darkcosmos/internal/game"
-	"darkcosmos/session"
 )
 
-const sharedLevelUpID = "level-ups"
+const (
+	sharedLevelUpID = "level-ups"
+	// rerollCard stands for the reroll, which comes after the cards.
+	rerollCard = len(game.Offer{}.Choices)
+)
 
 // cursor is where a pilot stands among the cards of its level-up.
 type cursor struct {
@@ -39,7 +43,8 @@ func (s *sofa) settled(place int) bool {
 
 func (s *sofa) moveCursor(place, step int) {
 	if c := &s.hands[place].cursor; s.settled(place) {
-		c.card = max(0, min(len(game.Offer{}.Choices)-1, c.card+step))
+		offer, _ := s.room.view.Sim.Offer(s.seat(place))
+		c.card = max(0, min(either(offer.Rerolls > 0, rerollCard, rerollCard-1), c.card+step))
 	}
 }
 
@@ -51,8 +56,12 @@ func (s *sofa) pickAtCursor(place int) {
 
 func (s *sofa) pick(place, card int) {
 	seat := s.room.view.Locals[place].Seat
-	if offer, choosing := s.room.view.Sim.Offer(seat); choosing {
+	switch offer, choosing := s.room.view.Sim.Offer(seat); {
+	case !choosing:
+	case card != rerollCard:
 		s.room.requestFor(place, game.Pick(seat, offer.Roll, uint8(card)))
+	case offer.Rerolls > 0:
+		s.room.requestFor(place, game.Reroll(seat, offer.Roll))
 	}
 }
 
@@ -70,9 +79,10 @@ func (l sharedLevelUpScreen) page() kit.Page {
 			columns = append(columns, l.column(places.Of(seat), seat))
 		}
 	}
+	level, _, _ := view.Sim.Level()
 	const columnWidth = 320
 	body := kit.Column(
-		kit.Title("Level up").Sized(36).Centred(), kit.Body(fmt.Sprintf("%d s to pick one each", seconds)).In(kit.Muted).Centred(),
+		kit.Title(fmt.Sprintf("Level %d · %d s to pick one each", level, seconds)).Centred(),
 		kit.Grid(190, columns...), l.room.freshLines(1),
 	)
 	width := float32(min(fullWidth, columnWidth*len(columns)))
@@ -82,27 +92,30 @@ func (l sharedLevelUpScreen) page() kit.Page {
 func (l sharedLevelUpScreen) column(place int, seat uint8) kit.Element {
 	s, sim := l.room.sofa, &l.room.view.Sim
 	pilot := sim.Pilot(seat)
-	heading := card(hullPicture(pilot.Hull, seat, 32), kit.Strong(pilot.Name).Sized(22).In(tint(seat)).Clipped(1))
+	heading := kit.Lines(kit.Strong(pilot.Name).Sized(20).In(tint(seat)).Clipped(1), kit.Note(buildText(pilot)).Sized(12).Clipped(2))
 	offer, choosing := sim.Offer(seat)
 	if !choosing {
 		state := kit.Strong(either(pilot.Parked, "Parked", "Done")).In(kit.Muted).Centred()
 		return kit.Panel{Child: kit.Column(heading, kit.Space(60), state)}
 	}
-	parts := []kit.Element{heading}
-	var about string
-	for i, c := range offer.Choices {
-		control := kit.Control{
-			ID: fmt.Sprint("pick ", seat, offer.Roll, i), Press: func() { s.pick(place, i) }, Careful: true,
-		}
+	control := func(i int, child kit.Element) kit.Element {
+		c := kit.Control{ID: fmt.Sprint("pick ", seat, offer.Roll, i), Press: func() { s.pick(place, i) }, Careful: true, Child: child}
 		if s.has(place) && i == s.hands[place].card {
-			control.Edge, control.Fill, about = kit.Paper, dimmed(tint(seat)), c.Description
+			c.Edge, c.Fill = kit.Paper, dimmed(tint(seat))
 		}
-		name, gain := kit.Strong(c.Name).Clipped(1), kit.Note(gainOf(c)).In(kit.Paper).Clipped(2)
-		control.Child = card(upgradePicture(c.Upgrade, 36), name, gain)
-		parts = append(parts, control)
+		return c
 	}
-	parts = append(parts, kit.Note(about).In(kit.Paper).Clipped(3), kit.Note(l.how(place)).Sized(13))
-	return kit.Panel{Edge: tint(seat), Child: kit.Column(parts...)}
+	parts := []kit.Element{heading}
+	for i, c := range offer.Choices {
+		name, gain := kit.Strong(c.Name).Sized(16).Clipped(1), kit.Note(gainOf(c)).Sized(13).In(kit.Paper).Clipped(2)
+		parts = append(parts, control(i, card(upgradePicture(c.Upgrade, 30), name, gain)))
+	}
+	parts = append(parts, kit.If(offer.Rerolls > 0, control(rerollCard, kit.Note(rerollLabel(offer)).In(kit.Paper).Centred())))
+	about := l.how(place)
+	if at := s.hands[place].card; s.has(place) && at < rerollCard {
+		about = cmp.Or(offer.Choices[at].Hint, offer.Choices[at].Description) + " (" + about + ")"
+	}
+	return kit.Panel{Edge: tint(seat), Child: kit.Column(append(parts, kit.Note(about).Sized(13).Clipped(3))...)}
 }
 
 // dimmed is dark enough for any picture and for light text.
@@ -128,14 +141,13 @@ func (l sharedLevelUpScreen) how(place int) string {
 	case s.input.prefs.tv && s.arrowsPlace() == ownPlace:
 		return "Up, Down and OK"
 	}
-	return fmt.Sprintf("%s, %s and %s, or 1, 2 or 3", keys.Up, keys.Down, keys.Dash)
+	return fmt.Sprintf("%s, %s and %s", keys.Up, keys.Down, keys.Dash)
 }
 
 func (l sharedLevelUpScreen) key(key kit.Key) bool {
 	s := l.room.sofa
 	keys := &s.input.prefs.Keys
 	ownStep := map[string]int{keys.Up: -1, keys.Left: -1, keys.Down: 1, keys.Right: 1}[string(key)]
-	card, numbered := cardNumber(key)
 	switch {
 	case key.IsArrow():
 		s.moveCursor(s.arrowsPlace(), stepOf(key))
@@ -145,10 +157,8 @@ func (l sharedLevelUpScreen) key(key kit.Key) bool {
 		s.moveCursor(ownPlace, ownStep)
 	case string(key) == keys.Dash:
 		s.pickAtCursor(ownPlace)
-	case numbered && s.seat(ownPlace) != session.NoSeat:
-		s.pick(ownPlace, card)
 	default:
-		return l.room.chatKey(key)
+		return l.room.chatKey(key) || s.pickByKey(key)
 	}
 	return true
 }

@@ -23,9 +23,10 @@ type lobbyScreen struct {
 
 func (l lobbyScreen) page() kit.Page {
 	view, roster := &l.room.view, &l.room.view.Roster
+	difficulty := game.Flags(roster.Flags).Difficulty()
 	facts := dotted(when(roster.Resuming && view.Hosting, "A saved run"), when(roster.HasPassword(), "🔒\u00a0Password"),
 		when(roster.Closed, "Closed to newcomers"), watchers(roster),
-		when(roster.Flags&uint32(game.Hard) != 0, "Hard mode"))
+		when(!view.Leading && !roster.Resuming, difficulty.String()))
 	heading, side := hostHeading(view, facts), kit.Element(kit.Space(0))
 	switch {
 	case !view.Leading:
@@ -103,13 +104,17 @@ func (l lobbyScreen) menu() kit.Element {
 		choose := kit.Setting("Hull", hullOf(view, seat).String(), l.nav.opener(hulls))
 		own = kit.If(l.room.sofa.isOwn(ownPlace) && !view.Roster.Resuming, choose)
 	}
-	bottom := kit.Row(l.nav.link("Shop", l.shop), leave)
+	shop := l.nav.link("Shop", l.shop)
 	if !view.Leading {
-		return kit.Column(first, status, own, l.serverButtons(), bottom)
+		assist := kit.If(l.room.sofa.has(ownPlace), l.room.sofa.assistSwitch(ownPlace, "Assist"))
+		return kit.Column(first, status, own, assist, l.serverButtons(), kit.Row(shop, leave))
 	}
 	arena := kit.Setting("Arena", view.Content.Arenas[view.Roster.Arena].Name, l.nav.opener(arenaScreen{l.nav, l.room}))
-	options := l.nav.link("Room options", roomOptionsScreen{l.nav, l.room})
-	return kit.Column(first, status, own, kit.If(!view.Roster.Resuming, arena), options, bottom)
+	difficulty := kit.Setting("Difficulty", game.Flags(view.Roster.Flags).Difficulty().String(), l.nav.opener(difficultyScreen{l.room}))
+	options := l.nav.link("Room", roomOptionsScreen{l.nav, l.room}).As("Room options")
+	options.Label = options.ID
+	options.Narrow, shop.Narrow, leave.Narrow = true, true, true
+	return kit.Column(first, status, own, kit.If(!view.Roster.Resuming, kit.Column(arena, difficulty)), kit.Row(options, shop, leave))
 }
 
 // goButton starts the run for whoever leads the room, or marks a client as ready, and says what is being waited for.
@@ -134,6 +139,9 @@ func (l lobbyScreen) goButton() (_, status kit.Element) {
 		label, note = "Start alone", when(!l.alone(), "Friends can also join mid-run.")
 	case ready < pilots:
 		label = "Start anyway"
+	}
+	if r.again {
+		note = dotted(note, "starts when all are")
 	}
 	if int(roster.Needed) > pilots {
 		note = fmt.Sprintf("Starts when %d pilots are ready", roster.Needed)

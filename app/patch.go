@@ -31,7 +31,7 @@ func (p patchScreen) page() kit.Page {
 }
 
 func (p patchScreen) row(key content.Key, value int32) kit.Element {
-	name := kit.Lines(kit.Strong(key.Name).Sized(16), kit.Note(key.Description))
+	name := kit.Lines(kit.Body(key.Description), kit.Note(key.Name).Sized(13))
 	flip := func() { p.room.request(game.Patch(key.Name, 1-value)) }
 	return kit.Control{
 		ID: key.Name, Press: either(key.Switch, flip, func() { p.promptFor(key, value) }),

@@ -35,7 +35,7 @@ func (p pauseScreen) page() kit.Page {
 	)
 	title := either(r.mayPause(), "Paused", "Watching")
 	page := dialog("pause", title, pausedBy(&r.view),
-		unsavedGold(&r.view), r.askPanel(""), kit.Primary("Resume", r.resume), buttons,
+		r.builds(), unsavedGold(&r.view), r.askPanel(""), kit.Primary("Resume", r.resume), buttons,
 	).FocusedOn("Resume")
 	page.Back, page.Key, page.Notices = r.resume, r.panelKey, linkWarning(&r.view)
 	chat := kit.If(len(r.view.Chat) > 0, kit.Panel{Child: chatLines("", last(r.view.Chat, pausedLines), 2)})

@@ -60,6 +60,7 @@ func (p pilotScreen) page() kit.Page {
 	ready := kit.Switch("Ready", s.ready(place), func(on bool) { s.setReady(place, on) })
 	return r.nav.sheet("pilot", s.name(place), dialogWidth,
 		name, kit.If(waiting && !roster.Resuming, hull), kit.If(waiting && !starts, ready),
+		s.assistSwitch(place, "Assist"), kit.Note(assistNote),
 		kit.Setting("Controls", s.controlsLabel(place), r.nav.opener(pairScreen{r, place})),
 		kit.If(roster.Running, r.nav.link("Drone Bay", droneBayScreen{r.nav, r, place})),
 		kit.Button("Give up the seat", p.askToLeave),

@@ -18,7 +18,8 @@ type prefs struct {
 	options station.Options
 	tv      bool
 	// named is false while the name in use is a stand-in that nobody has chosen.
-	named bool
+	named   bool
+	comfort settings.Comfort
 	// phoneMenus lets the phones that are gamepads work the menus.
 	phoneMenus bool
 
@@ -50,6 +51,9 @@ func loadPrefs(l launch, platform kit.Platform, sound *sound.Player, notices *no
 			notices.problem(fmt.Errorf("The relay in the settings is not in use. %w", err))
 		}
 	}
+	p.comfort, err = settings.ComfortFile(l.options.DataDir).Load()
+	notices.problem(err)
+	sound.SetVolumes(p.comfort.Effects, p.comfort.Music)
 	sound.SetMuted(p.Muted)
 	p.setTV(l.tv || p.TV)
 	return p
@@ -66,6 +70,18 @@ func (p *prefs) change(edit func(*settings.Settings)) {
 	edit(&p.Settings)
 	p.sound.SetMuted(p.Muted)
 }
+
+func (p *prefs) changeComfort(edit func(*settings.Comfort)) {
+	_, err := settings.ComfortFile(p.options.DataDir).Update(func(c *settings.Comfort) error {
+		edit(c)
+		return nil
+	})
+	p.tellIfUnsaved(err)
+	edit(&p.comfort)
+	p.sound.SetVolumes(p.comfort.Effects, p.comfort.Music)
+}
+
+func (p *prefs) setAssist(on bool) { p.changeComfort(func(c *settings.Comfort) { c.Assist = on }) }
 
 func (p *prefs) setBrowser(on bool) {
 	p.changeHosting(func(h *settings.Hosting) { h.Browser = on })

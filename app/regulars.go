@@ -54,7 +54,7 @@ func (s *sofa) remember(place int, formerly string) {
 	if s.isOwn(place) || !s.has(place) {
 		return
 	}
-	regular := settings.Regular{Name: s.room.view.Locals[place].Name, Controls: s.hands[place].controlsName()}
+	regular := settings.Regular{Name: s.room.view.Locals[place].Name, Controls: s.hands[place].controlsName(), Assist: s.assists(place)}
 	for _, item := range s.wallet.Shop() {
 		if item.Kind == profile.HullItem && item.Hull == s.hull(place) {
 			regular.Hull = item.ID

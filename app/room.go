@@ -40,6 +40,8 @@ type room struct {
 	// freshChat is the latest lines, which a run shows for a while. The view has them all.
 	freshChat []freshLine
 	run       run
+	// again is true from Play again until the run starts.
+	again bool
 	// summed is the run whose results have been shown.
 	summed uint64
 	// lost and asks are as at the last frame.

@@ -39,7 +39,7 @@ func (o roomOptionsScreen) page() kit.Page {
 		parts = append(parts, hostHeading(view, ""), hostInvitation(r))
 	case !view.Roster.Resuming:
 		choose := func(flags game.Flags) { r.try(r.node.ChooseFlags(flags)) }
-		parts = append(parts, kit.Note("The next run"), flagSwitches(game.Flags(roster.Flags), choose))
+		parts = append(parts, kit.Note("The next run"), kit.Grid(300, flagSwitches(game.Flags(roster.Flags), 0, choose)...), kit.Note(noRecordNote))
 	}
 	return o.nav.sheet("room", "Room options", listWidth, parts...).FocusedOn(closed.ID)
 }
@@ -75,12 +75,4 @@ func (o roomOptionsScreen) askToKick(seat uint8) {
 
 func (o roomOptionsScreen) confirmKick(name, more string, kick func()) {
 	o.nav.ask("kick", "Kick "+name+"?", "That device can't come back into this room."+more, cancel, choice{"Kick", kick})
-}
-
-func flagSwitches(flags game.Flags, set func(game.Flags)) kit.Element {
-	var switches []kit.Element
-	for _, s := range game.Switches() {
-		switches = append(switches, kit.Switch(s.Name, flags&s.Flag != 0, func(bool) { set(flags ^ s.Flag) }))
-	}
-	return kit.Grid(300, switches...)
 }

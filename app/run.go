@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"darkcosmos/app/internal/kit"
+	"darkcosmos/internal/datadir/profile"
 	"darkcosmos/internal/game"
 	"darkcosmos/session"
 )
@@ -23,6 +24,10 @@ type run struct {
 	choice string
 	// interrupted is when a panel last came up that the pilot had not asked for.
 	interrupted time.Time
+	// before is the profile as the run began here.
+	before standing
+	// askedAssist marks the places for which a change of the assist is on its way.
+	askedAssist [session.Seats]bool
 }
 
 const (
@@ -36,6 +41,7 @@ func (r *room) followRun(prefs *prefs, page kit.Page) {
 	view, state := &r.view, &r.run
 	if state.id != view.Run.ID {
 		*state = run{id: view.Run.ID, began: r.now, hints: !prefs.ControlsSeen && r.sofa.has(ownPlace)}
+		state.before = standing{r.sofa.wallet.Records, r.sofa.wallet.Banked(profile.RunID(view.Run.ID))}
 	}
 	if state.hints && r.since(state.began) > hintsFor {
 		state.hints = false
@@ -53,6 +59,7 @@ func (r *room) followRun(prefs *prefs, page kit.Page) {
 	}
 
 	r.sofa.followOffers()
+	r.sofa.followAssists()
 	choice := ""
 	if offer, ok := r.offer(); ok {
 		choice = fmt.Sprint("roll ", offer.Roll)

@@ -37,7 +37,9 @@ type look struct {
 	watching bool
 	behind   int32
 
-	hud, tv, thumbs bool
+	celebration time.Duration
+
+	hud, tv, thumbs, calm bool
 }
 
 // listeners is the pilots whose own sounds play.
@@ -79,7 +81,7 @@ func (s *scene) describe(on render.Surface) *render.List {
 	l := &s.look
 	view := render.View{
 		Seat: l.seat, Crew: l.crew, Watching: l.watching, Behind: l.behind,
-		NoHUD: !l.hud, Overlay: s.overlay, Thumbs: l.thumbs,
+		NoHUD: !l.hud, Overlay: s.overlay, Thumbs: l.thumbs, Calm: l.calm, Celebration: l.celebration,
 	}
 	if l.sim != nil {
 		view.Resolution = s.level().Resolution()

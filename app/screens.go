@@ -80,7 +80,7 @@ func (s *shell) runScreen() screen {
 func (s *shell) newHome() *homeScreen {
 	h := &homeScreen{
 		nav: s.nav, notices: s.notices, input: s.input, options: &s.prefs.options, hosts: s.hosts, joiner: s.joiner,
-		shop: s.shopScreen(), settings: s.settingsScreen(), controls: s.controlsScreen(),
+		shop: s.shopScreen(), feats: featsScreen{s.nav, s.wallet}, settings: s.settingsScreen(), controls: s.controlsScreen(),
 		host: s.host, quit: s.stage.Platform.Quit,
 	}
 	h.address = &kit.Field{

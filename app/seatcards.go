@@ -33,7 +33,12 @@ func seatCard(r *room, seat uint8) kit.Element {
 		state = "Owner"
 	}
 	ship := hullPicture(hullOf(view, seat), seat, 42)
-	facts := kit.Note(dotted(state, r.whereabouts(seat))).Sized(13).In(shade).Clipped(1)
+	setup, _ := game.DecodeSetup(m.Setup) // the host has checked it
+	assisted := setup.Assist
+	if place >= 0 && r.sofa.has(place) {
+		assisted = r.sofa.assists(place)
+	}
+	facts := kit.Note(dotted(state, either(assisted, "assist", r.whereabouts(seat)))).Sized(13).In(shade).Clipped(1)
 	if place < 0 || !r.sofa.has(place) {
 		return pilotCard(seat, m.Name, ship, facts)
 	}
@@ -91,7 +96,7 @@ func (s *sofa) cardHelp() kit.Element {
 	}
 	line := func(shown bool, text string) kit.Element { return kit.If(shown, kit.Note(text).Sized(13).Centred()) }
 	return kit.If(pads || keys, kit.Lines(
-		line(pads, "Gamepad: A ready · Left, Right hull · Y name · B leave"),
+		line(pads, "Gamepad: A ready · Left, Right hull · X assist · Y name · B leave"),
 		line(keys, "Right Shift readies "+s.name(s.arrowsPlace())+", who flies with arrows and Enter"),
 	))
 }

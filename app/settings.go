@@ -1,9 +1,12 @@
 package app
 
 import (
+	"fmt"
+
 	"darkcosmos/app/internal/kit"
 	"darkcosmos/internal/command/options"
 	"darkcosmos/internal/datadir/settings"
+	"darkcosmos/internal/game/sound"
 )
 
 type settingsScreen struct {
@@ -25,6 +28,9 @@ func (s settingsScreen) page() kit.Page {
 			p.setTV(on)
 		}),
 		kit.Switch("Sound", !p.Muted, p.setSound),
+		s.volume("Effects", func(c *settings.Comfort) *int { return &c.Effects }),
+		s.volume("Music", func(c *settings.Comfort) *int { return &c.Music }),
+		kit.Switch("Reduce motion", p.comfort.Calm, func(on bool) { p.changeComfort(func(c *settings.Comfort) { c.Calm = on }) }),
 		kit.If(canVibrate(p.platform), kit.Switch("Vibration", !p.NoVibration, func(on bool) {
 			p.change(func(s *settings.Settings) { s.NoVibration = !on })
 		})),
@@ -34,6 +40,23 @@ func (s settingsScreen) page() kit.Page {
 		kit.Row(s.nav.link("Keys", keysScreen{s.nav, p}), s.nav.link("Gamepads", gamepadsScreen{s.pads})),
 		kit.Lines(kit.Note("Dark Cosmos "+options.Version()), kit.Note(folder)),
 	).FocusedOn("Name")
+}
+
+// volume is a gauge that Left and Right move, and a click sets. A press goes round.
+func (s settingsScreen) volume(label string, of func(*settings.Comfort) *int) kit.Element {
+	const step = 10
+	level := *of(&s.prefs.comfort)
+	set := func(to int) {
+		s.prefs.changeComfort(func(c *settings.Comfort) { *of(c) = max(0, min(settings.FullVolume, to)) })
+		s.prefs.sound.Play(sound.Click)
+	}
+	shown := kit.Body(fmt.Sprint(level, "%")).In(either(s.prefs.Muted, kit.Muted, kit.Accent)).Right()
+	return kit.Control{
+		ID: label, Child: kit.Lines(kit.Row(kit.Strong(label).Sized(16), shown), progress(float32(level)/settings.FullVolume)),
+		Press:  func() { set(either(level == settings.FullVolume, 0, level+step)) },
+		Adjust: func(way int) { set(level + way*step) },
+		Point:  func(share float32) { set(int(share*settings.FullVolume/step+0.5) * step) },
+	}
 }
 
 func (s settingsScreen) setBrowser(on bool) {

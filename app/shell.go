@@ -166,7 +166,7 @@ func (s *shell) steer() {
 }
 
 func (s *shell) showScene() {
-	l := look{tv: s.prefs.tv}
+	l := look{tv: s.prefs.tv, calm: s.prefs.comfort.Calm}
 	var overlay []string
 	switch replay := s.replay(); {
 	case replay != nil:
@@ -185,6 +185,9 @@ func (s *shell) showScene() {
 		}
 	case s.nav.base == atResults:
 		l.sim, l.seat = &s.results.sim, s.results.seat
+		if s.results.won() {
+			l.celebration = min(celebrateFor, s.since(s.results.shown))
+		}
 	}
 	s.scene.show(l, overlay)
 	if l.sim != nil {

@@ -26,7 +26,13 @@ func (s shopScreen) page() kit.Page {
 		id, title, width, focus = "hull", "Your hull", dialogWidth, s.wallet.Hull
 		items = slices.DeleteFunc(items, func(item profile.Item) bool { return item.Kind != profile.HullItem })
 	}
-	return s.nav.sheet(id, title, width, purse, kit.Grid(270, each(items, s.itemCard)...)).FocusedOn("item " + focus)
+	parts := []kit.Element{purse}
+	for _, kind := range []profile.Kind{profile.HullItem, profile.WeaponItem, profile.BoostItem} {
+		ofKind := slices.DeleteFunc(slices.Clone(items), func(item profile.Item) bool { return item.Kind != kind })
+		heading := kit.If(!s.hullsOnly, kit.Strong(kind.Heading()).In(kit.Muted))
+		parts = append(parts, kit.If(len(ofKind) > 0, kit.Column(heading, kit.Grid(270, each(ofKind, s.itemCard)...))))
+	}
+	return s.nav.sheet(id, title, width, parts...).FocusedOn("item " + focus)
 }
 
 func (s shopScreen) itemCard(item profile.Item) kit.Element {
@@ -43,7 +49,7 @@ func (s shopScreen) itemCard(item profile.Item) kit.Element {
 	facts := kit.Strong(dotted(state, level)).Sized(14).In(shade)
 	return kit.Control{
 		ID: "item " + item.ID, Edge: chosenEdge(item.Chosen), Press: func() { s.take(item) }, Careful: true,
-		Child: card(itemPicture(item), kit.Strong(item.Name), kit.Note(item.Description), facts),
+		Child: card(itemPicture(item), kit.Strong(item.Name), kit.Note(item.Description), kit.Note(item.Amount).In(kit.Paper), facts),
 	}
 }
 
@@ -66,22 +72,13 @@ func (s shopScreen) take(item profile.Item) {
 		taken = s.room.try(err) && item.Price <= s.wallet.Gold
 	} else {
 		if !isHull || item.Level != item.MaxLevel {
-			taken = s.update(s.wallet.store.Buy(item.ID))
+			taken = s.wallet.update(s.wallet.store.Buy(item.ID))
 		}
 		if isHull && taken {
-			taken = s.update(s.wallet.store.Choose(item.Hull))
+			taken = s.wallet.update(s.wallet.store.Choose(item.Hull))
 		}
 	}
 	if taken && s.hullsOnly {
 		s.nav.back()
 	}
-}
-
-// update passes a change of the profile on to the room.
-func (s shopScreen) update(changed profile.Profile, err error) bool {
-	made := s.wallet.update(changed, err)
-	if r := s.room; made && r != nil {
-		r.sofa.refit()
-	}
-	return made
 }

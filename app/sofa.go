@@ -1,6 +1,7 @@
 package app
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 	"strings"
@@ -8,6 +9,7 @@ import (
 	"darkcosmos/app/internal/kit"
 	"darkcosmos/internal/datadir/settings"
 	"darkcosmos/internal/game"
+	"darkcosmos/netplay"
 	"darkcosmos/session"
 )
 
@@ -31,6 +33,8 @@ type hand struct {
 	keys bool
 	// visitor is true for all but the device's own pilot, whose name and hull are in the settings and the profile.
 	visitor bool
+	// assist is a visitor's wish for it.
+	assist bool
 	// byPad is false while the own pilot gets along without its pad.
 	byPad bool
 	presses
@@ -88,6 +92,9 @@ func (s *sofa) follow() {
 		}
 	}
 	s.welcomePadsBack()
+	if r.view.Phase == netplay.InLobby {
+		s.refit()
+	}
 	for place, local := range r.view.Locals {
 		resting := s.unplugged(place)
 		if !s.has(place) || local.Resting == resting || r.node.RestPilot(place, resting) != nil {
@@ -172,7 +179,8 @@ func (s *sofa) seatsOnOffer() bool {
 func (s *sofa) add(h hand) {
 	r := s.room
 	regular := s.regularFor(h)
-	place, err := r.node.AddPilot(s.pilot(regular.Name, s.hullNamed(regular.Hull)))
+	h.assist = regular.Assist
+	place, err := r.node.AddPilot(s.pilot(regular.Name, s.hullNamed(regular.Hull), h.assist))
 	if !r.try(err) {
 		return
 	}
@@ -189,7 +197,7 @@ func (s *sofa) takeOwnSeat() {
 	r, prefs := s.room, s.input.prefs
 	sit := func() {
 		r.run.menu = r.run.menu && r.run.paused
-		r.try(r.node.AddOwnPilot(s.pilot(prefs.options.Name, s.wallet.Setup().Hull)))
+		r.try(r.node.AddOwnPilot(s.pilot(prefs.options.Name, s.wallet.Setup().Hull, prefs.comfort.Assist)))
 	}
 	if prefs.named {
 		sit()
@@ -198,8 +206,10 @@ func (s *sofa) takeOwnSeat() {
 	r.nav.askName(nameQuestion{title: "Your name", action: "Take a seat", take: prefs.setName, then: sit})
 }
 
-func (s *sofa) pilot(name string, hull game.Hull) session.Pilot {
-	return session.Pilot{Name: name, Setup: s.wallet.SetupWith(hull).Encode()}
+func (s *sofa) pilot(name string, hull game.Hull, assist bool) session.Pilot {
+	setup := s.wallet.SetupWith(hull)
+	setup.Assist = assist
+	return session.Pilot{Name: name, Setup: setup.Encode()}
 }
 
 func (s *sofa) hull(place int) game.Hull {
@@ -215,7 +225,7 @@ func (s *sofa) ready(place int) bool {
 // wish tells the room what a pilot wants for the next run, and reports whether that has worked.
 func (s *sofa) wish(place int, ready bool, name string, hull game.Hull) bool {
 	r := s.room
-	if !r.try(r.node.WishFor(place, ready, s.pilot(name, hull))) {
+	if !r.try(r.node.WishFor(place, ready, s.pilot(name, hull, s.assists(place)))) {
 		return false
 	}
 	r.node.Read(&r.view)
@@ -240,12 +250,15 @@ func (s *sofa) stepHull(place, step int) {
 	}
 }
 
-// refit gives every pilot what the shop has just sold.
+// refit keeps each pilot's setup in step with the shop, the feats and its assist.
 func (s *sofa) refit() {
-	for place := range s.hands {
-		if s.has(place) {
-			hull := either(s.isOwn(place), s.wallet.Setup().Hull, s.hull(place))
-			s.wish(place, s.ready(place), s.room.view.Locals[place].Name, hull)
+	for place, local := range s.room.view.Locals {
+		if !s.has(place) {
+			continue
+		}
+		hull := either(s.isOwn(place), s.wallet.Setup().Hull, s.hull(place))
+		if wanted := s.pilot(local.Name, hull, s.assists(place)); !bytes.Equal(wanted.Setup, local.Setup) {
+			_ = s.room.node.WishFor(place, s.ready(place), wanted) // the next frame tries again
 		}
 	}
 }

@@ -169,6 +169,7 @@ func TestVisitorsAreRememberedAndShareTheShop(t *testing.T) {
 	p.choose("Shop")
 	boost := p.wallet.Shop()[slices.IndexFunc(p.wallet.Shop(), func(i profile.Item) bool { return i.Kind == profile.BoostItem })]
 	p.choose("item " + boost.ID)
+	p.pass(50 * time.Millisecond)
 	assert.Equal(t, p.wallet.SetupWith(hull).Encode(), p.room.view.Roster.Seats[1].Setup)
 	assert.Equal(t, p.wallet.SetupWith(game.Scout).Encode(), p.room.view.Roster.Seats[2].Setup)
 	assert.NotEqual(t, profile.New().Setup().Encode(), p.room.view.Roster.Seats[2].Setup)

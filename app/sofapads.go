@@ -116,6 +116,8 @@ func (s *sofa) padWorksCard(place int, p *pad) {
 		s.setReady(place, false)
 	case p.hit(kit.B):
 		s.leave(place)
+	case p.hit(kit.X):
+		s.setAssist(place, !s.assists(place))
 	case p.hit(kit.Y):
 		s.askName(place)
 	case p.step == kit.KeyLeft, p.step == kit.KeyRight:

@@ -51,7 +51,8 @@ type pilot struct {
 	input   session.Input
 	orders  *rate.Limiter
 
-	name string
+	name   string
+	assist bool
 	// setup is the last that the device was given for this pilot.
 	setup game.Setup
 	// hits counts what has hurt the ship, so that a screen that is skipped loses none.
@@ -144,7 +145,7 @@ func (h *Hub) take(now time.Duration, ph *phone, message []byte) {
 // attend follows a pilot's phone as it goes quiet and comes back, and the device's shop as it changes.
 func (h *Hub) attend(now time.Duration, p *pilot) {
 	quiet, state := now-p.heard, h.device.State()
-	inLobby, shop := state.Phase == netplay.InLobby, withHull(state.Setup, p.setup.Hull)
+	inLobby, shop := state.Phase == netplay.InLobby, p.fitted(state.Setup, p.setup.Hull)
 	if quiet >= releaseAfter {
 		p.input = session.Input{}
 	}

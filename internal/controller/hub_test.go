@@ -154,13 +154,13 @@ func TestAPilotHasTheDevicesShopAndItsOwnHull(t *testing.T) {
 
 	s.state.Setup.Boosts[0] = 3
 	shown := ada.say(`{"do":"name","name":" A\u202e\nda "}`).screen()
-	assert.Equal(t, withHull(s.state.Setup, 2), s.setup(1))
+	assert.Equal(t, new(pilot).fitted(s.state.Setup, 2), s.setup(1))
 	assert.True(t, shown.Lobby.Ready)
 	assert.NotRegexp(t, "[\u202e\n]|^ ", shown.Name)
 
 	s.state.Setup.Boosts[0] = 4
 	s.beat()
-	assert.Equal(t, withHull(s.state.Setup, 2), s.setup(1), "a purchase reaches the pilot unasked")
+	assert.Equal(t, new(pilot).fitted(s.state.Setup, 2), s.setup(1), "a purchase reaches the pilot unasked")
 }
 
 func TestMenusNeedTheHostsLeave(t *testing.T) {
@@ -230,4 +230,14 @@ func FuzzOrders(f *testing.F) {
 		assert.Zero(t, s.inputs[1])
 		assert.Equal(t, before, s.state.member(1))
 	})
+}
+
+func TestAPhoneHasItsOwnAssist(t *testing.T) {
+	s := newSofa(t)
+	ada := s.join("Ada")
+	s.join("Bo")
+	ada.say(`{"do":"assist","assist":true}`)
+	s.beat()
+	assert.True(t, ada.screen().Assist)
+	assert.Equal(t, [2]bool{true, false}, [2]bool{s.setup(1).Assist, s.setup(2).Assist})
 }

@@ -15,10 +15,10 @@ type order struct {
 	Do string
 
 	// Token is the secret that a browser has made up to be known by. Like Proof it is in base64.
-	Token, Proof []byte
-	Name         string
-	Hull         game.Hull
-	Ready        bool
+	Token, Proof  []byte
+	Name          string
+	Hull          game.Hull
+	Ready, Assist bool
 	// X and Y are the stick, each from -1 to 1.
 	X, Y   float64
 	Roll   uint32

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"darkcosmos/internal/game"
+	"darkcosmos/netplay"
 	"darkcosmos/session"
 )
 
@@ -50,6 +51,14 @@ func (h *Hub) passOn(p *pilot, o order) error {
 		return h.device.RequestFor(p.place, game.DeployDrones(seat))
 	case "pick":
 		return h.device.RequestFor(p.place, game.Pick(seat, o.Roll, o.Choice))
+	case "reroll":
+		return h.device.RequestFor(p.place, game.Reroll(seat, o.Roll))
+	case "assist":
+		p.assist = o.Assist // attend passes it on for the next run
+		if state.Phase != netplay.Flying {
+			return nil
+		}
+		return h.device.RequestFor(p.place, game.SetAssist(seat, o.Assist))
 	case "pause":
 		return h.device.RequestFor(p.place, session.Command{Pilot: seat, Kind: session.KindPause})
 	case "resume":
@@ -77,7 +86,7 @@ func (h *Hub) passOn(p *pilot, o order) error {
 }
 
 func (h *Hub) wish(p *pilot, ready bool, name string, hull game.Hull) error {
-	setup := withHull(h.device.State().Setup, hull)
+	setup := p.fitted(h.device.State().Setup, hull)
 	if err := h.device.WishFor(p.place, ready, session.Pilot{Name: name, Setup: setup.Encode()}); err != nil {
 		return err
 	}
@@ -85,7 +94,8 @@ func (h *Hub) wish(p *pilot, ready bool, name string, hull game.Hull) error {
 	return nil
 }
 
-func withHull(setup game.Setup, hull game.Hull) game.Setup {
-	setup.Hull = hull
+// fitted is the device's setup with the pilot's own choices.
+func (p *pilot) fitted(setup game.Setup, hull game.Hull) game.Setup {
+	setup.Hull, setup.Assist = hull, p.assist
 	return setup
 }

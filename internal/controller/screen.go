@@ -24,6 +24,7 @@ type screen struct {
 	Status string       `json:"status"`
 	Note   string       `json:"note,omitempty"`
 	Menus  bool         `json:"menus"`
+	Assist bool         `json:"assist"`
 	Lobby  *lobbyScreen `json:"lobby,omitempty"`
 	Ship   *shipScreen  `json:"ship,omitempty"`
 }
@@ -58,6 +59,7 @@ type shipScreen struct {
 type offerScreen struct {
 	Roll    uint32 `json:"roll"`
 	Seconds int    `json:"seconds"`
+	Rerolls int32  `json:"rerolls"`
 	Cards   []card `json:"cards"`
 }
 
@@ -98,7 +100,7 @@ func (p *pilot) feel(state *State) {
 }
 
 func (p *pilot) screen(now time.Duration, state *State) *screen {
-	s := &screen{Room: state.Roster.Name, Name: cmp.Or(state.member(p.place).Name, p.name), Menus: state.Menus}
+	s := &screen{Room: state.Roster.Name, Name: cmp.Or(state.member(p.place).Name, p.name), Menus: state.Menus, Assist: p.assist}
 	seat := state.Places[p.place].Seat
 	if seat < session.Seats {
 		tint := render.Tints[seat]
@@ -115,7 +117,7 @@ func (p *pilot) screen(now time.Duration, state *State) *screen {
 	case state.Phase == netplay.InLobby:
 		s.Lobby, s.Status = p.lobbyScreen(state), lobbyStatus(state)
 	case state.Phase == netplay.Flying && state.Sim != nil && state.Sim.Pilot(seat).Present:
-		s.Ship, s.Status = p.shipScreen(state, seat), runStatus(state, seat)
+		s.Ship, s.Status, s.Assist = p.shipScreen(state, seat), runStatus(state, seat), state.Sim.Pilot(seat).Assist
 	default:
 		s.Status = "Joining the run…"
 	}
@@ -147,10 +149,10 @@ func (p *pilot) shipScreen(state *State, seat uint8) *shipScreen {
 		Paused: state.Last.Pause&session.PausedBy(seat) != 0,
 	}
 	if offer, open := state.Sim.Offer(seat); open {
-		s.Offer = &offerScreen{Roll: offer.Roll, Seconds: offer.SecondsLeft}
+		s.Offer = &offerScreen{Roll: offer.Roll, Seconds: offer.SecondsLeft, Rerolls: offer.Rerolls}
 		for _, c := range offer.Choices {
-			if c.Level > 1 && c.Upgrade != game.Supplies {
-				c.Gain = fmt.Sprintf("Level %d · %s", c.Level, c.Gain)
+			if c.Level > 1 && c.Upgrade.TopLevel() > 1 {
+				c.Gain = fmt.Sprintf("Level %d to %d · %s", c.Level-1, c.Level, c.Gain)
 			}
 			s.Offer.Cards = append(s.Offer.Cards, card{c.Name, c.Gain, c.Description})
 		}

@@ -201,7 +201,14 @@ func (c controller) flies(r *room) {
 func (c controller) picksAndPauses(r *room) {
 	r.levelUp()
 	c.in("cards")
-	offer, _ := r.view.Sim.Offer(guest)
+	first, _ := r.view.Sim.Offer(guest)
+	c.pause()
+	c.tapOn("reroll")
+	var offer game.Offer
+	r.await("other cards", func() bool {
+		offer, _ = r.view.Sim.Offer(guest)
+		return offer.Rerolls == first.Rerolls-1 && offer.Roll != 0
+	})
 	before := r.ship().Upgrades[offer.Choices[2].Upgrade]
 	c.reads(offer.Choices[2].Description)
 	c.fits("cards")

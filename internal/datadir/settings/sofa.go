@@ -26,6 +26,7 @@ type Regular struct {
 	Hull string `toml:"hull"`
 	// Controls is a gamepad's GUID, or SecondKeys.
 	Controls string `toml:"controls"`
+	Assist   bool   `toml:"assist"`
 }
 
 // SecondKeys stands for the right half of the keyboard.

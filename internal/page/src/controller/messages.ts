@@ -7,6 +7,8 @@ export type Order =
   | { do: "stick"; x: number; y: number }
   | { do: "dash" | "decoy" | "drones" | "pause" | "resume" | "leave" }
   | { do: "pick"; roll: number; choice: number }
+  | { do: "reroll"; roll: number }
+  | { do: "assist"; assist: boolean }
   | { do: "ready"; ready: boolean }
   | { do: "hull"; hull: number }
   | { do: "name"; name: string }
@@ -35,6 +37,7 @@ export interface Screen {
   status: string;
   note?: string;
   menus: boolean;
+  assist: boolean;
   lobby?: Lobby;
   ship?: Ship;
 }
@@ -60,5 +63,6 @@ export interface Ship {
 export interface Offer {
   roll: number;
   seconds: number;
+  rerolls: number;
   cards: { name: string; gain: string; description: string }[];
 }

@@ -49,9 +49,17 @@ function pick(choice: number): void {
   if (offer) send({ do: "pick", roll: offer.roll, choice });
 }
 
+function reroll(): void {
+  const offer = screen?.ship?.offer;
+  if (offer) send({ do: "reroll", roll: offer.roll });
+}
+
+const armed = (): boolean => performance.now() - offeredAt > CARDS_ARM;
+
 function drawOffer(offer: Offer): void {
   const lines = offer.cards.map((card) => [card.name, card.gain, card.description]);
-  const armed = (): boolean => performance.now() - offeredAt > CARDS_ARM;
+  byId("reroll").hidden = offer.rerolls === 0;
+  write(byId("reroll"), `Reroll (${offer.rerolls} left)`);
   fillCards(byId("cards"), lines, (card, index) => onTap(card, () => pick(index), armed));
 }
 
@@ -85,6 +93,7 @@ function draw(): void {
   write(byId("health"), ship ? `${ship.health} / ${ship.maxHealth}` : "");
   write(byId("menu"), ship ? "Pause" : "Menu");
   write(byId("resume"), ship ? "Resume" : "Back");
+  write(byId("assist"), `Assist: ${screen.assist ? "on" : "off"}`);
   write(byId("vibration"), `Vibration: ${vibrates() ? "on" : "off"}`);
   if (lobby) drawLobby(lobby);
   if (ship) drawShip(ship);
@@ -125,6 +134,8 @@ export function watchSeat(): void {
   for (const ability of ABILITIES) onTouch(byId(ability), () => send({ do: ability }));
   for (const key of KEYS) onTouch(byId(`key-${key}`), () => send({ do: "key", key }));
   onTap(byId("ready"), () => send({ do: "ready", ready: !screen?.lobby?.ready }));
+  onTap(byId("reroll"), reroll, armed);
+  onTap(byId("assist"), () => send({ do: "assist", assist: !screen?.assist }));
   onTap(byId("remote"), () => open(opened === "remote" ? undefined : "remote"));
   onTap(byId("menu"), () => {
     if (screen?.ship && !screen.ship.paused) send({ do: "pause" });
