@@ -13,7 +13,44 @@ import (
 // Place hands an arrival to its room, or refuses it. account is 0 unless it has signed in.
 func (s *Set) Place(now time.Duration, a *netplay.Arrival, account uint64) {
 	s.now = now
-	r, refusal := s.choose(a.Hello, account)
+	s.place(arrival{a, account, now})
+}
+
+// maxHeld bounds the arrivals that wait for a place of their own device to fall silent.
+const maxHeld = 64
+
+type arrival struct {
+	*netplay.Arrival
+	account uint64
+	since   time.Duration
+}
+
+func (s *Set) placeHeld() {
+	held := s.held
+	s.held = nil
+	for _, a := range held {
+		if !a.Gone() {
+			s.place(a)
+		}
+	}
+}
+
+// mayComeFree reports whether a device has a link here that may yet prove to be that of a program which was ended.
+func (s *Set) mayComeFree(a arrival) (may bool) {
+	s.each(func(r *room) {
+		for _, p := range r.Lobby().Parties() {
+			may = may || leftBy(a.Hello, p) && !r.dead(p) && p.Heard <= a.since+lastWords
+		}
+	})
+	return may
+}
+
+func (s *Set) place(a arrival) {
+	r, refusal := s.choose(a.Hello, a.account)
+	if refusal != nil && refusal.Reason == lobby.Full && len(s.held) < maxHeld && s.mayComeFree(a) {
+		s.held = append(s.held, a)
+		return
+	}
 	if refusal != nil {
 		s.Log.Info("join refused", "address", a.Remote.Machine, "reason", refusal.Reason.String())
 		a.Refuse(refusal)
@@ -22,11 +59,11 @@ func (s *Set) Place(now time.Duration, a *netplay.Arrival, account uint64) {
 	entered := false
 	s.guard(r, func(r *room) {
 		// A pilot who is reconnecting would take a lobby for the end of its run, so that starts first.
-		if r.waiting != nil && r.admitsBack(a.Hello, account) {
+		if r.waiting != nil && r.admitsBack(a.Hello, a.account) {
 			r.resume()
 		}
 		entered = true
-		a.Enter(now, r.Room)
+		a.Enter(s.now, r.Room)
 	})
 	if !entered {
 		a.Refuse(&lobby.Refusal{Reason: lobby.NoRoom, Text: "a fault on the server has ended that room."})

@@ -56,6 +56,15 @@ func TestADevicesOwnKeptSeatDoesNotKeepItOut(t *testing.T) {
 	assert.ErrorContains(t, w.joinFrom(2, "Bob", ready).view().Err, "full")
 	assert.NoError(t, w.joinFrom(1, "Ann", netplay.GuestOptions{Room: 9, Open: "Ann's"}).view().Err)
 	assert.Equal(t, 1, w.Count().Taken())
+
+	second := w.joinFrom(1, "Cy", ready)
+	w.run(2 * time.Second)
+	assert.ErrorContains(t, second.view().Err, "full", "the first copy is still heard")
+	w.players[2].dead = true
+	restarted := w.joinFrom(1, "Ann", netplay.GuestOptions{Room: 10, Open: "Attic"})
+	w.run(2 * time.Second)
+	assert.Equal(t, "Attic", restarted.view().Roster.Name, "it starts again before it is missed")
+	assert.Equal(t, 1, w.Count().Taken())
 }
 
 func TestCopiesOnOneDeviceKeepTheirPlaces(t *testing.T) {

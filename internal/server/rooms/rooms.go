@@ -75,6 +75,7 @@ type Set struct {
 	Config
 	rooms []*room // oldest first
 	now   time.Duration
+	held  []arrival
 	// address and link are the server's own.
 	address, link string
 	// Failures counts the rooms that a fault has ended.
@@ -188,6 +189,7 @@ func (s *Set) Beat(now time.Duration, missed int) {
 		r.Beat(now, missed)
 		r.tend()
 	})
+	s.placeHeld()
 	s.tidy()
 }
 
@@ -245,6 +247,9 @@ func (s *Set) SetAccount(a lobby.Account) { s.each(func(r *room) { r.Lobby().Set
 
 // Close saves the runs and the owned rooms, and says goodbye to everyone.
 func (s *Set) Close() {
+	for _, a := range s.held {
+		a.Refuse(&lobby.Refusal{Reason: lobby.Unavailable, Text: "the server is shutting down."})
+	}
 	s.each(func(r *room) {
 		why := &lobby.Refusal{Reason: lobby.RoomClosed, Text: "The server is shutting down."}
 		if kept := "room"; !r.empty() && r.save() {
