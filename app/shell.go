@@ -190,9 +190,7 @@ func (s *shell) showScene() {
 		}
 	}
 	s.scene.show(l, overlay)
-	if l.sim != nil {
-		s.sound.Observe(l.sim, l.listeners())
-	}
+	s.sound.Observe(l.sim, l.listeners())
 }
 
 // askToQuit is what closing the window does. Closing it again while it asks means yes.

@@ -11,11 +11,11 @@ import (
 	"darkcosmos/session"
 )
 
-const countSounds = `window.sounds = 0;
+const countSounds = `window.sounds = window.notes = 0;
 	const start = AudioBufferSourceNode.prototype.start;
-	AudioBufferSourceNode.prototype.start = function () {
-		if (this.buffer.getChannelData(0).some((sample) => sample > 0.01)) sounds++;
-		start.call(this);
+	AudioBufferSourceNode.prototype.start = function (when) {
+		if (this.buffer.getChannelData(0).some((sample) => sample > 0.01)) when ? notes++ : sounds++;
+		start.call(this, when);
 	}`
 
 func TestTheKeysDoWhatTheCardSays(t *testing.T) {
@@ -35,7 +35,7 @@ func TestTheKeysDoWhatTheCardSays(t *testing.T) {
 		}
 	}
 	r.dashes(func() { p.press("Space") })
-	p.until("sounds > 0")
+	p.until("sounds > 0 && notes > 0")
 	r.dashes(func() { p.press("Enter") })
 	r.dropsDecoy(func() { p.press("KeyE") })
 	r.dropsDecoy(func() { p.down("Enter") })
@@ -54,10 +54,10 @@ func TestTheKeysDoWhatTheCardSays(t *testing.T) {
 	p.until(`document.getElementById("labels").innerText.includes("Round trip")`)
 	p.press("KeyM")
 	p.see("Sound is off.")
-	before := p.eval("sounds")
+	before := p.eval("sounds + notes")
 	r.dashes(func() { p.press("Space") })
 	p.frames()
-	assert.Equal(t, before, p.eval("sounds"))
+	assert.Equal(t, before, p.eval("sounds + notes"))
 
 	// Arrows and Enter alone lead through the menus, and a letter can be bound.
 	p.press("Escape")

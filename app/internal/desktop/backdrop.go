@@ -8,6 +8,7 @@ import (
 	"fyne.io/fyne/v2/canvas"
 
 	"darkcosmos/internal/game/render"
+	"darkcosmos/internal/game/render/systemfont"
 )
 
 const (
@@ -25,7 +26,7 @@ type backdrop struct {
 }
 
 func newBackdrop() backdrop {
-	b := backdrop{painter: &render.Painter{}, buffer: image.NewRGBA(image.Rect(0, 0, 1, 1))}
+	b := backdrop{painter: &render.Painter{Spare: new(systemfont.Fonts).Glyph}, buffer: image.NewRGBA(image.Rect(0, 0, 1, 1))}
 	b.raster = canvas.NewRasterFromImage(b.buffer)
 	b.raster.ScaleMode = canvas.ImageScaleFastest
 	return b

@@ -3,6 +3,7 @@ package desktop
 import (
 	"image"
 	"image/color"
+	"math"
 
 	"fyne.io/fyne/v2"
 
@@ -37,6 +38,7 @@ type layout struct {
 	scale  float32
 	window kit.Rect
 	hover  string
+	tv     bool
 
 	shapes []shape
 	spoken []spoken
@@ -48,7 +50,7 @@ type layout struct {
 
 // measure picks the scale, so that a larger window shows the same page larger.
 func (l *layout) measure(size fyne.Size, tv bool) {
-	l.scale = max(1, min(size.Width/960, size.Height/590))
+	l.scale, l.tv = max(1, min(size.Width/960, size.Height/590)), tv
 	if tv {
 		l.scale = max(1, min(size.Width/960, size.Height/540))
 	} else if size.Width > size.Height {
@@ -86,11 +88,16 @@ func (l *layout) arrange(page kit.Page, scroll float32) {
 	}
 	notices := l.narrowed(560)
 	if page.Playing {
-		// A run has its clock at the top, and its crew and overlay at the sides.
+		// A run has its clock and the boss's bar at the top, and its crew at the sides. They grow as the picture does.
+		hud := float32(math.Sqrt(float64(l.window.W*l.window.H) / (1280 * 720)))
+		if l.tv {
+			hud *= 1.25
+		}
+		hud = max(hud, 1/l.scale)
 		notices = l.narrowed(400)
-		notices.Y += 84
-		if safe.W < 700 {
-			notices.Y += 100
+		notices.Y += 104 * hud
+		if safe.W < notices.W+2*240*hud {
+			notices.Y += 66 * hud
 		}
 	}
 	notices.H = l.height(page.Notices, notices.W)

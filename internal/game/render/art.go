@@ -63,8 +63,9 @@ func shotFigure(kind game.ShotKind, c colour) figure {
 		return f
 	}
 	// An enemy's shot is a burr, brighter than any enemy and edged in black, so that it shows on anything.
-	burr := star(12, 11, 5.6)
-	return figure{14, []layer{fill(grow(burr, 2), ink), fill(burr, c), fill(circle(0, 0, 4), white)}}
+	// Its dark eye keeps it from looking like something to pick up.
+	burr := union(star(16, 11.5, 6), circle(0, 0, 7.6))
+	return figure{14, []layer{fill(grow(burr, 2), ink), fill(burr, c), fill(circle(0, 0, 4.4), ink), fill(circle(0, 0, 2.4), alarm)}}
 }
 
 func gemFigure(size float32, c colour) figure {

@@ -97,7 +97,8 @@ func (r *Renderer) drawEffect(e game.Effect) {
 	case game.Shockwave:
 		for i := range 12 {
 			out := heading(fixed.Angle(i * 256 / 12))
-			r.chevron(at.add(out.times(size*spread+14*r.zoom)), out.times(11*r.zoom), 3.5*r.zoom, col.mix(white, 0.6).fade(r.glare(left)))
+			tip := at.add(out.times(size*spread + 14*r.zoom))
+			r.chevron(tip, out.times(11*r.zoom), 3.5*r.zoom, col.mix(white, 0.6).fade(r.glare(left)))
 		}
 	case game.Blast:
 		r.ring(at, size*spread, (1+3*left)*r.zoom, col.fade(r.glare(left*0.6)))
@@ -139,8 +140,9 @@ func (r *Renderer) drawBurst(id uint32, at point, size, age float32, large bool)
 	}
 	spread, embers := 1-left*left*left, gold.mix(alarm, age)
 	if age < 0.4 {
-		r.disc(at, size*0.5*(1-age*2.5), white.mix(fire, age*2.5))
-		r.glint(at, direction(chance(id)).times(size*1.3*(1-age*2)), white.mix(fire, age*2.5))
+		flash := min(size, 60*r.zoom) // a larger one would dazzle, and hide shots
+		r.disc(at, flash*0.5*(1-age*2.5), white.mix(fire, age*2.5))
+		r.glint(at, direction(chance(id)).times(flash*1.3*(1-age*2)), white.mix(fire, age*2.5))
 	}
 	r.ring(at, size*spread, 2*r.zoom, fire.fade(left*0.8))
 	r.debris(id, at, size*1.6*spread, 7, 2.4*left, embers)

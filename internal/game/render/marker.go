@@ -40,11 +40,13 @@ func (r *Renderer) drawMarkers() {
 			r.textWithin(110*r.ui, r.small, r.label(seat), above, alignCentre, tint(seat))
 			r.text(r.small, note, at.add(point{0, 34*r.zoom + 10*r.ui}), alignCentre, paper)
 		}
-		if p.PrizeTicks > 0 && r.crew.Has(seat) {
-			r.drawPrize(p, at.sub(point{0, 30*r.zoom + 62*r.ui}))
-		}
 		if p.Health < p.MaxHealth && !p.Downed {
 			r.bar(at.add(point{-16 * r.ui, 28 * r.zoom}), 32, 3, p.Health, p.MaxHealth, healthColour(seat, p))
+		}
+	}
+	for seat := range r.crew.All() {
+		if p := &r.pilots[seat]; p.PrizeTicks > 0 && r.shows(r.onScreen(p.At), 0) {
+			r.drawPrize(p, r.onScreen(p.At).sub(point{0, 30*r.zoom + 62*r.ui}))
 		}
 	}
 }

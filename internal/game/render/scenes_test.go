@@ -43,7 +43,7 @@ func inSight(p *game.Pilot, at fixed.Vec) bool { return at.Near(p.At, 280*fixed.
 func shotFlies(kind game.ShotKind) moment {
 	return func(s *game.Sim, p *game.Pilot) bool {
 		return some(s.Shots(), func(x game.Shot) bool {
-			return x.Kind == kind && inSight(p, x.At) && !x.At.Near(p.At, 130*fixed.Unit)
+			return x.Kind == kind && p.PrizeTicks == 0 && x.At.Near(p.At, 200*fixed.Unit) && !x.At.Near(p.At, 130*fixed.Unit)
 		})
 	}
 }
@@ -67,7 +67,8 @@ func foeFights(kind game.EnemyKind) moment {
 		if kind == game.Ram {
 			ready = boss.Stance == game.WindingUp
 		}
-		return phase > 0 && boss.Kind == kind && ready && boss.At.Near(p.At, 330*fixed.Unit)
+		return phase > 0 && boss.Kind == kind && ready && boss.At.Near(p.At, 330*fixed.Unit) &&
+			max(boss.At.Y-p.At.Y, p.At.Y-boss.At.Y) < 200*fixed.Unit
 	}
 }
 

@@ -9,8 +9,8 @@ const (
 	// sweepSpeed is the units a second by which the boss's last blast spreads, and clears the enemies away.
 	sweepSpeed = 700
 	// A firework goes up every rocketGap seconds, and lasts rocketLife.
-	rocketGap, rocketLife = 0.3, 1.6
-	rocketSparks          = 22
+	rocketGap, rocketLife = 0.2, 1.6
+	rocketSparks          = 32
 )
 
 // drawVictory stands in for the fight, whose last tick would otherwise hang in the air.
@@ -60,6 +60,7 @@ func (r *Renderer) drawFirework(n uint32, age float32) {
 	col := white.mix([...]colour{gold, tint(uint8(0)), plasma, tint(uint8(3)), tint(uint8(2))}[n%5], 0.4+3*age).fade(2 * left)
 	for i := range rocketSparks {
 		way := direction(float32(i)/rocketSparks + chance(id+3)).times(reach * (1 - 0.35*float32(i%2)))
-		r.line(at.add(way.times(1-0.35*left)), at.add(way), (1+2.5*left)*r.fullZoom, col)
+		r.line(at.add(way.times(1-0.45*left)), at.add(way), (1+2.5*left)*r.fullZoom, col)
+		r.disc(at.add(way), 3*left*r.fullZoom, white.fade(2*left))
 	}
 }

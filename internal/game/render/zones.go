@@ -66,7 +66,7 @@ func (r *Renderer) drawVortex(at point, radius, turns float32, col colour) {
 			share := float32(step+1) / steps
 			out = out.turned(bend)
 			to := at.add(out.times(radius * (0.12 + 0.88*share*sqrt(share))))
-			r.line(from, to, (3.4-2.4*share)*r.zoom, ink.mix(col, 1-0.65*share))
+			r.line(from, to, (4.6-3*share)*r.zoom, ink.mix(col, 1.15-0.5*share))
 			from = to
 		}
 	}
@@ -86,7 +86,7 @@ func (r *Renderer) drawPulse(z *game.Zone, at point, radius float32) {
 		if from := at.add(out.times(radius)); r.shows(from, 60*r.zoom) {
 			r.line(from, at.add(heading(a+1).times(radius)), 7*r.zoom, danger)
 		}
-		for i := float32(1); i <= 4; i++ {
+		for i := float32(1); i <= 4 && radius > 150*r.zoom; i++ {
 			r.disc(at.add(out.times(radius+45*i*r.zoom)), 2*r.zoom, danger.fade(0.75-0.15*i))
 		}
 	}

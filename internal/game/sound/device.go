@@ -21,6 +21,7 @@ var stream *oto.Player
 
 func playOnDevice(p *Player) {
 	samples() // made here, so that no frame waits for them
+	instruments()
 	buffer := latency
 	if runtime.GOOS == "darwin" || runtime.GOOS == "ios" {
 		buffer = appleBuffer

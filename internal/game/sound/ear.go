@@ -17,26 +17,68 @@ const (
 // ear turns successive looks at a game into effects. The game may be a predicted one, which takes
 // things back and has them happen again, and each still sounds once.
 type ear struct {
-	last     look
-	heard    bool
-	lastTick [effectCount]uint32
+	last  look
+	heard bool
+	// quietUntil is the tick from which an effect with a gap may sound again.
+	quietUntil [effectCount]uint32
 	// echoesUntil is the tick up to which a pilot's hit or press is the one that has been heard.
 	echoesUntil [session.Seats][effectCount]uint32
 }
 
 // look is what the sounds depend on.
 type look struct {
-	status   session.Status
-	pilots   [session.Seats]game.Pilot
-	portal   game.PortalStage
-	phase    int32
-	downed   int
-	deployed [session.Seats]bool
-	gems     uint32
+	status    session.Status
+	pilots    [session.Seats]game.Pilot
+	portal    game.PortalStage
+	phase     int32
+	downed    int
+	deployed  [session.Seats]bool
+	gems      uint32
+	guarded   bool
+	countdown int
+	// fresh is what has just begun of the things that only the game's effects and zones tell of.
+	fresh [effectCount]bool
 }
 
-func lookAt(s *game.Sim) look {
-	l := look{status: s.Status(), portal: s.Portal().Stage, gems: s.Tally().Gems}
+// These are how long an effect and a zone count as just begun, which is no longer than the gap between two of
+// their sounds. A zone appears only once confirmed, when a predicted picture is already a round trip past its start.
+const freshEffect, freshZone = 10, 45
+
+// gaps is the fewest ticks between two of a sound that comes in floods, or that a correction could bring again.
+var gaps = [effectCount]uint32{
+	Shoot: minGap, Kill: minGap, Gem: minGap, Coin: minGap,
+	Blast: echoTicks, Shockwave: echoTicks, Warning: freshZone, Impact: echoTicks, Chest: echoTicks,
+}
+
+func (l *look) noteFresh(s *game.Sim, listeners session.SeatSet) {
+	for e := range s.Effects() {
+		switch own := listeners.Has(uint8(e.Seat)); {
+		case e.Age >= freshEffect:
+		case e.Kind == game.Blast && own:
+			l.fresh[Blast] = true
+		case e.Kind == game.Shockwave && own:
+			l.fresh[Shockwave] = true
+		case e.Kind == game.Impact:
+			l.fresh[Impact] = true
+		case e.Kind == game.Treasure:
+			l.fresh[Chest] = true
+		}
+	}
+	for z := range s.Zones() {
+		l.fresh[Warning] = l.fresh[Warning] || z.Kind != game.Vortex && z.Age < freshZone
+	}
+}
+
+func evolutions(p *game.Pilot) (n uint8) {
+	for _, r := range game.Recipes() {
+		n += p.Upgrades[r.Evolution]
+	}
+	return n
+}
+
+func lookAt(s *game.Sim, listeners session.SeatSet) look {
+	l := look{status: s.Status(), portal: s.Portal().Stage, gems: s.Tally().Gems, guarded: s.Guarded(), countdown: s.Countdown()}
+	l.noteFresh(s, listeners)
 	_, l.phase = s.Boss()
 	for seat := range uint8(session.Seats) {
 		l.pilots[seat], l.deployed[seat] = s.Pilot(seat), s.DroneBay(seat).Deployed
@@ -71,6 +113,15 @@ func (e *ear) since(was *look, listeners session.SeatSet) [effectCount]bool {
 		Alarm:   l.phase > was.phase,
 		Victory: ended && l.status.End == session.Finished,
 		Defeat:  ended && l.status.End == session.GameOver,
+		Felled:  was.guarded && l.phase == 0 && l.portal == was.portal,
+		Count:   l.countdown > 0 && l.countdown != was.countdown,
+		Go:      l.countdown == 0 && was.countdown > 0,
+	}
+	for effect, fresh := range l.fresh {
+		effects[effect] = effects[effect] || fresh && !was.fresh[effect]
+	}
+	for seat := range l.pilots {
+		effects[Revive] = effects[Revive] || was.pilots[seat].Downed && l.pilots[seat].Present && !l.pilots[seat].Downed
 	}
 	for seat := range listeners.All() {
 		before, after := &was.pilots[seat], &l.pilots[seat]
@@ -85,6 +136,7 @@ func (e *ear) since(was *look, listeners session.SeatSet) [effectCount]bool {
 			Dash:    after.Dashing && !before.Dashing,
 			Deploy:  l.deployed[seat] && !was.deployed[seat] || after.DecoyTicks > 0 && before.DecoyTicks == 0,
 			LevelUp: after.Level > before.Level,
+			Evolve:  evolutions(after) > evolutions(before),
 		} {
 			if until := &e.echoesUntil[seat][effect]; happened && l.status.Tick >= *until {
 				effects[effect] = true
@@ -102,7 +154,7 @@ func (e *ear) listen(s *game.Sim, listeners session.SeatSet, play func(Effect)) 
 		e.heard = false
 		return
 	}
-	was, now := e.last, lookAt(s)
+	was, now := e.last, lookAt(s, listeners)
 	tick := now.status.Tick
 	// A predicted picture gives way to the confirmed end, which is some ticks before it.
 	backToEnd := now.status.End != was.status.End && was.status.Tick-tick <= maxLeap
@@ -110,12 +162,15 @@ func (e *ear) listen(s *game.Sim, listeners session.SeatSet, play func(Effect)) 
 	e.last, e.heard = now, true
 	if !continues {
 		clear(e.echoesUntil[:])
+		clear(e.quietUntil[:])
 		return
 	}
 	e.last.keepHighest(&was)
 	for effect, happened := range e.since(&was, listeners) {
-		if happened && (Effect(effect) > Coin || tick-e.lastTick[effect] >= minGap) {
-			e.lastTick[effect] = tick
+		if happened && tick >= e.quietUntil[effect] {
+			if gaps[effect] > 0 {
+				e.quietUntil[effect] = tick + gaps[effect]
+			}
 			play(Effect(effect))
 		}
 	}

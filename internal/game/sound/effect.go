@@ -25,6 +25,16 @@ const (
 	Alarm
 	Victory
 	Defeat
+	Blast
+	Shockwave
+	Warning
+	Impact
+	Chest
+	Evolve
+	Felled
+	Revive
+	Count
+	Go
 	effectCount
 )
 
@@ -57,6 +67,17 @@ var recipes = [effectCount]recipe{
 	Alarm:   {[]float64{147, 110, 147, 110}, 0.28, 0.95, 0.1, 0.35},
 	Victory: {[]float64{523, 659, 784, 1047, 784, 1047, 1319}, 0.16, 1, 0, 0.28},
 	Defeat:  {[]float64{392, 330, 262, 196}, 0.32, 0.97, 0, 0.28},
+
+	Blast:     {[]float64{130}, 0.16, 0.5, 0.5, 0.1},
+	Shockwave: {[]float64{520}, 0.25, 0.25, 0.25, 0.1},
+	Warning:   {[]float64{988, 988}, 0.1, 0.94, 0, 0.12},
+	Impact:    {[]float64{95}, 0.45, 0.45, 0.6, 0.32},
+	Chest:     {[]float64{784, 1047, 1319, 1568, 2093}, 0.07, 1, 0, 0.2},
+	Evolve:    {[]float64{262, 392, 523, 784, 1047, 1568}, 0.13, 1.02, 0.04, 0.26},
+	Felled:    {[]float64{131, 392, 523, 659, 784}, 0.17, 1, 0.15, 0.3},
+	Revive:    {[]float64{330, 440, 659}, 0.13, 1.06, 0, 0.22},
+	Count:     {[]float64{523}, 0.18, 1, 0, 0.24},
+	Go:        {[]float64{1047}, 0.4, 1, 0, 0.24},
 }
 
 var samples = sync.OnceValue(func() (all [effectCount][]int16) {

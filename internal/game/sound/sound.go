@@ -1,8 +1,9 @@
-// Package sound plays synthesized effects for what changes between two looks at a game.
+// Package sound plays synthesized effects for what changes between two looks at a game, and music to suit it.
 package sound
 
 import (
 	"encoding/binary"
+	"math/rand/v2"
 	"slices"
 	"sync"
 
@@ -21,9 +22,17 @@ type Player struct {
 	effectsDown, musicDown int
 	ear                    ear
 	voices                 [][]int16 // what is left of each effect
-	// sound and hush, if set, are a device that mixes by itself.
-	sound func(Effect)
-	hush  func()
+
+	mood mood
+	// beatsLeft is how long the music goes on without another Observe.
+	beatsLeft int
+	composer  *composer
+	band      band
+	music     []float32
+
+	// sound and adjust, if set, are a device that mixes by itself.
+	sound  func(Effect)
+	adjust func()
 }
 
 // Open returns the program's one Player. Without an audio device it stays silent.
@@ -38,8 +47,8 @@ func (p *Player) SetMuted(muted bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.muted, p.voices = muted, p.voices[:0]
-	if muted && p.hush != nil {
-		p.hush()
+	if p.adjust != nil {
+		p.adjust()
 	}
 }
 
@@ -48,14 +57,39 @@ func (p *Player) SetVolumes(effects, music int) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.effectsDown, p.musicDown = 100-max(0, min(100, effects)), 100-max(0, min(100, music))
+	if p.adjust != nil {
+		p.adjust()
+	}
+}
+
+// gain goes by the square of a volume, so that its steps sound about even.
+func (p *Player) gain(down int) float32 {
+	if p.muted {
+		return 0
+	}
+	return float32((100-down)*(100-down)) / (100 * 100)
 }
 
 // Observe plays what has happened to the listeners' pilots since the last call. Call it on each frame.
 // It does not keep s. A jump in time, as from a seek or a new run, is silent.
+// The music follows s, which is nil in the menus, and stops soon after the calls do, as in a hidden window.
 func (p *Player) Observe(s *game.Sim, listeners session.SeatSet) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.ear.listen(s, listeners, p.start)
+	p.mood, p.beatsLeft = moodOf(s), beatsABar
+}
+
+// nextBeat returns the music's next notes, and the seconds until it is to be called again.
+func (p *Player) nextBeat() (notes []note, seconds float64) {
+	if p.beatsLeft == 0 || p.gain(p.musicDown) == 0 {
+		return nil, 0.25
+	}
+	if p.composer == nil {
+		p.composer = newComposer(rand.Uint64())
+	}
+	p.beatsLeft--
+	return p.composer.next(p.mood)
 }
 
 // Play starts an effect, as for a menu.
@@ -66,7 +100,7 @@ func (p *Player) Play(e Effect) {
 }
 
 func (p *Player) start(e Effect) {
-	if p.muted {
+	if p.gain(p.effectsDown) == 0 {
 		return
 	}
 	if p.sound != nil {
@@ -83,7 +117,10 @@ func (p *Player) start(e Effect) {
 func (p *Player) Read(out []byte) (int, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	n := len(out) / 2
+	n, effects, music := len(out)/2, p.gain(p.effectsDown), p.gain(p.musicDown)
+	p.music = slices.Grow(p.music[:0], n)[:n]
+	clear(p.music)
+	p.band.play(p.music, p.nextBeat)
 	for i := range n {
 		sum := 0
 		for _, voice := range p.voices {
@@ -91,7 +128,7 @@ func (p *Player) Read(out []byte) (int, error) {
 				sum += int(voice[i])
 			}
 		}
-		sum = sum * (100 - p.effectsDown) / 100
+		sum = int(float32(sum)*effects + p.music[i]*music)
 		binary.LittleEndian.PutUint16(out[2*i:], uint16(max(-fullScale, min(fullScale, sum))))
 	}
 	for i, voice := range p.voices {

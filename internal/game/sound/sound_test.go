@@ -59,10 +59,13 @@ func TestEarHearsARun(t *testing.T) {
 		e.listen(sc.Sim, session.SeatsOf(0), count)
 		e.listen(sc.Sim, session.SeatsOf(0), func(effect Effect) { t.Fatalf("effect %d from an unchanged game", effect) })
 	}
-	for _, effect := range []Effect{Shoot, Kill, Gem, Coin, Dash, Deploy, LevelUp} {
+	for _, effect := range []Effect{Shoot, Kill, Gem, Coin, Dash, Deploy, LevelUp, Warning, Impact, Chest} {
 		assert.Greater(t, heard[effect], 5, "effect %d", effect)
 	}
 	assert.Equal(t, []int{2, 5 * game.BossPhases, 1, 0}, []int{heard[Portal], heard[Alarm], heard[Victory], heard[Hurt]})
+	last := sc.Sim.Pilot(0)
+	assert.Equal(t, []int{int(evolutions(&last)), 4, 3, 1}, []int{heard[Evolve], heard[Felled], heard[Count], heard[Go]})
+	assert.Positive(t, heard[Evolve])
 
 	clear(heard)
 	idle, err := game.New(content.Default(), sc.Start)
@@ -152,4 +155,24 @@ func TestTheEndIsHeardThoughThePictureWasBeyondIt(t *testing.T) {
 	assert.Equal(t, []int{1, 0, 0}, []int{heard[Hurt], heard[Down], heard[Defeat]})
 	e.listen(s, session.SeatsOf(0), func(effect Effect) { heard[effect]++ })
 	assert.Equal(t, []int{1, 1, 1}, []int{heard[Hurt], heard[Down], heard[Defeat]})
+}
+
+func TestEachShowerSoundsOnceHoweverFarAheadThePictureIs(t *testing.T) {
+	c, err := content.Load("", []string{"hazard.first_wave=1", "hazard.meteor_ticks=300", "pilot.invulnerable=true",
+		"wave.first_per_minute=0"})
+	require.NoError(t, err)
+	s, err := game.New(c, session.Start{Pilots: [session.Seats]*session.Pilot{{}}})
+	require.NoError(t, err)
+	var e ear
+	var shown game.Sim
+	heard := map[Effect]int{}
+	for tick := range 1100 {
+		s.Apply(&session.Row{})
+		shown.CopyFrom(s)
+		for range 20 + tick%2 {
+			shown.Guess(&[session.Seats]session.Input{}, session.SeatsOf(0))
+		}
+		e.listen(&shown, session.SeatsOf(0), func(effect Effect) { heard[effect]++ })
+	}
+	assert.Equal(t, []int{3, 3}, []int{heard[Warning], heard[Impact]})
 }

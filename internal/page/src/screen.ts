@@ -17,7 +17,7 @@ export function measureScreen(): void {
   const { clientWidth, clientHeight } = canvas;
   const density = devicePixelRatio;
   root.style.setProperty("--scale", `${scaleFor(clientWidth, clientHeight)}`);
-  // The HUD's own scale, for the button beneath it.
+  // The HUD's own scale, for the button and the notices beneath it.
   root.style.setProperty("--hud", `${Math.max(1, Math.sqrt((clientWidth * clientHeight) / (1280 * 720)))}`);
   size.width = Math.round(clientWidth * density);
   size.height = Math.round(clientHeight * density);
