@@ -104,10 +104,17 @@ type scene struct {
 	seat uint8
 }
 
-// scenes has the first of each moment in one scripted run.
+// scenes has the first of each moment in a scripted run. Further runs make up for what tuning takes out of that one.
 var scenes = sync.OnceValue(func() map[string]scene {
 	found := map[string]scene{}
-	sc, err := game.NewScript(content.Default(), 1234, session.Seats, game.NormalRun)
+	for seed := uint64(1234); len(found) < len(moments) && seed < 1240; seed++ {
+		findScenes(seed, found)
+	}
+	return found
+})
+
+func findScenes(seed uint64, found map[string]scene) {
+	sc, err := game.NewScript(content.Default(), seed, session.Seats, game.NormalRun)
 	if err != nil {
 		panic(err)
 	}
@@ -123,8 +130,7 @@ var scenes = sync.OnceValue(func() map[string]scene {
 			}
 		}
 	}
-	return found
-})
+}
 
 func sceneOf(t testing.TB, name string) scene {
 	require.NotNil(t, scenes()[name].sim, "the scripted run has no %s", name)

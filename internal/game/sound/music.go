@@ -120,7 +120,7 @@ func (c *composer) addHalfBeat(s *style, root, n int, delay float64) {
 	// The ear gets a rest: a verse in four has no drums, and the one after it no tune.
 	drums, tune, inBar := c.verse%4 != 3 || c.mood == battle, c.verse%4 != 0, n%(2*beatsABar)
 	if s.bass[inBar] == 'x' {
-		c.add(bass, key(root)-12*(root/4), 0.034, delay)
+		c.add(bass, key(root)-12*(root/4), 0.028, delay)
 	}
 	if drums && s.kick[inBar] == 'x' {
 		c.add(kick, 0, 0.04, delay)
@@ -133,8 +133,8 @@ func (c *composer) addHalfBeat(s *style, root, n int, delay float64) {
 		if inBar%4 == 0 {
 			step = chordToneNear(step, root)
 		}
-		c.add(bell, key(step), 0.024, delay)
-		c.add(bell, key(step), 0.007, delay+45/s.beatsAMinute) // an echo
+		c.add(bell, key(step), 0.03, delay)
+		c.add(bell, key(step), 0.009, delay+45/s.beatsAMinute) // an echo
 	}
 }
 

@@ -78,7 +78,7 @@ func TestMusicIsQuietAndSmoothThroughEachMood(t *testing.T) {
 		assert.Greater(t, rms, max(0.005, last), "each mood is livelier")
 		assert.Less(t, rms, levelUp/3)
 		assert.Less(t, peak, 0.15)
-		assert.Less(t, step, []float64{0.006, 0.02, 0.02}[m], "only the hat has steep edges")
+		assert.Less(t, step, []float64{0.009, 0.02, 0.02}[m], "only the hat has steep edges")
 		last = rms
 		if *musicDir != "" {
 			raw, err := binary.Append(nil, binary.LittleEndian, all)
