@@ -103,7 +103,7 @@ const partyHost = "the-big-tower-under-the-stairs.friday-night.example.org"
 // newParty has five crews with that much gold behind it.
 func newParty(t *testing.T, gold int32) *party {
 	p := &party{page: newPage(t, bigScreen), t: t, dir: t.TempDir()}
-	serve := append(partySettings, "serve", "--http", ":8080", "--name", "Friday Night LAN Party", "--host", partyHost)
+	serve := slices.Concat([]string{"serve", "--http", ":8080", "--name", "Friday Night LAN Party", "--host", partyHost}, partySettings)
 	earlier := p.cli(serve...)
 	earlier.Await("listening")
 	require.Zero(t, earlier.Stop())
@@ -181,7 +181,7 @@ func TestTheBigScreenWith25Rooms(t *testing.T) {
 		}
 	}
 	for range 40 {
-		watcher, err := http.Get("http://127.0.0.1:8080/snapshots?brief") //nolint:bodyclose // the cleanup does
+		watcher, err := http.Get("http://127.0.0.1:8080/snapshots?brief")
 		require.NoError(t, err)
 		t.Cleanup(func() { _ = watcher.Body.Close() })
 	}

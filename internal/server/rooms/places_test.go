@@ -87,7 +87,7 @@ func TestEveryPilotOfASofaTakesUpAPlace(t *testing.T) {
 	assert.ErrorContains(t, w.joinWithGuests(netplay.GuestOptions{}, ben, cy).view().Err, "has places for 2 more")
 	sofa := w.joinWithGuests(netplay.GuestOptions{}, ben)
 	assert.Equal(t, 3, w.Count().Players)
-	_, err := sofa.Player.AddPilot(cy)
+	_, err := sofa.AddPilot(cy)
 	require.NoError(t, err)
 	w.run(time.Second)
 	assert.Equal(t, 3, w.Count().Players)
