@@ -89,15 +89,14 @@ func (l *layout) arrange(page kit.Page, scroll float32) {
 	notices := l.narrowed(560)
 	if page.Playing {
 		// A run has its clock and the boss's bar at the top, and its crew at the sides. They grow as the picture does.
-		hud := float32(math.Sqrt(float64(l.window.W*l.window.H) / (1280 * 720)))
+		hud := max(minHUDScale/l.scale, float32(math.Sqrt(float64(l.window.W*l.window.H)/(1280*720))))
 		if l.tv {
 			hud *= 1.25
 		}
-		hud = max(hud, 1/l.scale)
 		notices = l.narrowed(400)
-		notices.Y += 104 * hud
+		notices.Y += 116 * hud
 		if safe.W < notices.W+2*240*hud {
-			notices.Y += 66 * hud
+			notices.Y += 60 * hud
 		}
 	}
 	notices.H = l.height(page.Notices, notices.W)

@@ -78,7 +78,9 @@ func gemFigure(size float32, c colour) figure {
 
 func coinFigure() figure {
 	coin, dark := circle(0, 0, 7), gold.mix(ink, 0.45)
-	return figure{11, []layer{halo(coin, gold, 4), fill(coin, gold), fill(outline(circle(0, 0, 4.9), 0.9), dark), fill(stroke(0, -2, 0, 2, 1.7), dark)}}
+	return figure{11, []layer{
+		halo(coin, gold, 4), fill(coin, gold), fill(outline(circle(0, 0, 4.9), 0.9), dark), fill(stroke(0, -2, 0, 2, 1.7), dark),
+	}}
 }
 
 func droneFigure(kind game.DroneKind, c colour) figure {

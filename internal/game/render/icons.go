@@ -18,7 +18,8 @@ func upgradeFigure(u game.Upgrade) figure {
 	case game.Seeker:
 		main, light = winged(14, 0, 7, 4.5, -3, 4.5, -9, 10, -7, 0), union(winged(-9, 2.5, -15, 0), circle(5, 0, 1.8))
 	case game.Lance:
-		main, light = union(stroke(-12, 0, 13, 0, 4.6), outline(circle(3, 0, 7.5), 1.6)), union(stroke(-12, 0, 13, 0, 1.6), moved(star(8, 6, 2), -9, 0))
+		main = union(stroke(-12, 0, 13, 0, 4.6), outline(circle(3, 0, 7.5), 1.6))
+		light = union(stroke(-12, 0, 13, 0, 1.6), moved(star(8, 6, 2), -9, 0))
 	case game.Power:
 		c, main, light = fire, star(16, 14, 8), star(8, 6.5, 3)
 	case game.RapidFire:

@@ -116,7 +116,10 @@ func TestDangerIsBrighterThanEveryEnemy(t *testing.T) {
 }
 
 func namedCrew(t *testing.T) *game.Sim {
-	start := session.Start{Pilots: [session.Seats]*session.Pilot{{Name: "小明"}, {Name: "たろう・太郎"}, {Name: "민준"}, {Name: "سارة"}}}
+	var start session.Start
+	for seat, name := range []string{"小明", "たろう・太郎", "민준", "سارة"} {
+		start.Pilots[seat] = &session.Pilot{Name: name}
+	}
 	s, err := game.New(content.Default(), start)
 	require.NoError(t, err)
 	return s
