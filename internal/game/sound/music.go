@@ -90,7 +90,7 @@ func (c *composer) next(m mood) (notes []note, seconds float64) {
 	root := c.chords[c.beat/beatsABar/s.barsAChord%len(c.chords)]
 	if c.beat%(beatsABar*s.barsAChord) == 0 {
 		for step := root; step <= root+4; step += 2 {
-			c.add(pad, key(step%7)-12*(step%7/5), 0.014, 0)
+			c.add(pad, key(step%7)-12*(step%7/5), 0.042, 0)
 		}
 	}
 	for half := range 2 {
@@ -120,21 +120,21 @@ func (c *composer) addHalfBeat(s *style, root, n int, delay float64) {
 	// The ear gets a rest: a verse in four has no drums, and the one after it no tune.
 	drums, tune, inBar := c.verse%4 != 3 || c.mood == battle, c.verse%4 != 0, n%(2*beatsABar)
 	if s.bass[inBar] == 'x' {
-		c.add(bass, key(root)-12*(root/4), 0.028, delay)
+		c.add(bass, key(root)-12*(root/4), 0.084, delay)
 	}
 	if drums && s.kick[inBar] == 'x' {
-		c.add(kick, 0, 0.04, delay)
+		c.add(kick, 0, 0.12, delay)
 	}
 	if drums && s.hat[inBar] == 'x' {
-		c.add(hat, 0, 0.007, delay)
+		c.add(hat, 0, 0.021, delay)
 	}
 	if place := c.tune[n%len(c.tune)]; tune && place != rest {
 		step := pentatonic[place]
 		if inBar%4 == 0 {
 			step = chordToneNear(step, root)
 		}
-		c.add(bell, key(step), 0.03, delay)
-		c.add(bell, key(step), 0.009, delay+45/s.beatsAMinute) // an echo
+		c.add(bell, key(step), 0.09, delay)
+		c.add(bell, key(step), 0.027, delay+45/s.beatsAMinute) // an echo
 	}
 }
 

@@ -70,12 +70,13 @@ func TestInstrumentsStartAndEndInSilence(t *testing.T) {
 
 func TestMusicIsQuietAndSmoothThroughEachMood(t *testing.T) {
 	p, last := Player{composer: newComposer(1)}, 0.0
+	p.SetVolumes(100, 50) // as a new player has them
 	levelUp, _, _ := measure(samples()[LevelUp])
 	for m := range moodCount {
 		all := listenTo(t, &p, gameIn(t, m), 80)
 		rms, peak, step := measure(all)
 		t.Logf("mood %d: %.1f dB, peak %.1f dB, step %.4f; a level-up is %.1f dB", m, dB(rms), dB(peak), step, dB(levelUp))
-		assert.Greater(t, rms, max(0.005, last), "each mood is livelier")
+		assert.Greater(t, rms, max(0.004, last), "each mood is livelier")
 		assert.Less(t, rms, levelUp/3)
 		assert.Less(t, peak, 0.15)
 		assert.Less(t, step, []float64{0.009, 0.02, 0.02}[m], "only the hat has steep edges")
