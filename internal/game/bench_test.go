@@ -12,11 +12,12 @@ import (
 	"darkcosmos/session"
 )
 
-// crowded returns a fight of four fully armed pilots among 2,000 entities times scale, which is 1
+// crowded returns a fight of four pilots with every upgrade, under every hazard, among 2,000 entities times scale, which is 1
 // or 10, with area and rocks to match. Four in five are enemies, of every kind, and too tough to
 // die soon, so that the number holds.
 func crowded(t testing.TB, scale int32) (*Sim, *session.Row) {
-	c := load(t, "pilot.invulnerable=true", "enemy.limit=20000", "level.first_experience=100000")
+	c := load(t, "pilot.invulnerable=true", "enemy.limit=20000", "level.first_experience=100000",
+		"hazard.all=true", "hazard.meteor_ticks=100", "hazard.pulse_ticks=100")
 	a, random := &c.Arenas[0], fixed.NewRandom(1, 1)
 	if scale == 10 {
 		a.Width, a.Height = 10120, 7590
@@ -24,12 +25,12 @@ func crowded(t testing.TB, scale int32) (*Sim, *session.Row) {
 			a.Rocks = append(a.Rocks, content.Rock{X: random.Below(a.Width), Y: random.Below(a.Height), Radius: 35 + random.Below(75)})
 		}
 	}
-	s, err := New(c, start(1, session.Seats, Setup{}))
+	s, err := New(c, start(1, session.Seats, Setup{Feats: AllFeats}))
 	require.NoError(t, err)
 	row := &session.Row{}
 	for seat := range uint8(session.Seats) {
-		for u := range Supplies {
-			s.pilots[seat].upgrades[u] = MaxLevel
+		for u := range UpgradeCount {
+			s.pilots[seat].upgrades[u] = u.TopLevel()
 		}
 		s.do(DeployDrones(seat))
 		row.Inputs[seat] = session.Input{Moving: true, Move: 64 * seat, AimX: 100, AimY: int8(20 * seat)}
@@ -41,7 +42,7 @@ func crowded(t testing.TB, scale int32) (*Sim, *session.Row) {
 		kind, _ := s.drawEnemyKind()
 		s.spawnEnemyAt(kind, anywhere())
 		e := &s.enemies[len(s.enemies)-1]
-		e.Health, e.MaxHealth = 5000, 5000
+		e.Health, e.MaxHealth = 500_000, 500_000
 	}
 	s.run(second, row.Inputs[:]...)
 	for s.Entities() < int(2000*scale) {
@@ -112,6 +113,7 @@ func TestWarmTickCopyAndSnapshotAllocateNothing(t *testing.T) {
 	pilot := NewAutopilot(0)
 	assert.Zero(t, testing.AllocsPerRun(2, func() {
 		s.CopyFrom(from)
+		s.dropChest(s.pilots[0].at)
 		for range 60 {
 			s.Due(nil)
 			s.Apply(row)

@@ -16,9 +16,10 @@ const (
 	PulseSpeed = 6 * unit
 	pulseReach = ShipRadius + 4*unit
 	maxPulse   = 2400 * unit
-	// A Pulse has a gap of PulseGap at every PulsePeriod from its Heading.
+	// PulsePeriod is the turn from one of a Pulse's gaps to the next. The first begins at its Heading.
 	PulsePeriod fixed.Angle = 32
-	PulseGap    fixed.Angle = 12
+	// PulseGap is the width of each.
+	PulseGap fixed.Angle = 12
 )
 
 // Hazard reports whether that hazard is at work just now.
@@ -39,11 +40,16 @@ func (s *Sim) Current() fixed.Vec {
 func (s *Sim) stepHazards() {
 	t := &s.tun.Hazard
 	if s.Hazard(content.Meteors) && s.clock%t.MeteorTicks == 0 {
-		s.shower(Meteor, s.damageByDifficulty(t.Damage))
+		s.shower(Meteor, s.hazardDamage())
 	}
 	if s.Hazard(content.Pulses) && s.clock%t.PulseTicks == 0 {
-		s.pulse(s.terrain().size.Scale(1, 2), maxPulse, s.damageByDifficulty(t.Damage))
+		s.pulse(s.terrain().size.Scale(1, 2), maxPulse, s.hazardDamage())
 	}
+}
+
+// hazardDamage follows the boss's, so that a player's file that makes enemies harmless does so for hazards too.
+func (s *Sim) hazardDamage() int32 {
+	return s.damageByDifficulty(fixed.Percent(s.tun.Boss.ShotDamage, s.tun.Hazard.DamagePercent))
 }
 
 func (s *Sim) addZone(z Zone) {

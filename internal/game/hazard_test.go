@@ -25,7 +25,7 @@ func TestMeteorsWarnAndThenHitShipsAndEnemies(t *testing.T) {
 	s.run(int(z.Ticks-z.Age) - 1)
 	require.EqualValues(t, 100, s.Pilot(0).Health)
 	s.run(1)
-	assert.Equal(t, []int32{100 - s.tun.Hazard.Damage, 100}, []int32{s.Pilot(0).Health, s.Pilot(1).Health})
+	assert.Equal(t, []int32{86, 100}, []int32{s.Pilot(0).Health, s.Pilot(1).Health})
 	assert.Empty(t, s.enemies)
 }
 
@@ -40,7 +40,7 @@ func TestAPulseHitsOnceUnlessInAGapOrADash(t *testing.T) {
 	}
 	s.run(35)
 	s.run(2*second, session.Input{}, session.Input{}, session.Input{Dash: true})
-	assert.Equal(t, []int32{100 - s.tun.Hazard.Damage, 100, 100}, []int32{s.Pilot(0).Health, s.Pilot(1).Health, s.Pilot(2).Health})
+	assert.Equal(t, []int32{86, 100, 100}, []int32{s.Pilot(0).Health, s.Pilot(1).Health, s.Pilot(2).Health})
 }
 
 func TestTheCurrentCarriesShipsAndTurns(t *testing.T) {

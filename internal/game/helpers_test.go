@@ -29,9 +29,8 @@ func load(t testing.TB, sets ...string) *content.Content {
 // flown returns a run of autopilots with none of a Script's cues.
 func flown(t testing.TB, c *content.Content, st session.Start) *Script {
 	t.Helper()
-	sc, err := NewScript(c, st.Seed, 1, NormalRun)
+	sc, err := NewPlay(c, st.Seed, 1, NormalRun)
 	require.NoError(t, err)
-	sc.cues = nil
 	sc.Sim, err = New(c, st)
 	require.NoError(t, err)
 	return sc

@@ -165,7 +165,7 @@ const (
 	// Boss is the Devourer, and the number of kinds in the waves.
 	Boss
 	Hive
-	Ram
+	Ram //nolint:revive // the animal
 	Sentry
 	Weaver
 	EnemyKindCount

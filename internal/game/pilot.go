@@ -37,15 +37,25 @@ func (s *Sim) flying() (n int32) {
 	return n
 }
 
-// forCrew scales n up by percent for each pilot after the first who is not parked.
-func (s *Sim) forCrew(n, percent int32) int32 {
-	var crew int32
+// crew is the number of pilots who are not parked.
+func (s *Sim) crew() (n int32) {
 	for i := range s.pilots {
 		if p := &s.pilots[i]; p.present && !p.parked {
-			crew++
+			n++
 		}
 	}
-	return fixed.Percent(n, 100+max(0, crew-1)*percent)
+	return n
+}
+
+// forCrew scales n up by percent for each pilot after the first.
+func (s *Sim) forCrew(n, percent int32) int32 {
+	return fixed.Percent(n, 100+max(0, s.crew()-1)*percent)
+}
+
+// forLargeCrew scales n up by percent for each pilot after the second. Three or four are seldom all
+// down at once, which their larger waves alone do not make up for.
+func (s *Sim) forLargeCrew(n, percent int32) int32 {
+	return fixed.Percent(n, 100+max(0, s.crew()-2)*percent)
 }
 
 func (s *Sim) maxHealth(p *pilot) int32 {
@@ -186,7 +196,7 @@ func (s *Sim) hurt(seat Seat, damage int32) {
 	if damage <= 0 || p.mercy > 0 || p.dashLeft > 0 || s.tun.Pilot.Invulnerable {
 		return
 	}
-	damage = s.forCrew(damage, s.tun.Crew.DamagePercent)
+	damage = s.forLargeCrew(damage, s.tun.Crew.DamagePercent)
 	damage -= fixed.Percent(damage, p.assisted(s.tun.Assist.ShieldPercent))
 	p.health, p.mercy, p.sting = max(s.guess.leastHealth(), p.health-damage), s.tun.Pilot.MercyTicks, EffectTicks
 	s.answerHit(seat)

@@ -84,7 +84,8 @@ func TestAnOldRunGoesOnUnderItsOwnRules(t *testing.T) {
 
 func TestAnOldRunRefusesWhatIsNew(t *testing.T) {
 	s := underRules1(t, content.Default(), start(1, 1, Setup{})).Sim
-	for _, c := range []session.Command{Reroll(0, 1), SetAssist(0, true), StartCountdown(), SetFlags(Easy), Patch("elite.seconds", 5)} {
+	later := []session.Command{Reroll(0, 1), SetAssist(0, true), StartCountdown(), SetFlags(Easy), Patch("elite.seconds", 5)}
+	for _, c := range later {
 		assert.ErrorIs(t, s.Validate(c, true), errOlderRules, "command %d", c.Kind)
 	}
 	assert.Equal(t, Schedule{PortalIn: 300, BossIn: 600, Guardian: Chaser, Boss: Boss}, s.Schedule())
@@ -100,4 +101,13 @@ func TestUnknownRulesAreRefusedByName(t *testing.T) {
 	}
 	_, err := RulesFor(RulesVersion, "other")
 	assert.ErrorContains(t, err, "(other)")
+}
+
+// The checksums are those of release 1.0.0's own code, at the end of whole runs that can be lost.
+func TestRules1PlayAsReleased(t *testing.T) {
+	for seed, want := range map[uint64]uint64{1: 691810273859808880, 3: 15022171957723922871} {
+		st := start(seed, 1+int(seed%3), Setup{Hull: Hull(seed % 3), Unlocked: [WeaponCount]bool{Seeker: seed > 2, Lance: seed > 1}})
+		st.Arena, st.Flags = uint8(seed%3), uint32(Hard)
+		assert.Equal(t, want, underRules1(t, content.Default(), st).runTo(longestRun).checksum(), "seed %d", seed)
+	}
 }

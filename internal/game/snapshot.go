@@ -159,7 +159,8 @@ func (s *Sim) check() error {
 		return fmt.Errorf("it is in arena %d, and the content has %d", s.arena+1, len(s.terrains))
 	case s.end > session.GameOver, s.flags&^s.rules.flags != 0:
 		return errors.New("its ending or its flags are unknown")
-	case s.clock < 0, s.clock > maxClock, s.level < 1, s.level > maxCrewLevel, s.experience < 0, s.portalTicks < 0, s.countdown > countdownRows:
+	case s.clock < 0, s.clock > maxClock, s.level < 1, s.level > maxCrewLevel, s.experience < 0, s.portalTicks < 0,
+		s.countdown > countdownRows:
 		return errors.New("its clock or its level is out of range")
 	case !s.boss.Kind.Large(), s.boss.Health < 0, s.boss.Health > s.boss.MaxHealth:
 		return errors.New("its boss is impossible")

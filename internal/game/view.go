@@ -175,7 +175,9 @@ func (s *Sim) DroneBay(seat uint8) DroneBay {
 			SecondsLeft: seconds(p.droneWait), Percent: 100 - share(p.droneWait, t.RechargeSeconds*second),
 		}
 	}
-	bay := DroneBay{Loadout: p.loadout, Deployed: true, SecondsLeft: seconds(p.droneLeft), Percent: share(p.droneLeft, s.escortTicks(p))}
+	bay := DroneBay{
+		Loadout: p.loadout, Deployed: true, SecondsLeft: seconds(p.droneLeft), Percent: share(p.droneLeft, s.escortTicks(p)),
+	}
 	for slot := range bay.At {
 		bay.At[slot] = p.droneAt(slot)
 	}

@@ -53,7 +53,8 @@ func (s *Sim) waveHealth(health int32) int32 {
 // grown adds to n a percentage for each wave so far, and a share of that again for each late one.
 func (s *Sim) grown(n, percent, latePercent int32) int32 {
 	late := min(max(0, s.wavesPast()-s.tun.Late.Waves), maxLateWaves)
-	return fixed.Percent(n, 100+s.wavesPast()*percent+fixed.Percent(late*percent, latePercent))
+	extra := s.byDifficulty(fixed.Percent(late*percent, latePercent), 100, s.tun.Late.HardPercent)
+	return fixed.Percent(n, 100+s.wavesPast()*percent+extra)
 }
 
 func (s *Sim) drawEnemyKind() (EnemyKind, bool) {
@@ -82,7 +83,7 @@ func (s *Sim) spawnEnemyAt(kind EnemyKind, wanted fixed.Vec) {
 	if int32(len(s.enemies)) >= s.tun.Enemy.Limit || s.guess.on {
 		return
 	}
-	health := s.healthByDifficulty(s.forCrew(s.waveHealth(s.tun.Enemies[kind].Health), s.tun.Crew.HealthPercent))
+	health := s.healthByDifficulty(s.forLargeCrew(s.waveHealth(s.tun.Enemies[kind].Health), s.tun.Crew.HealthPercent))
 	s.enemies = append(s.enemies, Enemy{
 		At: s.terrain().place(wanted, kind.Radius(), &s.tun), Health: health, MaxHealth: health,
 		Kind: kind, timer: s.random.world.Below(second),

@@ -104,6 +104,8 @@ func TestEveryItemGivesItsAmounts(t *testing.T) {
 		amounts[item.ID] = item.Kind.Heading() + ": " + item.Amount
 	}
 	assert.Subset(t, amounts, map[string]string{
-		"armour": "Boosts: +8 health a level", "lance": "Weapons: 26 damage every 1.5 s", "striker": "Hulls: 75 health, 255 speed, 115% damage",
+		"armour":  "Boosts: +8 health a level",
+		"lance":   "Weapons: 26 damage every 1.5 s",
+		"striker": "Hulls: 75 health, 255 speed, 115% damage",
 	})
 }

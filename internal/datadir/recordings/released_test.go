@@ -92,3 +92,18 @@ func TestAReplayIsAsLongAsItsRunsClock(t *testing.T) {
 	assert.EqualValues(t, 60, r.IdleTicks)
 	assert.EqualValues(t, sc.Sim.Clock(), r.LastTick-r.IdleTicks)
 }
+
+// The file is a game.Script under hurried content. Once rules 2 are released it must never be written again.
+func TestAReplayOfRules2StillVerifies(t *testing.T) {
+	r, err := Open("testdata/rules-2.dcreplay")
+	require.NoError(t, err)
+	require.EqualValues(t, 2, r.Rules)
+	sim, err := NewGame(r.Header)
+	require.NoError(t, err)
+	_, err = r.Verify(sim, nil)
+	require.NoError(t, err)
+	assert.Equal(t, session.Finished, sim.Status().End)
+	for _, feat := range []game.Feat{game.Traveller, game.Gatecrasher, game.TreasureHunter, game.Inventor} {
+		assert.True(t, sim.Feats(0).Has(feat), feat.String())
+	}
+}

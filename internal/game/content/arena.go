@@ -52,7 +52,7 @@ type Guardian uint8
 // The guardians.
 const (
 	NoGuardian Guardian = iota
-	Ram
+	Ram                 //nolint:revive // the animal
 	Sentry
 	Weaver
 )

@@ -179,7 +179,7 @@ func TestFirstEditionStillOpens(t *testing.T) {
 func TestNoReleasedNumberChanges(t *testing.T) {
 	released, err := Load("testdata/edition-1.toml", nil)
 	require.NoError(t, err)
-	assert.Empty(t, Diff(released, Default()), "players' files and saved runs would change their meaning: add a key instead")
+	assert.Empty(t, Diff(released, Default()), "players' files would change their meaning: add a key instead")
 }
 
 func arenaNames(c *Content) (names []string) {

@@ -102,14 +102,15 @@ type Tunables struct {
 		Waves         int32 `key:"after_waves" range:"0 1000" doc:"The waves after which enemies grow faster, to match evolved weapons"`
 		HealthPercent int32 `key:"health_percent" range:"0 500" doc:"How much more of wave.health_percent a late wave adds"`
 		DamagePercent int32 `key:"damage_percent" range:"0 500" doc:"How much more of wave.damage_percent a late wave adds"`
+		HardPercent   int32 `key:"hard_percent" range:"0 100" doc:"Share of both that applies in hard mode, which is tougher from the start"`
 	} `key:"late" since:"2"`
 	Easy struct {
 		HealthPercent int32 `key:"health_percent" range:"10 100" doc:"Enemy health on Easy"`
 		DamagePercent int32 `key:"damage_percent" range:"10 100" doc:"Enemy damage on Easy"`
 	} `key:"easy" since:"2"`
 	Crew struct {
-		HealthPercent int32 `key:"health_percent" range:"0 100" doc:"Extra health of the waves' enemies for each further pilot"`
-		DamagePercent int32 `key:"damage_percent" range:"0 100" doc:"Extra damage to pilots for each further pilot"`
+		HealthPercent int32 `key:"health_percent" range:"0 100" doc:"Extra health of the waves' enemies for each pilot after the second"`
+		DamagePercent int32 `key:"damage_percent" range:"0 100" doc:"Extra damage to pilots for each pilot after the second"`
 	} `key:"crew" since:"2"`
 	Elite struct {
 		Seconds       int32 `key:"seconds" range:"0 3600" doc:"Time between elites; 0 for none"`
@@ -118,12 +119,12 @@ type Tunables struct {
 		ChestGold     int32 `key:"chest_gold" range:"0 1000" doc:"Gold in a chest"`
 	} `key:"elite" since:"2"`
 	Hazard struct {
-		FirstWave    int32 `key:"first_wave" range:"0 1000" doc:"The wave in which hazards begin; 0 for never"`
-		All          bool  `key:"all" doc:"Every arena has every hazard"`
-		Damage       int32 `key:"damage" range:"0 10000" doc:"Damage of a meteor or a pulse"`
-		MeteorTicks  int32 `key:"meteor_ticks" range:"30 36000" doc:"Time between showers of meteors"`
-		PulseTicks   int32 `key:"pulse_ticks" range:"60 36000" doc:"Time between pulses"`
-		CurrentSpeed int32 `key:"current_speed" range:"0 200" doc:"Speed at which the current carries ships"`
+		FirstWave     int32 `key:"first_wave" range:"0 1000" doc:"The wave in which hazards begin; 0 for never"`
+		All           bool  `key:"all" doc:"Every arena has every hazard"`
+		DamagePercent int32 `key:"damage_percent" range:"0 500" doc:"Damage of a meteor or a pulse, against that of the boss's shots"`
+		MeteorTicks   int32 `key:"meteor_ticks" range:"30 36000" doc:"Time between showers of meteors"`
+		PulseTicks    int32 `key:"pulse_ticks" range:"60 36000" doc:"Time between pulses"`
+		CurrentSpeed  int32 `key:"current_speed" range:"0 200" doc:"Speed at which the current carries ships"`
 	} `key:"hazard" since:"2"`
 	Guardian struct {
 		LeadSeconds   int32 `key:"lead_seconds" range:"0 86400" doc:"How long before the portal it arrives; 0 for never"`
