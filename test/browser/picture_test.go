@@ -13,7 +13,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"darkcosmos/internal/game"
+	"darkcosmos/internal/game/predict"
 	"darkcosmos/internal/game/render"
+	"darkcosmos/session"
 )
 
 func decode(t testing.TB, screenshot []byte) image.Image {
@@ -68,19 +70,29 @@ func TestTheWorldLooksAsInTheWindow(t *testing.T) {
 	var painter render.Painter
 	want := image.NewRGBA(got.Bounds())
 	on := render.Surface{Width: 1280, Height: 800, MinScale: 2, Font: &painter}
-	painter.Paint(want, render.New().Describe(on, &r.view.Sim, render.View{Seat: guest, NoHUD: true}))
-	var bright, wrong int
-	for y := range on.Height {
-		for x := range on.Width {
-			if apart(want.At(x, y), color.Black) > 128 {
-				bright++
-			}
-			if apart(want.At(x, y), got.At(x, y)) > 128 {
-				wrong++
-			}
+	// The paused page shows its guess, which is some ticks ahead, and so the nearest of those counts.
+	var guess game.Sim
+	guess.CopyFrom(&r.view.Sim)
+	renderer, bright, wrong := render.New(), 0, len(want.Pix)
+	for range predict.MaxAhead + 1 {
+		painter.Paint(want, renderer.Describe(on, &guess, render.View{Seat: guest, NoHUD: true}))
+		if n := differing(want, got); n < wrong {
+			bright, wrong = differing(want, image.Black), n
 		}
+		guess.Guess(&[session.Seats]session.Input{}, session.SeatsOf(guest))
 	}
 	t.Log(wrong, "pixels differ, and", bright, "are bright")
 	assert.Greater(t, bright, 3000)
 	assert.Less(t, wrong, bright/10)
+}
+
+func differing(a *image.RGBA, b image.Image) (pixels int) {
+	for y := range a.Rect.Dy() {
+		for x := range a.Rect.Dx() {
+			if apart(a.RGBAAt(x, y), b.At(x, y)) > 128 {
+				pixels++
+			}
+		}
+	}
+	return pixels
 }
