@@ -7,6 +7,7 @@ import (
 	"net"
 	"net/netip"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"darkcosmos/internal/lan/netif"
@@ -44,13 +45,21 @@ func listen() (*net.UDPConn, int, error) {
 	return conn, conn.LocalAddr().(*net.UDPAddr).Port, nil
 }
 
-// freePort returns a port that was free a moment ago.
+var portsUsed atomic.Int32
+
+// freePort returns a port that was free a moment ago. It is below those that the system hands out,
+// since any of the sockets that open meanwhile could get one of those.
 func freePort() (int, error) {
-	conn, port, err := listen()
-	if err != nil {
-		return 0, err
+	for {
+		port := 21000 + int(portsUsed.Add(1))
+		conn, err := net.ListenUDP("udp4", &net.UDPAddr{IP: net.IPv4(127, 0, 0, 1), Port: port})
+		if err == nil {
+			return port, conn.Close()
+		}
+		if port > 22000 {
+			return 0, err
+		}
 	}
-	return port, conn.Close()
 }
 
 // checkRoundTrip fails if the proxy does not deliver the profile, as on an overloaded machine.
