@@ -3,6 +3,8 @@ package session
 // Outlook is what a device knows of the rows that it has not applied yet. A picture may run a copy of
 // the game on by these, so that it answers the device's pilots at once and does not wait for a late row.
 type Outlook struct {
+	// Applied is the number of the newest row applied.
+	Applied uint32
 	// Ahead is the number of rows up to the one in which this frame's inputs should act, or 0 for a device that sends none.
 	Ahead int
 	// Own are the seats whose inputs the device has sent.
@@ -65,7 +67,7 @@ func (t *trip) observe(read int, row uint32) {
 
 // reset starts from the newest row applied, and keeps the memory.
 func (o *Outlook) reset(last *Row) {
-	*o = Outlook{Paused: !last.Ticks(), Newest: last.Inputs, Received: o.Received[:0], Sent: o.Sent[:0]}
+	*o = Outlook{Applied: last.Number, Paused: !last.Ticks(), Newest: last.Inputs, Received: o.Received[:0], Sent: o.Sent[:0]}
 }
 
 // Foresee fills o, reusing its memory.

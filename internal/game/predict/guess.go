@@ -48,20 +48,39 @@ func (p *plan) run(sim *game.Sim, ticks int) {
 // guesser runs the confirmed game through a plan. Where that is too much for one frame it takes several, and
 // meanwhile the last guess goes on. So the device's own inputs always show at once, and only corrections wait.
 type guesser struct {
+	heard        news
 	latest, next game.Sim
-	// behind is true while next is on its way to the plan's end.
-	behind bool
+	// behind is true while next is on its way to the plan's end, and stale if rows have come since it set out.
+	behind, stale bool
+}
+
+// news tells whether anything has come from the host.
+type news struct {
+	tick, applied uint32
+	received      int
+}
+
+func (g *guesser) hear(n news) {
+	g.stale = g.stale || n != g.heard
+	g.heard = n
 }
 
 // guess brings latest to the plan's end, in about that many ticks of work.
 func (g *guesser) guess(confirmed *game.Sim, p *plan, ticks int, jumped bool) {
+	step, goesOn := p.left(&g.latest)
+	goesOn = goesOn && !jumped
+	// A browser has one thread, and takes in no row while beats fill it. So a beat without one must be cheap.
+	if goesOn && !g.behind && !g.stale {
+		p.run(&g.latest, step)
+		return
+	}
 	_, covered := p.left(&g.next)
 	if !g.behind || !covered || jumped {
 		g.next.CopyFrom(confirmed)
+		g.stale = false
 	}
 	left, _ := p.left(&g.next)
-	step, goesOn := p.left(&g.latest)
-	g.behind = left > ticks && goesOn && !jumped
+	g.behind = left > ticks && goesOn
 	if g.behind {
 		p.run(&g.latest, step)
 		p.run(&g.next, ticks-1)

@@ -72,7 +72,9 @@ func (p *Predictor) Frame(confirmed *game.Sim, o *session.Outlook, missed int) {
 		p.clock.advance(tick, o.Ahead, beats)
 		p.plan.fill(tick, o, p.clock.ticksToShown(), p.clock.ticksToNow())
 	}
-	p.guesser.guess(confirmed, &p.plan, max(leastTicks, frameWork>>p.Thrift/max(1, p.blender.bodies)), jumped)
+	ticks := frameWork >> p.Thrift / max(1, p.blender.bodies) / beats // missed beats are a sign of too much work
+	p.guesser.hear(news{tick, o.Applied, len(o.Received)})
+	p.guesser.guess(confirmed, &p.plan, max(leastTicks, ticks), jumped)
 	p.Sim.CopyFrom(&p.guesser.latest)
 
 	advanced := p.clock.shown - before.shown

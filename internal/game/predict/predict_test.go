@@ -125,6 +125,18 @@ func TestThriftSpreadsACorrectionOverFrames(t *testing.T) {
 	assert.Equal(t, []int{1, 10}, []int{framesUntilHeard(0), framesUntilHeard(12)})
 }
 
+func TestWithoutANewRowNothingIsRunAgain(t *testing.T) {
+	d := newDuel(t)
+	var p Predictor
+	p.Frame(&d.confirmed, &d.outlook, 0)
+	d.confirmed.Apply(&session.Row{Pause: session.PausedByHost, Commands: []session.Command{{Kind: session.KindPark}}})
+	p.Frame(&d.confirmed, &d.outlook, 0)
+	assert.False(t, p.Sim.Pilot(0).Parked)
+	d.outlook.Applied++
+	p.Frame(&d.confirmed, &d.outlook, 0)
+	assert.True(t, p.Sim.Pilot(0).Parked)
+}
+
 func TestEachKillExplodesOnceAndFromItsStart(t *testing.T) {
 	d := newDuel(t, "wave.first_per_minute=600")
 	var p Predictor
@@ -162,8 +174,10 @@ func TestACorrectionOfAnyBodyIsBlended(t *testing.T) {
 		d.beat()
 	}
 	var p Predictor
+	paused := session.Outlook{Paused: true}
 	places := func() (all []fixed.Vec) {
-		p.Frame(&d.confirmed, &session.Outlook{Paused: true}, 0)
+		paused.Applied++
+		p.Frame(&d.confirmed, &paused, 0)
 		for b := range p.Sim.Bodies() {
 			all = append(all, b.At)
 		}
