@@ -36,9 +36,9 @@ cli() {
 	CGO_ENABLED=0 GOOS=$1 GOARCH=${2%v7} GOARM=7 go build -trimpath -ldflags='-s -w' -o "$dir/" ./cmd/darkcosmos-cli
 }
 
-# window OS ARCH CC builds the window into $dir. The tag turns on Fyne's bridge to screen readers, on macOS and Windows.
+# window OS ARCH CC [LINKER] builds the window into $dir. The tag turns on Fyne's bridge to screen readers, on macOS and Windows.
 window() {
-	local flags='-s -w'
+	local flags="-s -w${4:+ -extld $4}"
 	if [[ $1 == windows ]]; then flags+=' -H windowsgui'; fi
 	CGO_ENABLED=1 GOOS=$1 GOARCH=$2 CC=$3 go build -trimpath -tags accessibility -ldflags="$flags" -o "$dir/" .
 }
@@ -81,12 +81,12 @@ part_darwin() {
 }
 
 part_windows() {
-	# clang reads the OpenGL binding in seconds, and links with mingw-w64's libraries. Fyne uses offsetof without its header.
-	local compiler="clang --target=x86_64-w64-mingw32 -Doffsetof=__builtin_offsetof" resources=x86_64-w64-mingw32-windres
-	if [[ $(go env GOOS) == windows ]]; then compiler=gcc resources=windres; fi
+	# clang reads the OpenGL binding in seconds, and mingw-w64 links. Fyne uses offsetof without its header.
+	local compiler="clang --target=x86_64-w64-mingw32 -Doffsetof=__builtin_offsetof" tools=x86_64-w64-mingw32-
+	if [[ $(go env GOOS) == windows ]]; then compiler=gcc tools=; fi
 	folder "darkcosmos-$version-windows-amd64"
-	echo 'GLFW_ICON ICON "packaging/icon.ico"' | "$resources" -O coff -o "$icon"
-	window windows amd64 "$compiler"
+	echo 'GLFW_ICON ICON "packaging/icon.ico"' | "${tools}windres" -O coff -o "$icon"
+	window windows amd64 "$compiler" "${tools}gcc"
 	cli windows amd64
 	cp packaging/register-link.cmd "$dir"
 	pack zip

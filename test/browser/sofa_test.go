@@ -41,16 +41,16 @@ func openWindow(t *testing.T, node *lantest.Node, name string, args ...string) w
 	args = append(append(args, "--json", "--name", name, "--data-dir", node.DataDir), shortRun...)
 	w := window{node.Start(lantest.Build(t, "."), args...), t, node, name}
 	w.Await("screen", "name=lobby")
-	node.Sh(`timeout 30 xdotool search --sync --onlyvisible --name "Dark Cosmos" windowmove 0 0 windowsize ` +
-		width + " " + height + " windowfocus")
+	node.Sh(`timeout 30 xdotool search --sync --onlyvisible --name "Dark Cosmos" windowmove 0 0 windowsize %s %s windowfocus`,
+		width, height)
 	return w
 }
 
-func (w window) do(commands string) { w.node.Sh("xdotool " + commands) }
+func (w window) do(commands string) { w.node.Sh("xdotool %s", commands) }
 
 func (w window) screenshot(what string) {
 	if os.Getenv("SCREENSHOTS") != "" {
-		w.node.Sh("sleep 0.5; import -window root " + filepath.Join(os.Getenv("SCREENSHOTS"), "sofa-"+w.name+"-"+what+".png"))
+		w.node.Sh("sleep 0.5; import -window root %s", filepath.Join(os.Getenv("SCREENSHOTS"), "sofa-"+w.name+"-"+what+".png"))
 	}
 }
 
