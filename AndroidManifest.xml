@@ -1,13 +1,13 @@
 <?xml version="1.0" encoding="utf-8"?>
-<!-- The fyne tool reads this file only beside package main. It adds the icon and the SDK levels. -->
+<!-- The fyne tool reads this file only beside package main. It adds the SDK levels. -->
 <manifest xmlns:android="http://schemas.android.com/apk/res/android"
 	package="games.darkcosmos.app" android:versionCode="1" android:versionName="1.0.0">
 
-	<!-- The tool has room for one picture, so the package for TVs is built with the banner as its icon. -->
-	<application android:label="Dark Cosmos" android:banner="@mipmap/icon">
+	<!-- The tool packs no further picture, so the package for TVs is built with the banner as its icon. -->
+	<application android:label="Dark Cosmos" android:icon="@mipmap/ic_launcher" android:banner="@mipmap/ic_launcher">
 		<activity android:name="org.golang.app.GoNativeActivity" android:label="Dark Cosmos" android:exported="true"
 			android:configChanges="orientation|screenSize|smallestScreenSize|screenLayout|keyboardHidden|keyboard|navigation|uiMode"
-			android:theme="@android:style/Theme">
+			android:theme="@style/SplashTheme">
 			<meta-data android:name="android.app.lib_name" android:value="darkcosmos" />
 			<intent-filter>
 				<action android:name="android.intent.action.MAIN" />

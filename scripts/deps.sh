@@ -14,7 +14,7 @@ test=(curl iproute2 nftables procps dbus avahi-daemon avahi-utils xvfb xauth xdo
 	desktop-file-utils patch firefox-esr webkit2gtk-driver)
 package=(zip perl)
 if [[ $(uname -m) == x86_64 ]]; then package+=(gcc-mingw-w64-x86-64 binutils-aarch64-linux-gnu); fi
-platforms=(wine wine64 unzip cage weston grim default-jdk-headless)
+platforms=(wine wine64 unzip cage xwayland sway grim default-jdk-headless)
 bench=(libenet-dev python3-zeroconf)
 
 case ${1:-} in

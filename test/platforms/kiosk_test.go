@@ -99,7 +99,10 @@ func waylandSession(t *testing.T, node *lantest.Node) (home string, asUser []str
 	home = openDir(t)
 	run(t, "chown", "nobody", home)
 	require.NoError(t, os.Chmod(home, 0o700))
-	node.Env = []string{"HOME=" + home, "XDG_RUNTIME_DIR=" + home, "XDG_CONFIG_HOME=", "DISPLAY=", "LP_NUM_THREADS=1"}
+	node.Env = []string{
+		"HOME=" + home, "XDG_RUNTIME_DIR=" + home, "XDG_CONFIG_HOME=", "DISPLAY=", "LP_NUM_THREADS=1",
+		"WLR_BACKENDS=headless", "WLR_RENDERER=pixman", "WLR_LIBINPUT_NO_DEVICES=1",
+	}
 	return home, []string{"--reuid=nobody", "--regid=nogroup", "--clear-groups"}
 }
 
@@ -112,7 +115,6 @@ func TestTheKioskBootsIntoARoomAndTakesARemote(t *testing.T) {
 
 	box := lan.Node(1)
 	home, asUser := waylandSession(t, box)
-	box.Env = append(box.Env, "WLR_BACKENDS=headless", "WLR_RENDERER=pixman", "WLR_LIBINPUT_NO_DEVICES=1")
 	app := box.Start("setpriv", slices.Concat(asUser, strings.Fields(command), []string{"--json"}, calm)...)
 	box.Env = append(box.Env, "WAYLAND_DISPLAY=wayland-0")
 	at(app, "lobby")
@@ -133,21 +135,22 @@ func TestTheKioskBootsIntoARoomAndTakesARemote(t *testing.T) {
 	at(app, "pause")
 }
 
-// Weston's kiosk shell shows only the newest window, and sends the others no frame callbacks.
+// Sway sends no frame callbacks to a window on another workspace.
 func TestAHiddenWaylandWindowGoesOnTicking(t *testing.T) {
 	lan, program := lantest.New(t, 2), unpack(t, "linux-amd64")+"/darkcosmos"
 	box := lan.Node(1)
 	home, asUser := waylandSession(t, box)
-	box.Start("setpriv", append(asUser, "weston", "--backend=headless-backend.so", "--shell=kiosk-shell.so", "--use-pixman",
-		"--width=640", "--height=360", "--socket=wayland-0", "--idle-time=0", "--debug")...)
-	box.Env = append(box.Env, "WAYLAND_DISPLAY=wayland-0")
-	require.Eventually(t, func() bool { _, err := os.Stat(home + "/wayland-0"); return err == nil }, lantest.Patience, 50*time.Millisecond)
+	require.NoError(t, os.WriteFile(home+"/sway", []byte("xwayland disable\noutput * resolution 640x360\n"), 0o644))
+	box.Env = append(box.Env, "SWAYSOCK="+home+"/sway.socket")
+	box.Start("setpriv", append(asUser, "sway", "--config", home+"/sway")...)
+	box.Env = append(box.Env, "WAYLAND_DISPLAY=wayland-1")
+	require.Eventually(t, func() bool { _, err := os.Stat(home + "/sway.socket"); return err == nil }, lantest.Patience, 50*time.Millisecond)
 
 	host := lan.Node(2).CLI(append([]string{"host", "--name", "Den"}, calm...)...)
 	host.Await("listening")
 	app := box.Start("setpriv", slices.Concat(asUser, []string{program, "--json", "--name", "Box", "--join", "10.77.0.2"}, calm)...)
 	at(app, "run")
-	cover := box.Start("setpriv", append(asUser, "weston-simple-shm")...)
+	box.Sh("swaymsg workspace 2")
 	time.Sleep(2 * time.Second)
 	agree(t, app, host)
 
@@ -156,6 +159,5 @@ func TestAHiddenWaylandWindowGoesOnTicking(t *testing.T) {
 	app.Await("host_changed")
 	guest := lan.Node(2).CLI(append([]string{"join", "10.77.0.1", "--name", "Ada"}, calm...)...)
 	agree(t, guest, app)
-	cover.Kill()
 	assert.Zero(t, app.Stop())
 }

@@ -4,10 +4,12 @@ package platforms
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
+	"regexp"
+	"strings"
 	"testing"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"darkcosmos/internal/testkit/lantest"
@@ -37,37 +39,48 @@ func TestThePhoneDriverHostsByTouch(t *testing.T) {
 	screenshot(t, phone, fromX, "run")
 }
 
-// encodeManifest is a program for the fyne tool's module, whose encoder is internal to it.
-const encodeManifest = `package main
+// writeResources is a test for the fyne tool's module, since the code that it calls is internal to that.
+const writeResources = `package mobile
 
 import (
 	"os"
+	"testing"
 
-	"fyne.io/tools/cmd/fyne/internal/mobile/binres"
+	"fyne.io/tools/cmd/fyne/internal/metadata"
 )
 
-func main() {
-	manifest, err := binres.UnmarshalXML(os.Stdin, true, 35)
-	if err == nil {
-		_, err = manifest.MarshalBinary()
+func TestWrite(t *testing.T) {
+	app, err := metadata.LoadStandard(os.Getenv("APP"))
+	if err != nil || app.Splash == nil {
+		t.Fatal("no splash screen: ", err)
 	}
-	if err != nil {
-		panic(err)
+	icon := os.Getenv("APP") + "/" + app.Splash.Icon
+	app.Splash.Icon = icon
+	if writeLauncherIconResources(os.Getenv("RES"), icon) != nil || writeSplashResources(os.Getenv("RES"), app.Splash, icon) != nil {
+		t.Fatal("nothing was written")
 	}
 }`
 
-func TestTheFyneToolEncodesTheManifest(t *testing.T) {
+func TestTheFyneToolWritesEveryResourceThatTheManifestNames(t *testing.T) {
 	tools, err := filepath.Glob(root + "/bin/fyne-v*")
 	require.NoError(t, err)
-	module := filepath.Join(run(t, "go", "env", "GOMODCACHE"), "fyne.io", "tools@"+filepath.Base(tools[len(tools)-1])[len("fyne-"):])
-	dir := t.TempDir()
-	require.NoError(t, os.CopyFS(dir, os.DirFS(module)))
-	require.NoError(t, os.Mkdir(dir+"/cmd/fyne/encode", 0o700))
-	require.NoError(t, os.WriteFile(dir+"/cmd/fyne/encode/main.go", []byte(encodeManifest), 0o600))
-	encode := exec.Command("go", "run", "./cmd/fyne/encode")
-	encode.Dir = dir
-	encode.Stdin, err = os.Open(root + "/AndroidManifest.xml")
+	version := strings.TrimPrefix(filepath.Base(tools[len(tools)-1]), "fyne-")
+	dir, resources := t.TempDir(), t.TempDir()
+	require.NoError(t, os.CopyFS(dir, os.DirFS(filepath.Join(run(t, "go", "env", "GOMODCACHE"), "fyne.io", "tools@"+version))))
+	require.NoError(t, os.WriteFile(dir+"/cmd/fyne/internal/mobile/write_test.go", []byte(writeResources), 0o600))
+	t.Setenv("APP", run(t, "realpath", root))
+	t.Setenv("RES", resources)
+	run(t, "go", "test", "-C", dir, "-run", "^TestWrite$", "./cmd/fyne/internal/mobile")
+
+	manifest, err := os.ReadFile(root + "/AndroidManifest.xml")
 	require.NoError(t, err)
-	out, err := encode.CombinedOutput()
-	require.NoError(t, err, "%s", out)
+	named := regexp.MustCompile(`"@(\w+)/(\w+)"`).FindAllStringSubmatch(string(manifest), -1)
+	require.NotEmpty(t, named)
+	for _, name := range named {
+		if name[1] == "style" {
+			run(t, "grep", "-q", `<style name="`+name[2]+`"`, resources+"/values/styles.xml")
+		} else {
+			assert.FileExists(t, filepath.Join(resources, name[1]+"-xxxhdpi", name[2]+".png"))
+		}
+	}
 }

@@ -19,13 +19,13 @@ const randomLibrary = `#include <windows.h>
 BOOLEAN NTAPI SystemFunction036(PVOID, ULONG);
 __declspec(dllexport) BOOL WINAPI ProcessPrng(PBYTE data, SIZE_T size) { return SystemFunction036(data, size); }`
 
-// underWine returns the Windows package's folder, with two aids that Wine 8 needs and Windows does not.
+// underWine returns the Windows package's folder, with three aids that Wine 8 needs and Windows does not.
 func underWine(t *testing.T, node *lantest.Node) string {
 	dir, prefix := unpack(t, "windows-amd64"), openDir(t)
 	withDisplay(t, node, "800x500")
 	node.Env = append(node.Env, "WINEPREFIX="+prefix, "WINEDEBUG=-all", "WINEDLLOVERRIDES=mscoree,mshtml=", "HOME="+prefix)
 	node.Sh("wineboot --init >/dev/null 2>&1 </dev/null")
-	t.Cleanup(func() { node.Sh("wineserver --kill; wineserver --wait") })
+	t.Cleanup(func() { node.Sh("wineserver --kill || true; wineserver --wait") })
 
 	source := filepath.Join(dir, "random.c")
 	require.NoError(t, os.WriteFile(source, []byte(randomLibrary), 0o600))
@@ -37,7 +37,10 @@ func underWine(t *testing.T, node *lantest.Node) string {
 		program, err := os.ReadFile(filepath.Join(dir, name))
 		require.NoError(t, err)
 		require.Equal(t, 1, bytes.Count(program, netReset), "the instruction that loads that code")
-		require.NoError(t, os.WriteFile(filepath.Join(dir, name), bytes.Replace(program, netReset, connReset, 1), 0o700))
+		program = bytes.Replace(program, netReset, connReset, 1)
+		// Wine exports this function for screen readers, and aborts if it is called. Fyne does without one that it cannot find.
+		program = bytes.ReplaceAll(program, []byte("UiaRaiseStructureChangedEvent"), []byte("UiaRaiseStructureChangedEven_"))
+		require.NoError(t, os.WriteFile(filepath.Join(dir, name), program, 0o700))
 	}
 	return dir
 }
