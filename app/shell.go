@@ -75,6 +75,10 @@ func newShell(stage *kit.Stage, l launch, printer *report.Printer) *shell {
 	}
 
 	s.goHome()
+	// A command line asks for a room at once, as at a TV box's boot. The seat's card can still change the name.
+	named := s.prefs.named
+	s.prefs.named = named || !inBrowser
+	defer func() { s.prefs.named = named }()
 	switch reloaded := s.tab.watch(); {
 	case reloaded != 0:
 		s.resume(reloaded)

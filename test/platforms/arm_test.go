@@ -22,7 +22,6 @@ func TestTheArm64WindowHostsAnAmd64Guest(t *testing.T) {
 
 	guest := lan.Node(2).CLI("join", "--find", "Pi", "--name", "Ada")
 	guest.AwaitWithin(slow, "joined")
-	screenshot(t, box, fromX, "lobby")
 	box.Sh("xdotool key Return")
 	at(app, "controls")
 	box.Sh("xdotool key Return")

@@ -26,6 +26,8 @@ func TestThePhoneDriverHostsByTouch(t *testing.T) {
 	phone.Env = append(phone.Env, "TMPDIR="+t.TempDir())
 	app := phone.Start(program, append([]string{"--json", "--name", "Phone", "--data-dir", phone.DataDir}, calm...)...)
 	tap := func(x, y int) { phone.Sh("sleep 2; xdotool mousemove %d %d mousedown 1 sleep 0.05 mouseup 1", x, y) }
+	// With no window manager, only a change of size tells the driver that it has a window.
+	phone.Sh("timeout 60 xdotool search --sync --onlyvisible --name '^App$' windowmove 0 0 windowsize 599 799 windowsize 600 800")
 	at(app, "home")
 	screenshot(t, phone, fromX, "home")
 	tap(300, 290)

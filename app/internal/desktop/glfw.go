@@ -106,8 +106,10 @@ var remoteKeys = map[int]fyne.KeyName{
 	139: fyne.KeyEscape, 158: fyne.KeyEscape, 174: fyne.KeyEscape, 352: fyne.KeyReturn, 353: fyne.KeyReturn,
 }
 
-func (*window) KeyLabel(key kit.Key) string {
-	if len(key) == 1 && strings.Contains(printable, string(key)) {
+func (w *window) KeyLabel(key kit.Key) string {
+	// On Wayland GLFW crashes if it is asked before a keyboard has sent its layout, and a TV box may have none.
+	hasLayout := w.keyHeard || glfw.GetPlatform() != glfw.PlatformWayland
+	if hasLayout && len(key) == 1 && strings.Contains(printable, string(key)) {
 		if label := glfw.GetKeyName(glfw.Key(key[0]), 0); label != "" {
 			return strings.ToUpper(label)
 		}

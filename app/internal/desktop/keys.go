@@ -27,7 +27,7 @@ func keyOf(event *fyne.KeyEvent) kit.Key {
 
 func (w *window) KeyDown(event *fyne.KeyEvent) {
 	key, e := keyOf(event), w.focusedEntry()
-	w.stage.Using = kit.KeysOrMouse
+	w.stage.Using, w.keyHeard = kit.KeysOrMouse, true
 	w.stage.Hold(key, true)
 	w.keyboard = keyboard{fresh: true, editing: e != nil && e.keeps(key)}
 	if w.editing {

@@ -32,6 +32,7 @@ type window struct {
 	fingers     fingers
 	pads        android.Pads
 	tv, blurred bool
+	keyHeard    bool
 	// awake is what KeepAwake has said, and askedAwake what Fyne has been told.
 	awake, askedAwake bool
 
@@ -55,7 +56,12 @@ func Open(dataDir string) (*kit.Stage, error) {
 		ID: appID, Name: appName, Version: version.App, Icon: fyne.NewStaticResource("icon.png", assets.Icon),
 		Migrations: map[string]bool{"fyneDo": true},
 	})
-	return OpenIn(fyneapp.NewWithID(appID)), nil
+	a := fyneapp.NewWithID(appID)
+	// Fyne saves its preferences, of which there are none, in a race with its own end that can panic or hang on a slow device.
+	if hooks, ok := a.Lifecycle().(interface{ SetOnStoppedHookExecuted(func()) }); ok {
+		hooks.SetOnStoppedHookExecuted(nil)
+	}
+	return OpenIn(a), nil
 }
 
 // OpenIn is Open for an app that exists, such as one on Fyne's test driver.
