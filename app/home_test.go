@@ -18,7 +18,12 @@ import (
 
 func TestANameIsAskedForOnce(t *testing.T) {
 	host, dir := hostPeer(t, "Den", station.HostOptions{}), t.TempDir()
-	p := startUnnamed(t, dir, "--join", host.address)
+	flagged := startUnnamed(t, dir, "--host")
+	flagged.await("lobby") // a command line waits for no answer
+	flagged.shutDown()
+	p := startUnnamed(t, dir)
+	p.write(host.address)
+	p.key(fyne.KeyReturn)
 	p.await("name")
 	assert.Contains(t, callSigns, p.nav.top().(*promptScreen).field.Text, "Enter alone does not give the machine's name")
 	p.key(fyne.KeyEscape)
@@ -37,8 +42,9 @@ func TestANameIsAskedForOnce(t *testing.T) {
 }
 
 func TestADeviceThatHasPlayedIsOfferedItsOldName(t *testing.T) {
-	p := startUnnamed(t, listing(t, hostPeer(t, "Den", station.HostOptions{})), "--host")
+	p := startUnnamed(t, listing(t, hostPeer(t, "Den", station.HostOptions{})))
 	old := p.prefs.options.Name
+	p.choose("Host a game")
 	p.await("name")
 	p.key(fyne.KeyReturn)
 	p.await("lobby")

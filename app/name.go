@@ -62,7 +62,7 @@ func (p *prefs) setName(name string) error {
 // onceNamed goes on, after asking the name of someone who has never chosen one. A seat that waits is kept under
 // the name it has.
 func (s *shell) onceNamed(action string, then func()) {
-	if s.prefs.named || s.hosts.lostSeat != 0 {
+	if s.prefs.named || s.launching || s.hosts.lostSeat != 0 {
 		then()
 		return
 	}

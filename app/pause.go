@@ -21,10 +21,10 @@ func (p pauseScreen) page() kit.Page {
 	nav, r, host := p.nav, p.room, p.room.view.Hosting
 	buttons := kit.Grid(155,
 		kit.If(r.alone(), nav.link("Drone Bay", droneBayScreen{nav, r, ownPlace})),
-		either(r.seated(), kit.Element(nav.link("Pilots", pilotsScreen{r})), r.sofa.seatButton()),
 		nav.link("Chat", chatScreen{nav, r, p.input}),
 		nav.link("Settings", p.settings),
 		nav.link("Controls", p.controls),
+		either(r.seated(), kit.Element(nav.link("Pilots", pilotsScreen{r})), r.sofa.seatButton()),
 		kit.If(host, nav.link("Change the run", tuningScreen{nav, r})),
 		kit.If(r.view.Leading, nav.link("Room options", roomOptionsScreen{nav, r})),
 		kit.If(host && game.Cheats, nav.link("Cheats", cheatsScreen{nav, r})),

@@ -12,12 +12,8 @@ import (
 	"darkcosmos/session"
 )
 
-const (
-	// resultsGrace keeps a pilot who is still dashing from starting the next run.
-	resultsGrace = time.Second
-	// celebrateFor bounds the repainting behind a victory.
-	celebrateFor = 30 * time.Second
-)
+// resultsGrace keeps a pilot who is still dashing from starting the next run.
+const resultsGrace = time.Second
 
 // results are a run as it ended. They can outlive the room.
 type results struct {

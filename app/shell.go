@@ -8,6 +8,7 @@ import (
 	"darkcosmos/app/internal/kit"
 	"darkcosmos/internal/command/report"
 	"darkcosmos/internal/datadir/settings"
+	"darkcosmos/internal/game/render"
 	"darkcosmos/internal/game/sound"
 	"darkcosmos/internal/station"
 	"darkcosmos/netplay"
@@ -36,6 +37,8 @@ type shell struct {
 	awake   bool
 	haptics haptics
 	tab     tab
+	// launching is true while a command line's wish is carried out. That waits for no name, as at a TV box's boot.
+	launching bool
 	// goldLost is set once the disk has refused some for good.
 	goldLost atomic.Bool
 
@@ -75,10 +78,7 @@ func newShell(stage *kit.Stage, l launch, printer *report.Printer) *shell {
 	}
 
 	s.goHome()
-	// A command line asks for a room at once, as at a TV box's boot. The seat's card can still change the name.
-	named := s.prefs.named
-	s.prefs.named = named || !inBrowser
-	defer func() { s.prefs.named = named }()
+	s.launching = !inBrowser
 	switch reloaded := s.tab.watch(); {
 	case reloaded != 0:
 		s.resume(reloaded)
@@ -89,6 +89,7 @@ func newShell(stage *kit.Stage, l launch, printer *report.Printer) *shell {
 	case l.link != "":
 		s.joiner.joinTyped(l.link, netplay.GuestOptions{})
 	}
+	s.launching = false
 	return s
 }
 
@@ -190,7 +191,7 @@ func (s *shell) showScene() {
 	case s.nav.base == atResults:
 		l.sim, l.seat = &s.results.sim, s.results.seat
 		if s.results.won() {
-			l.celebration = min(celebrateFor, s.since(s.results.shown))
+			l.celebration = min(render.CelebrationLength, s.since(s.results.shown))
 		}
 	}
 	s.scene.show(l, overlay)
