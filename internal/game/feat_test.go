@@ -28,8 +28,16 @@ func TestDifficultyScalesEnemies(t *testing.T) {
 	assert.Equal(t, HardRun, (Easy | Hard).Difficulty(), "the Hard switch works in an Easy room")
 }
 
+func TestAHitDependsOnTheCrewsSize(t *testing.T) {
+	for pilots, want := range map[int]int32{1: 50, 2: 45, 3: 55, 4: 60} {
+		s := quiet(t, pilots, "crew.pair_shield_percent=10", "crew.damage_percent=10")
+		s.hurt(0, 50)
+		assert.Equal(t, want, 100-s.Pilot(0).Health, "%d pilots", pilots)
+	}
+}
+
 func TestTheAssistHelpsOnePilot(t *testing.T) {
-	s := quiet(t, 2, "crew.damage_percent=0")
+	s := quiet(t, 2)
 	require.NoError(t, s.Validate(SetAssist(1, true), false))
 	s.do(SetAssist(1, true))
 	s.hurt(0, 50)

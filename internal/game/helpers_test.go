@@ -46,7 +46,7 @@ func (sc *Script) runTo(tick uint32) *Sim {
 func quiet(t testing.TB, pilots int, sets ...string) *Sim {
 	t.Helper()
 	base := []string{"wave.first_per_minute=0", "wave.more_per_minute=0", "wave.rush=0", "arena.belt.rocks=[[200,200,100]]",
-		"arena.belt.hazard=none", "boss.hive_percent=0"}
+		"arena.belt.hazard=none", "boss.hive_percent=0", "crew.pair_shield_percent=0"}
 	s, err := New(load(t, append(base, sets...)...), start(1, pilots, Setup{}))
 	require.NoError(t, err)
 	for i := range s.pilots {

@@ -197,6 +197,10 @@ func (s *Sim) hurt(seat Seat, damage int32) {
 		return
 	}
 	damage = s.forLargeCrew(damage, s.tun.Crew.DamagePercent)
+	if s.crew() == 2 {
+		// Two meet a boss of more than twice the health, and each has only one friend to revive it.
+		damage -= fixed.Percent(damage, s.tun.Crew.PairShieldPercent)
+	}
 	damage -= fixed.Percent(damage, p.assisted(s.tun.Assist.ShieldPercent))
 	p.health, p.mercy, p.sting = max(s.guess.leastHealth(), p.health-damage), s.tun.Pilot.MercyTicks, EffectTicks
 	s.answerHit(seat)

@@ -109,8 +109,9 @@ type Tunables struct {
 		DamagePercent int32 `key:"damage_percent" range:"10 100" doc:"Enemy damage on Easy"`
 	} `key:"easy" since:"2"`
 	Crew struct {
-		HealthPercent int32 `key:"health_percent" range:"0 100" doc:"Extra health of the waves' enemies for each pilot after the second"`
-		DamagePercent int32 `key:"damage_percent" range:"0 100" doc:"Extra damage to pilots for each pilot after the second"`
+		HealthPercent     int32 `key:"health_percent" range:"0 100" doc:"Extra health of the waves' enemies for each pilot after the second"`
+		DamagePercent     int32 `key:"damage_percent" range:"0 100" doc:"Extra damage to pilots for each pilot after the second"`
+		PairShieldPercent int32 `key:"pair_shield_percent" range:"0 100" doc:"Share of each hit that a crew of two is spared"`
 	} `key:"crew" since:"2"`
 	Elite struct {
 		Seconds       int32 `key:"seconds" range:"0 3600" doc:"Time between elites; 0 for none"`
