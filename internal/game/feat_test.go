@@ -36,6 +36,15 @@ func TestAHitDependsOnTheCrewsSize(t *testing.T) {
 	}
 }
 
+func TestAHullMayFireLessOften(t *testing.T) {
+	for slow, want := range map[string]uint32{"0": 20, "50": 10} {
+		s := quiet(t, 1, "weapon.blaster.interval_ticks=30", "hull.scout.slow_fire_percent="+slow)
+		s.pilots[0].upgrades[Blaster] = 1
+		s.run(10*second-2, session.Input{AimX: 127})
+		assert.Equal(t, want, s.Pilot(0).Volleys)
+	}
+}
+
 func TestTheAssistHelpsOnePilot(t *testing.T) {
 	s := quiet(t, 2)
 	require.NoError(t, s.Validate(SetAssist(1, true), false))

@@ -17,7 +17,7 @@ const (
 var hullLabels = [HullCount]label{
 	{"Scout", "An all-rounder that starts with the Blaster."},
 	{"Striker", "Fast, fierce and fragile. Starts with the Scatter Gun."},
-	{"Bulwark", "Slow and tough. Starts with the Nova."},
+	{"Bulwark", "Tough, but slow to fly and to fire. Starts with the Nova."},
 }
 
 var firstWeapon = [HullCount]Upgrade{Blaster, Scatter, Nova}

@@ -29,6 +29,7 @@ func volleySize(weapon Upgrade, level int32) int32 {
 func (s *Sim) fireWeapons(seat Seat) {
 	p := &s.pilots[seat]
 	rate := 100 + p.level(RapidFire)*s.tun.Upgrade.RapidPercent
+	rate = fixed.Percent(rate, 100-s.tun.Hulls[p.setup.Hull].SlowFirePercent)
 	if p.stifled > 0 {
 		rate = fixed.Percent(rate, s.tun.Suppressor.FirePercent)
 	}

@@ -174,9 +174,10 @@ type Tunables struct {
 
 // Hull is the numbers of one kind of ship.
 type Hull struct {
-	Health        int32 `key:"health" range:"1 10000" doc:"Health"`
-	Speed         int32 `key:"speed" range:"30 600" doc:"Speed"`
-	DamagePercent int32 `key:"damage_percent" range:"10 1000" doc:"Damage of its weapons"`
+	Health          int32 `key:"health" range:"1 10000" doc:"Health"`
+	Speed           int32 `key:"speed" range:"30 600" doc:"Speed"`
+	DamagePercent   int32 `key:"damage_percent" range:"10 1000" doc:"Damage of its weapons"`
+	SlowFirePercent int32 `key:"slow_fire_percent" since:"2" range:"0 90" doc:"How much less often its weapons fire"`
 }
 
 // Weapon is the numbers of one weapon at level 1.
