@@ -1,4 +1,4 @@
-GOLANGCI_VERSION := v2.15.0
+GOLANGCI_VERSION := v2.12.2
 GOLANGCI := bin/golangci-lint-$(GOLANGCI_VERSION)
 APIDIFF_VERSION := v0.0.0-20261211212107-2c960c75c82f
 APIDIFF := bin/apidiff-$(APIDIFF_VERSION)
@@ -50,9 +50,15 @@ lint: linter
 
 linter: $(GOLANGCI)
 
+# conda-forge has it ready-built, which saves some minutes of compiling.
 $(GOLANGCI):
 	@scripts/deps.sh build
-	GOBIN=$(CURDIR)/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)
+	if command -v micromamba >/dev/null; then \
+		micromamba create -y -q -p $(CURDIR)/bin/linter -c conda-forge golangci-lint=$(GOLANGCI_VERSION:v%=%) && \
+		cp bin/linter/bin/golangci-lint bin/ && rm -rf bin/linter; \
+	else \
+		GOBIN=$(CURDIR)/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION); \
+	fi
 	mv bin/golangci-lint $@
 
 # The exported Go API against the release's. A release runs api-freeze, and commits test/api.

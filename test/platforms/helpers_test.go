@@ -20,7 +20,7 @@ import (
 const (
 	root = "../.."
 	// slow allows for an emulated CPU that also draws.
-	slow = 2 * time.Minute
+	slow = 90 * time.Second
 )
 
 // calm keeps a level-up from coming between two presses.

@@ -82,7 +82,6 @@ func plugInRemote(t *testing.T, socket string) remote {
 	_, err = file.WriteString(keymap)
 	require.NoError(t, err)
 	r.request(keyboard, 0, syscall.UnixRights(int(file.Fd())), 1, len(keymap))
-	time.Sleep(2 * time.Second) // for the window to notice a keyboard
 	return r
 }
 
@@ -94,7 +93,7 @@ func (r remote) press(codes ...int) {
 	}
 }
 
-// waylandSession gives a node the environment of a user who is not root, which cage insists on.
+// waylandSession starts sway with no screen on a node, as a user who is not root.
 func waylandSession(t *testing.T, node *lantest.Node) (home string, asUser []string) {
 	home = openDir(t)
 	run(t, "chown", "nobody", home)
@@ -103,7 +102,13 @@ func waylandSession(t *testing.T, node *lantest.Node) (home string, asUser []str
 		"HOME=" + home, "XDG_RUNTIME_DIR=" + home, "XDG_CONFIG_HOME=", "DISPLAY=", "LP_NUM_THREADS=1",
 		"WLR_BACKENDS=headless", "WLR_RENDERER=pixman", "WLR_LIBINPUT_NO_DEVICES=1",
 	}
-	return home, []string{"--reuid=nobody", "--regid=nogroup", "--clear-groups"}
+	asUser = []string{"--reuid=nobody", "--regid=nogroup", "--clear-groups"}
+	require.NoError(t, os.WriteFile(home+"/sway", []byte("xwayland disable\ndefault_border none\noutput * resolution 960x540\n"), 0o644))
+	node.Env = append(node.Env, "SWAYSOCK="+home+"/sway.socket")
+	node.Start("setpriv", slices.Concat(asUser, []string{"sway", "--config", home + "/sway"})...)
+	node.Env = append(node.Env, "WAYLAND_DISPLAY=wayland-1")
+	require.Eventually(t, func() bool { _, err := os.Stat(home + "/sway.socket"); return err == nil }, lantest.Patience, 50*time.Millisecond)
+	return home, asUser
 }
 
 func TestTheKioskBootsIntoARoomAndTakesARemote(t *testing.T) {
@@ -115,14 +120,15 @@ func TestTheKioskBootsIntoARoomAndTakesARemote(t *testing.T) {
 
 	box := lan.Node(1)
 	home, asUser := waylandSession(t, box)
+	// Debian 12's cage takes no virtual keyboard, so it runs inside a compositor that does.
+	box.Env = append(box.Env, "WLR_BACKENDS=wayland")
+	remote := plugInRemote(t, filepath.Join(home, "wayland-1"))
 	app := box.Start("setpriv", slices.Concat(asUser, strings.Fields(command), []string{"--json"}, calm)...)
-	box.Env = append(box.Env, "WAYLAND_DISPLAY=wayland-0")
 	at(app, "lobby")
 	guest := lan.Node(2).CLI(append([]string{"join", "10.77.0.1", "--name", "Ada"}, calm...)...)
 	guest.Await("joined")
 	screenshot(t, box, "grim", "lobby")
 
-	remote := plugInRemote(t, filepath.Join(home, "wayland-0"))
 	remote.press(keyDown, keyOK)
 	at(app, "hull")
 	remote.press(keyBack, keyUp, keyOK)
@@ -139,12 +145,7 @@ func TestTheKioskBootsIntoARoomAndTakesARemote(t *testing.T) {
 func TestAHiddenWaylandWindowGoesOnTicking(t *testing.T) {
 	lan, program := lantest.New(t, 2), unpack(t, "linux-amd64")+"/darkcosmos"
 	box := lan.Node(1)
-	home, asUser := waylandSession(t, box)
-	require.NoError(t, os.WriteFile(home+"/sway", []byte("xwayland disable\noutput * resolution 640x360\n"), 0o644))
-	box.Env = append(box.Env, "SWAYSOCK="+home+"/sway.socket")
-	box.Start("setpriv", append(asUser, "sway", "--config", home+"/sway")...)
-	box.Env = append(box.Env, "WAYLAND_DISPLAY=wayland-1")
-	require.Eventually(t, func() bool { _, err := os.Stat(home + "/sway.socket"); return err == nil }, lantest.Patience, 50*time.Millisecond)
+	_, asUser := waylandSession(t, box)
 
 	host := lan.Node(2).CLI(append([]string{"host", "--name", "Den"}, calm...)...)
 	host.Await("listening")
