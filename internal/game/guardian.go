@@ -50,7 +50,7 @@ func (s *Sim) buryGuardian() {
 }
 
 // stepRam charges again and again, and fires a ring where each charge ends.
-func (s *Sim) stepRam(f fight) { //nolint:revive // the animal
+func (s *Sim) stepRam(f fight) { //nolint:revive,staticcheck // the animal
 	b := &s.boss
 	charged := b.Stance == Charging
 	s.moveBoss(b.Heading, s.tackle(b, within(f.way, 380), f.speed, ramRest))

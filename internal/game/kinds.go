@@ -165,7 +165,7 @@ const (
 	// Boss is the Devourer, and the number of kinds in the waves.
 	Boss
 	Hive
-	Ram //nolint:revive // the animal
+	Ram //nolint:revive,staticcheck // the animal
 	Sentry
 	Weaver
 	EnemyKindCount

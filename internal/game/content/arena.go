@@ -52,7 +52,7 @@ type Guardian uint8
 // The guardians.
 const (
 	NoGuardian Guardian = iota
-	Ram                 //nolint:revive // the animal
+	Ram                 //nolint:revive,staticcheck // the animal
 	Sentry
 	Weaver
 )
