@@ -35,6 +35,6 @@ func (c *Core) fillPicture(p *predict.Picture) {
 	}
 }
 
-// PredictLess spares a slow device. Each level from 0 halves the ticks that a frame may run ahead,
+// PredictLess spares a slow device. Each level from 0 to 3 halves the ticks that a frame may run ahead,
 // so corrections come later. The device's own inputs still show at once.
 func (s *Station) PredictLess(level int) { s.thrift.Store(int32(max(0, level))) }

@@ -246,7 +246,7 @@ func TestFeelOnWan(t *testing.T) {
 func TestASlowDeviceStillAnswersAtOnceAndNeverFreezes(t *testing.T) {
 	var f feel
 	d := newDuel(t, 1, wan, hardFight...)
-	d.guest.thrift = 10
+	d.guest.thrift = 3
 	f.watch(d, 60*time.Second, false)
 	require.Greater(t, f.lateDashes.whole, 3)
 	assert.Zero(t, f.lateDashes.part)

@@ -5,14 +5,6 @@ import (
 	"darkcosmos/session"
 )
 
-const (
-	// frameWork is the ticks times bodies that a frame may take: about a millisecond in the densest crowd.
-	// Up to 750 bodies it covers a round trip of 150 ms.
-	frameWork = 9000
-	// leastTicks is one for the picture, and two for the guess that has to catch up with it.
-	leastTicks = 3
-)
-
 // plan is the inputs of the ticks from the confirmed one to the one shown.
 type plan struct {
 	from   uint32
@@ -52,6 +44,8 @@ type guesser struct {
 	latest, next game.Sim
 	// behind is true while next is on its way to the plan's end, and stale if rows have come since it set out.
 	behind, stale bool
+	// rested counts the frames since a guess was finished.
+	rested int
 }
 
 // news tells whether anything has come from the host.
@@ -65,12 +59,14 @@ func (g *guesser) hear(n news) {
 	g.heard = n
 }
 
-// guess brings latest to the plan's end, in about that many ticks of work.
-func (g *guesser) guess(confirmed *game.Sim, p *plan, ticks int, jumped bool) {
+// guess brings latest to the plan's end.
+func (g *guesser) guess(confirmed *game.Sim, p *plan, b budget, jumped bool) {
 	step, goesOn := p.left(&g.latest)
 	goesOn = goesOn && !jumped
 	// A browser has one thread, and takes in no row while beats fill it. So a beat without one must be cheap.
-	if goesOn && !g.behind && !g.stale {
+	resting := !g.stale || len(p.inputs) > max(step, b.ticks) && g.rested < b.rest
+	if goesOn && !g.behind && resting {
+		g.rested++
 		p.run(&g.latest, step)
 		return
 	}
@@ -80,12 +76,14 @@ func (g *guesser) guess(confirmed *game.Sim, p *plan, ticks int, jumped bool) {
 		g.stale = false
 	}
 	left, _ := p.left(&g.next)
-	g.behind = left > ticks && goesOn
+	// To catch up at all, next has to run faster than the picture.
+	ticks := max(b.ticks-step, 2*max(1, step))
+	g.behind = left > step+ticks && goesOn
 	if g.behind {
 		p.run(&g.latest, step)
-		p.run(&g.next, ticks-1)
+		p.run(&g.next, ticks)
 		return
 	}
 	p.run(&g.next, left)
-	g.latest, g.next = g.next, g.latest
+	g.latest, g.next, g.rested = g.next, g.latest, 0
 }

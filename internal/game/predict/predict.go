@@ -43,12 +43,13 @@ type Predictor struct {
 	Picture
 	// Frozen counts the frames outside a pause in which the picture did not advance.
 	Frozen int
-	// Thrift is for a slow device. Each step of it halves the ticks that a frame may run.
+	// Thrift is for a slow device. Each level, up to 3, halves the ticks that a frame may run.
 	Thrift int
 
 	clock   clock
 	plan    plan
 	guesser guesser
+	strain  strain
 	arena   uint8
 	blender blender
 	effects effects
@@ -72,9 +73,8 @@ func (p *Predictor) Frame(confirmed *game.Sim, o *session.Outlook, missed int) {
 		p.clock.advance(tick, o.Ahead, beats)
 		p.plan.fill(tick, o, p.clock.ticksToShown(), p.clock.ticksToNow())
 	}
-	ticks := frameWork >> p.Thrift / max(1, p.blender.bodies) / beats // missed beats are a sign of too much work
 	p.guesser.hear(news{tick, o.Applied, len(o.Received)})
-	p.guesser.guess(confirmed, &p.plan, max(leastTicks, ticks), jumped)
+	p.guesser.guess(confirmed, &p.plan, p.strain.budget(missed, p.Thrift, p.blender.bodies), jumped)
 	p.Sim.CopyFrom(&p.guesser.latest)
 
 	advanced := p.clock.shown - before.shown

@@ -108,21 +108,37 @@ func BenchmarkFrame(b *testing.B) {
 	b.ReportMetric(float64(d.confirmed.Entities()), "entities")
 }
 
-func TestThriftSpreadsACorrectionOverFrames(t *testing.T) {
-	framesUntilHeard := func(thrift int) (frames int) {
-		d, p := newDuel(t), Predictor{Thrift: thrift}
-		for ; frames == 0 || !p.Sim.Pilot(0).Parked; frames++ {
-			require.Less(t, frames, session.TickRate)
+func TestASlowDeviceHearsOfACorrectionLaterAndRecovers(t *testing.T) {
+	d := newDuel(t, "enemy.limit=300", "wave.first_per_minute=60000", "enemy.chaser.health=10000")
+	var p Predictor
+	frame := func(missed int) {
+		for range 1 + missed {
 			d.beat()
-			p.Frame(&d.confirmed, &d.outlook, 0)
-			require.Equal(t, d.confirmed.Status().Tick+wanTicks, p.Sim.Status().Tick)
-			if frames == 0 {
-				d.late[0].Commands = []session.Command{{Kind: session.KindPark}}
+		}
+		p.Frame(&d.confirmed, &d.outlook, missed)
+		require.Equal(t, d.confirmed.Status().Tick+wanTicks, p.Sim.Status().Tick)
+	}
+	// slowest is the most frames that a command takes from its row to the picture.
+	slowest := func(missed int) (most int) {
+		for range 4 * session.TickRate {
+			frame(missed)
+		}
+		for _, kind := range slices.Repeat([]session.Kind{session.KindPark, session.KindUnpark}, 2) {
+			d.late[0].Commands = []session.Command{{Kind: kind}}
+			for frames := 1; p.Sim.Pilot(0).Parked != (kind == session.KindPark); frames++ {
+				require.Less(t, frames, 45)
+				frame(missed)
+				most = max(most, frames)
 			}
 		}
-		return frames - 1
+		return most
 	}
-	assert.Equal(t, []int{1, 10}, []int{framesUntilHeard(0), framesUntilHeard(12)})
+	assert.Equal(t, 1, slowest(0))
+	p.Thrift = 3
+	assert.Greater(t, slowest(0), 15)
+	p.Thrift = 0
+	assert.Greater(t, slowest(1), 9, "missed beats do the same")
+	assert.Equal(t, 1, slowest(0))
 }
 
 func TestWithoutANewRowNothingIsRunAgain(t *testing.T) {
