@@ -78,7 +78,8 @@ func hostInvitation(r *room) kit.Element {
 		qrPicture(link, 160),
 		kit.Note(caption).Sized(13).Centred(),
 		kit.If(both, swap.As("other QR")),
-		copier("Copy link", cmp.Or(view.Relay.Link, view.Page.Link, view.Roster.Invitation.Link)), copier("Copy address", bestAddress(view)),
+		copier("Copy link", cmp.Or(view.Relay.Link, view.Page.Link, view.Roster.Invitation.Link)),
+		copier("Copy address", bestAddress(view)),
 		kit.If(view.Page.Problem != "", kit.Note(view.Page.Problem).Sized(13).In(kit.Gold)), kit.Lines(others...),
 	)
 }

@@ -27,14 +27,14 @@ func (l lobbyScreen) page() kit.Page {
 	facts := dotted(when(roster.Resuming && view.Hosting, "A saved run"), when(roster.HasPassword(), "🔒\u00a0Password"),
 		when(roster.Closed, "Closed to newcomers"), watchers(roster),
 		when(!view.Leading && !roster.Resuming, difficulty.String()))
-	heading, side := hostHeading(view, facts), kit.Element(kit.Space(0))
+	var heading, side kit.Element
 	switch {
 	case !view.Leading:
 		heading, side = guestHeading(view, facts), nextRun(view)
 	case l.alone():
 		heading, side = lobbyHeading("", "Flying alone", aloneNote), nextRun(view)
 	default:
-		side = hostInvitation(l.room)
+		heading, side = hostHeading(view, facts), hostInvitation(l.room)
 	}
 	crew := kit.Column(
 		kit.Grid(170, seatCard(l.room, 0), seatCard(l.room, 1)), kit.Grid(170, seatCard(l.room, 2), seatCard(l.room, 3)),
@@ -67,7 +67,8 @@ func lobbyHeading(above, name, below string) kit.Element {
 
 func guestHeading(view *station.View, facts string) kit.Element {
 	above := either(view.Roster.Resuming, "You are joining a saved run in the room", "You are in the room")
-	return lobbyHeading(above, view.Roster.Name, dotted(cmp.Or(view.Roster.Invitation.Address, view.Host.Address), millis(view.Ping), facts))
+	address := cmp.Or(view.Roster.Invitation.Address, view.Host.Address)
+	return lobbyHeading(above, view.Roster.Name, dotted(address, millis(view.Ping), facts))
 }
 
 // nextRun is what the host has chosen. A saved run goes on wherever it was, which the roster does not say.

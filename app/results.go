@@ -90,7 +90,8 @@ func (r resultsScreen) page() kit.Page {
 
 func (r resultsScreen) heading() kit.Element {
 	level, _, _ := r.sim.Level()
-	facts := dotted(clockTime(r.sim.Clock()), r.sim.Flags().Difficulty().String(), fmt.Sprint("Wave ", r.sim.Wave()), fmt.Sprint("Level ", level))
+	difficulty := r.sim.Flags().Difficulty()
+	facts := dotted(clockTime(r.sim.Clock()), difficulty.String(), fmt.Sprint("Wave ", r.sim.Wave()), fmt.Sprint("Level ", level))
 	if r.won() {
 		return kit.Lines(kit.Banner{Words: "V I C T O R Y", Color: kit.Gold, Largest: 64}, kit.Strong(facts).Centred())
 	}
@@ -130,14 +131,16 @@ func (r resultsScreen) rewards() kit.Element {
 }
 
 func (r resultsScreen) record() kit.Element {
-	for _, result := range r.achieved.Results() {
-		kind := fmt.Sprintf("%s with %s", result.Difficulty, either(result.Crew == 1, "one pilot", fmt.Sprint(result.Crew, " pilots")))
-		if best, flown := r.before.records.Best(result.Difficulty, result.Crew); flown && !result.Beats(best) {
-			return kit.Note("Your best on " + kind + ": " + resultText(best)).Centred()
-		}
-		return kit.Strong("A new record on " + kind).Sized(15).In(kit.Good).Centred()
+	results := r.achieved.Results()
+	if len(results) == 0 {
+		return nil
 	}
-	return nil
+	result := results[0] // a run has one at most
+	kind := fmt.Sprintf("%s with %s", result.Difficulty, either(result.Crew == 1, "one pilot", fmt.Sprint(result.Crew, " pilots")))
+	if best, flown := r.before.records.Best(result.Difficulty, result.Crew); flown && !result.Beats(best) {
+		return kit.Note("Your best on " + kind + ": " + resultText(best)).Centred()
+	}
+	return kit.Strong("A new record on " + kind).Sized(15).In(kit.Good).Centred()
 }
 
 func (r resultsScreen) buttons() kit.Element {

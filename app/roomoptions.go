@@ -39,7 +39,8 @@ func (o roomOptionsScreen) page() kit.Page {
 		parts = append(parts, hostHeading(view, ""), hostInvitation(r))
 	case !view.Roster.Resuming:
 		choose := func(flags game.Flags) { r.try(r.node.ChooseFlags(flags)) }
-		parts = append(parts, kit.Note("The next run"), kit.Grid(300, flagSwitches(game.Flags(roster.Flags), 0, choose)...), kit.Note(noRecordNote))
+		switches := flagSwitches(game.Flags(roster.Flags), 0, choose)
+		parts = append(parts, kit.Note("The next run"), kit.Grid(300, switches...), kit.Note(noRecordNote))
 	}
 	return o.nav.sheet("room", "Room options", listWidth, parts...).FocusedOn(closed.ID)
 }

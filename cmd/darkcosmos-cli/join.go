@@ -141,7 +141,8 @@ func (c *cli) find(ctx context.Context, name string) (discovery.Host, error) {
 			if len(seen) > 0 {
 				hint = "These were: " + strings.Join(seen[:min(len(seen), 10)], ", ") + "."
 			}
-			return discovery.Host{}, errors.New(cmp.Or(problem, fmt.Sprintf("No host named %q was found within %v. %s", name, findTimeout, strings.TrimSpace(hint))))
+			missing := fmt.Sprintf("No host named %q was found within %v. %s", name, findTimeout, strings.TrimSpace(hint))
+			return discovery.Host{}, errors.New(cmp.Or(problem, missing))
 		}
 	}
 }

@@ -16,7 +16,7 @@ import (
 // alone starts the app with nothing in its environment but a home, a folder for temporary files, and those variables.
 func alone(t *testing.T, home string, variables ...string) *lantest.Process {
 	cmd := exec.Command(lantest.Build(t, "."), "--json", "--interface", "lo", "--discovery", "none", "--name", "客厅", "--data-dir", t.TempDir())
-	cmd.Env = append(variables, "HOME="+home, "TMPDIR="+home, "LP_NUM_THREADS=1")
+	cmd.Env = append([]string{"HOME=" + home, "TMPDIR=" + home, "LP_NUM_THREADS=1"}, variables...)
 	return lantest.Start(t, cmd)
 }
 

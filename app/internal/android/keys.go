@@ -98,7 +98,8 @@ func (p *Pads) Read() (pads []kit.Pad) {
 	for slot := range p.pads {
 		known := &p.pads[slot]
 		pads = append(pads, kit.Pad{
-			Slot: slot, GUID: strings.Repeat("0", 32), Name: fmt.Sprint("Gamepad ", slot+1), Mapped: true, Buttons: known.held | known.tapped,
+			Slot: slot, GUID: strings.Repeat("0", 32), Name: fmt.Sprint("Gamepad ", slot+1),
+			Mapped: true, Buttons: known.held | known.tapped,
 		})
 		known.tapped = 0
 	}

@@ -113,7 +113,7 @@ func parseSource(text string) (source, bool) {
 func (m Mapping) String() string {
 	fields := []string{m.GUID, strings.ReplaceAll(plaintext.Clip(m.Name, 100), ",", " ")}
 	for _, b := range m.bindings {
-		fields = append(fields, b.target+":"+b.source.String())
+		fields = append(fields, b.target+":"+b.String())
 	}
 	if m.Platform != "" {
 		fields = append(fields, "platform:"+m.Platform)

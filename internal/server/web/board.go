@@ -61,7 +61,8 @@ func NewBoard() *Board {
 	b := &Board{
 		registry: prometheus.NewRegistry(),
 		fullRate: tier{writes: 2000, bytes: 6 << 20}, slowed: tier{fastest: 100 * time.Millisecond, writes: 500, bytes: 3 << 20},
-		gap:  histogram("darkcosmos_tick_gap_seconds", "Time between two beats of a running room.", 16, 17, 18, 19, 20, 21, 22, 23, 25, 30, 35, 50, 100, 250, 1000),
+		gap: histogram("darkcosmos_tick_gap_seconds", "Time between two beats of a running room.",
+			16, 17, 18, 19, 20, 21, 22, 23, 25, 30, 35, 50, 100, 250, 1000),
 		beat: histogram("darkcosmos_beat_seconds", "Time that one beat of all rooms takes.", 0.25, 0.5, 1, 2, 4, 8, 12, 16, 25, 50),
 	}
 	b.Publish(Frame{Rooms: []rooms.Snapshot{}, BestCrews: []Crew{}})

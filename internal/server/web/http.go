@@ -89,7 +89,8 @@ func (b *Board) Handler() http.Handler {
 	mux.HandleFunc("GET /qr.svg", b.qr)
 	mux.HandleFunc("GET /arena/{room}", b.arena)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		w.Header().Set("Content-Security-Policy", "default-src 'self'; img-src 'self' data:; base-uri 'none'; require-trusted-types-for 'script'")
+		w.Header().Set("Content-Security-Policy",
+			"default-src 'self'; img-src 'self' data:; base-uri 'none'; require-trusted-types-for 'script'")
 		w.Header().Set("X-Content-Type-Options", "nosniff")
 		w.Header().Set("Cache-Control", "no-store")
 		mux.ServeHTTP(w, r)
