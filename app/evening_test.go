@@ -105,7 +105,7 @@ func TestAFirstDefeatPaysAndPlayAgainWaitsForTheOthers(t *testing.T) {
 	p.await("results")
 	assert.NotContains(t, p.text(), "New feat")
 	guest := joinPeer(t, "Bo", p.address(), netplay.GuestOptions{})
-	p.until("the guest", func() bool { return p.room.view.Roster.Seats[1].Ready })
+	p.until("the guest", func() bool { return p.room.view.Roster.Seats[1].Ready && guest.view().Phase == netplay.InLobby })
 	require.NoError(t, guest.Wish(false, game.Setup{}))
 	p.pass(resultsGrace)
 	p.choose("Play again")
