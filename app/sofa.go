@@ -24,6 +24,8 @@ type sofa struct {
 	hands  [session.Seats]hand // by place
 	// shifted is true while Right Shift is down, and has not been used to type with.
 	shifted bool
+	// flownByHand is true once the own pilot has used a key, the mouse or a finger in flight.
+	flownByHand bool
 }
 
 // hand is one pilot's controls. The own place's pad works the menus also while that place is empty.
@@ -132,7 +134,10 @@ func (s *sofa) unpluggedText() string {
 }
 
 // ownHandUsed notes a key, a click or a touch of the own pilot's.
-func (s *sofa) ownHandUsed() { s.input.keysUsed, s.hands[ownPlace].byPad = true, false }
+func (s *sofa) ownHandUsed() {
+	s.input.keysUsed, s.hands[ownPlace].byPad = true, false
+	s.flownByHand = s.flownByHand || s.input.stage.Page().Playing
+}
 
 // hearKey sees every key go down and up, also those that a field takes.
 func (s *sofa) hearKey(key kit.Key, down bool) {

@@ -289,6 +289,20 @@ func TestTheOwnPilotsPadDropsOutAndTheKeysTakeOver(t *testing.T) {
 	p.until("flight by key", func() bool { return p.ship().Velocity.X > fixed.Unit })
 }
 
+func TestAStickFliesTheOwnShipUntilKeysHave(t *testing.T) {
+	for _, byKeys := range []bool{false, true} {
+		p := hostByKeys(t, t.TempDir(), calm...)
+		p.choose("go")
+		p.await("run")
+		if byKeys {
+			p.key(fyne.KeySpace)
+		}
+		pad := p.plugIn("a")[0]
+		pad.tap(kit.Right, kit.A)
+		assert.Len(t, p.crewNames(), either(byKeys, 2, 1))
+	}
+}
+
 func TestAPadTakenByMistakeGoesToTheOwnPilot(t *testing.T) {
 	p := hostByKeys(t, t.TempDir(), calm...)
 	pad := p.plugIn("a")[0]

@@ -40,8 +40,14 @@ func (s *sofa) usePad(p *pad) {
 
 // useFreePad gives a press to a pilot who misses a pad, to an own pilot who has nothing else, or to a new pilot.
 func (s *sofa) useFreePad(p *pad) {
+	own := &s.hands[ownPlace]
 	if !p.hit(^directions) {
-		s.padWorksMenu(p)
+		// Whoever has got here by keyboard or mouse, and then steers with a stick, means the ship that is there.
+		if p.arrow != "" && s.flies(ownPlace) && !s.flownByHand && !own.pad.connected {
+			s.givePad(ownPlace, p)
+		} else {
+			s.padWorksMenu(p)
+		}
 		return
 	}
 	for place := range s.hands {
@@ -50,7 +56,6 @@ func (s *sofa) useFreePad(p *pad) {
 			return
 		}
 	}
-	own := &s.hands[ownPlace]
 	switch {
 	case s.has(ownPlace) && !s.input.keysUsed && !own.pad.connected:
 		s.givePad(ownPlace, p)

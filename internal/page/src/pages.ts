@@ -49,6 +49,8 @@ export function focus(id: string): void {
   if (element === focused) return;
   markFocus(element);
   element?.focus({ preventScroll: true });
+  // Firefox sends no focusin while its window is not the active one.
+  if (element instanceof HTMLInputElement) selectDefault(element);
 }
 
 /** Puts the browser's focus in the field that takes whatever is typed on this page, if it has one. */
