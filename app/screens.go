@@ -18,6 +18,7 @@ func (s *shell) page() kit.Page {
 		// While the run goes on behind a panel, the pilot must still see it.
 		page.Dim = page.Dim || s.room.run.menu || s.room.view.Last.Pause != 0 || causeOf(&s.room.view) != linked
 	}
+	page.Dim = page.Dim || s.nav.base == atResults && s.nav.top() != nil
 	var chat kit.Element
 	if s.room != nil && !s.room.showsChat(shown) {
 		chat = s.room.newestLine()
