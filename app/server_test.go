@@ -117,7 +117,6 @@ func TestAnOwnerHasAHostsControls(t *testing.T) {
 	p.prefs.markControlsSeen()
 	p.until("the room", func() bool { return first.view().Leading })
 	address := first.view().Roster.Invitation.Address
-	p.pass(300 * time.Millisecond) // the server lists its rooms ten times a second, and a number is looked up there
 	p.joiner.joinTyped(address, netplay.GuestOptions{})
 	p.await("lobby")
 	p.see("Attic")

@@ -70,6 +70,9 @@ func (s *server) admit(a *netplay.Arrival, user string, account lobby.Account) {
 		}
 	}
 	s.rooms.Place(s.loop.Now(), a, account.ID)
+	if a.Hello.Open != "" {
+		s.announce() // the new room's number is looked up in the list, and its owner sees that number at once
+	}
 }
 
 func (s *server) expireSignIns(now time.Duration) {

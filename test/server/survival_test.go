@@ -54,6 +54,8 @@ func TestSeatsAndGoldSurviveSIGKILL(t *testing.T) {
 			bob = s.joinFrom(devices[1], "Bob")
 			bob.Await("joined", "pilot=1")
 			bob.Await("started", "seed="+seed)
+			bob.Await("checkpoint")
+			before[0] = banked(0) // Ann's device was not killed, and has since banked the first try's last ticks
 			sum := s.Await("ended", "reason=finished", "tick=480").Text("checksum")
 			for _, p := range []*lantest.Process{ann, bob} {
 				p.Await("ended", "reason=finished", "checksum="+sum)

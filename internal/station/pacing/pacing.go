@@ -13,6 +13,8 @@ import (
 const (
 	// longGap is a wait between two beats that a player notices.
 	longGap = 3 * session.Interval
+	// frozenBeat is far more than any beat's work, so the machine stopped in the middle of it.
+	frozenBeat = time.Second
 	// A troubled second is reported at once, and smooth ones together.
 	troubledEvery, smoothEvery = time.Second, 30 * time.Second
 )
@@ -86,6 +88,9 @@ func (m *Meter) Observe(b Beat) (Report, bool) {
 		return Report{}, false
 	}
 	gap, inside := b.Began-last.Ended, b.Ended-b.Began
+	if inside > frozenBeat {
+		gap, inside = gap+inside, 0
+	}
 	r.Span += gap + inside
 	r.Beats++
 	r.Inside += inside

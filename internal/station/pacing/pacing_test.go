@@ -28,6 +28,13 @@ func TestSmoothBeatsAreReportedTogetherAndTroubleWithinASecond(t *testing.T) {
 	assert.Equal(t, "the machine froze", reports[1].Verdict())
 }
 
+func TestASleepInTheMiddleOfABeatIsAFreeze(t *testing.T) {
+	var m Meter
+	m.Observe(Beat{})
+	r, _ := m.Observe(Beat{Began: session.Interval, Ended: 7 * time.Second})
+	assert.Equal(t, "the machine froze", r.Verdict())
+}
+
 func TestGCPauseGrowsWithACollection(t *testing.T) {
 	before := GCPause()
 	runtime.GC()
