@@ -42,11 +42,6 @@ func buildTiles(pilot game.Pilot) kit.Element {
 	})...)
 }
 
-// gainOf says what level a card starts from, and what it adds.
-func gainOf(c game.Choice) string {
-	return dotted(when(c.Level > 1 && c.Upgrade.TopLevel() > 1, fmt.Sprintf("Level %d to %d", c.Level-1, c.Level)), c.Gain)
-}
-
 func rerollLabel(offer game.Offer) string { return fmt.Sprintf("Reroll (%d left)", offer.Rerolls) }
 
 // builds is what each of the device's ships has, for the pause screen.

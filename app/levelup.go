@@ -20,7 +20,7 @@ const rerollKey = "R"
 func (l levelUpScreen) page() kit.Page {
 	var cards []kit.Element
 	for i, c := range l.offer.Choices {
-		words := kit.Lines(kit.Strong(c.Name).Sized(22).Centred(), kit.Body(gainOf(c)).In(kit.Accent).Centred(),
+		words := kit.Lines(kit.Strong(c.Name).Sized(22).Centred(), kit.Body(c.Step()).In(kit.Accent).Centred(),
 			kit.Note(c.Description).Centred(), kit.Note(c.Hint).Sized(13).In(kit.Gold).Centred())
 		// The roll is in the ID, so that each level-up starts with the focus on its first card.
 		cards = append(cards, kit.Control{

@@ -107,7 +107,7 @@ func (l sharedLevelUpScreen) column(place int, seat uint8) kit.Element {
 	}
 	parts := []kit.Element{heading}
 	for i, c := range offer.Choices {
-		name, gain := kit.Strong(c.Name).Sized(16).Clipped(1), kit.Note(gainOf(c)).Sized(13).In(kit.Paper).Clipped(2)
+		name, gain := kit.Strong(c.Name).Sized(16).Clipped(1), kit.Note(c.Step()).Sized(13).In(kit.Paper).Clipped(2)
 		parts = append(parts, control(i, card(upgradePicture(c.Upgrade, 30), name, gain)))
 	}
 	parts = append(parts, kit.If(offer.Rerolls > 0, control(rerollCard, kit.Note(rerollLabel(offer)).In(kit.Paper).Centred())))

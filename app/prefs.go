@@ -62,21 +62,13 @@ func loadPrefs(l launch, platform kit.Platform, sound *sound.Player, notices *no
 // change edits the stored settings, which another copy of the app may share, and those in use.
 // The edit holds for this start even if it cannot be stored.
 func (p *prefs) change(edit func(*settings.Settings)) {
-	_, err := settings.File(p.options.DataDir).Update(func(s *settings.Settings) error {
-		edit(s)
-		return nil
-	})
-	p.tellIfUnsaved(err)
+	store(p.notices, settings.File(p.options.DataDir), edit)
 	edit(&p.Settings)
 	p.sound.SetMuted(p.Muted)
 }
 
 func (p *prefs) changeComfort(edit func(*settings.Comfort)) {
-	_, err := settings.ComfortFile(p.options.DataDir).Update(func(c *settings.Comfort) error {
-		edit(c)
-		return nil
-	})
-	p.tellIfUnsaved(err)
+	store(p.notices, settings.ComfortFile(p.options.DataDir), edit)
 	edit(&p.comfort)
 	p.sound.SetVolumes(p.comfort.Effects, p.comfort.Music)
 }
@@ -84,28 +76,25 @@ func (p *prefs) changeComfort(edit func(*settings.Comfort)) {
 func (p *prefs) setAssist(on bool) { p.changeComfort(func(c *settings.Comfort) { c.Assist = on }) }
 
 func (p *prefs) setBrowser(on bool) {
-	p.changeHosting(func(h *settings.Hosting) { h.Browser = on })
+	store(p.notices, settings.HostingFile(p.options.DataDir), func(h *settings.Hosting) { h.Browser = on })
 	p.options.NoBrowser = !on
 }
 
 func (p *prefs) setPhoneMenus(on bool) {
-	p.changeHosting(func(h *settings.Hosting) { h.PhoneMenus = on })
+	store(p.notices, settings.HostingFile(p.options.DataDir), func(h *settings.Hosting) { h.PhoneMenus = on })
 	p.phoneMenus = on
 }
 
-func (p *prefs) changeHosting(edit func(*settings.Hosting)) {
-	_, err := settings.HostingFile(p.options.DataDir).Update(func(h *settings.Hosting) error {
-		edit(h)
+// store edits a file, and tells the player if that fails.
+func store[T any](notices *notices, file datafile.File[T], edit func(*T)) {
+	_, err := file.Update(func(stored *T) error {
+		edit(stored)
 		return nil
 	})
-	p.tellIfUnsaved(err)
-}
-
-func (p *prefs) tellIfUnsaved(err error) {
 	if _, ok := errors.AsType[*datafile.SetAsideError](err); ok {
-		p.notices.problem(err)
+		notices.problem(err)
 	} else if err != nil {
-		p.notices.tell("The settings were not saved: " + err.Error())
+		notices.tell("The settings were not saved: " + err.Error())
 	}
 }
 

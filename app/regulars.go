@@ -60,12 +60,8 @@ func (s *sofa) remember(place int, formerly string) {
 			regular.Hull = item.ID
 		}
 	}
-	prefs := s.input.prefs
-	_, err := settings.SofaFile(prefs.options.DataDir).Update(func(known *settings.Sofa) error {
-		known.Remember(regular, formerly)
-		return nil
-	})
-	prefs.tellIfUnsaved(err)
+	file := settings.SofaFile(s.input.prefs.options.DataDir)
+	store(s.room.notices, file, func(known *settings.Sofa) { known.Remember(regular, formerly) })
 }
 
 // hullNamed returns the hull with that ID if the device owns it, and otherwise the one that everybody has.

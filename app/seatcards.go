@@ -13,10 +13,12 @@ import (
 	"darkcosmos/session"
 )
 
-func hullOf(view *station.View, seat uint8) game.Hull {
+func setupOf(view *station.View, seat uint8) game.Setup {
 	setup, _ := game.DecodeSetup(view.Roster.Seats[seat].Setup) // the host has checked it
-	return setup.Hull
+	return setup
 }
+
+func hullOf(view *station.View, seat uint8) game.Hull { return setupOf(view, seat).Hull }
 
 func seatID(seat uint8) string { return fmt.Sprint("seat ", seat) }
 
@@ -32,9 +34,8 @@ func seatCard(r *room, seat uint8) kit.Element {
 	if roster := &view.Roster; roster.Owned && m.Key == roster.Owner && m.Place == ownPlace && state == "Ready" {
 		state = "Owner"
 	}
-	ship := hullPicture(hullOf(view, seat), seat, 42)
-	setup, _ := game.DecodeSetup(m.Setup) // the host has checked it
-	assisted := setup.Assist
+	setup := setupOf(view, seat)
+	ship, assisted := hullPicture(setup.Hull, seat, 42), setup.Assist
 	if place >= 0 && r.sofa.has(place) {
 		assisted = r.sofa.assists(place)
 	}

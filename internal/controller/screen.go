@@ -151,10 +151,7 @@ func (p *pilot) shipScreen(state *State, seat uint8) *shipScreen {
 	if offer, open := state.Sim.Offer(seat); open {
 		s.Offer = &offerScreen{Roll: offer.Roll, Seconds: offer.SecondsLeft, Rerolls: offer.Rerolls}
 		for _, c := range offer.Choices {
-			if c.Level > 1 && c.Upgrade.TopLevel() > 1 {
-				c.Gain = fmt.Sprintf("Level %d to %d · %s", c.Level-1, c.Level, c.Gain)
-			}
-			s.Offer.Cards = append(s.Offer.Cards, card{c.Name, c.Gain, c.Description})
+			s.Offer.Cards = append(s.Offer.Cards, card{c.Name, c.Step(), c.Description})
 		}
 	}
 	return s

@@ -244,3 +244,11 @@ func (s *Sim) gain(u Upgrade, level int32) string {
 	}
 	return damage
 }
+
+// Step says what level the choice starts from, if the ship has it already, and what it adds.
+func (c Choice) Step() string {
+	if c.Level > 1 && c.Upgrade.TopLevel() > 1 {
+		return fmt.Sprintf("Level %d to %d · %s", c.Level-1, c.Level, c.Gain)
+	}
+	return c.Gain
+}

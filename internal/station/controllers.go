@@ -53,10 +53,8 @@ func (c *controllers) readShop() {
 		s.loop.Post(func() { s.disk.notice(err) })
 	}
 	now := shop{setup: owned.Setup()}
-	for _, item := range owned.Shop() {
-		if item.Kind == profile.HullItem {
-			now.hulls[item.Hull] = item.Level > 0
-		}
+	for _, hull := range owned.Hulls() {
+		now.hulls[hull] = true
 	}
 	c.shop.Store(&now)
 }
