@@ -2,9 +2,7 @@ package app
 
 import (
 	"fmt"
-	"strings"
 	"time"
-	"unicode"
 
 	"darkcosmos/internal/codec/plaintext"
 	"darkcosmos/internal/station"
@@ -12,15 +10,6 @@ import (
 
 // lagging is how far a pilot's picture must trail the run to be pointed out.
 const lagging = 250 * time.Millisecond
-
-// overlayName falls back on the seat's number, as the HUD does, for a script that the window's font lacks.
-func overlayName(seat int, name string) string {
-	name = plaintext.Clip(name, 12)
-	if !inBrowser && strings.ContainsFunc(name, func(r rune) bool { return r > unicode.MaxLatin1 && r != '’' }) {
-		return fmt.Sprint("Pilot ", seat+1)
-	}
-	return name
-}
 
 // networkLines is the network overlay. The renderer draws it, as its figures change on every frame.
 func networkLines(view *station.View) []string {
@@ -50,7 +39,8 @@ func networkLines(view *station.View) []string {
 		case health.Behind >= lagging:
 			state += ", LAGGING by " + millis(health.Behind)
 		}
-		lines = append(lines, fmt.Sprintf("%s: %s", overlayName(seat, m.Name), state))
+		// The number is the HUD's, and still tells who it is where no font has the name's script.
+		lines = append(lines, fmt.Sprintf("%d · %s: %s", seat+1, plaintext.Clip(m.Name, 12), state))
 	}
 	return lines
 }

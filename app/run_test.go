@@ -303,7 +303,9 @@ func TestTheOverlayAndTheWarningNameTheBadLink(t *testing.T) {
 	view.Hosting, view.Ping, view.Stats = false, 148*time.Millisecond, session.Stats{Frames: 1000, Stalls: 5, Loss: 0.02, Reserve: 3}
 	view.Roster.Seats[1] = lobby.Member{Taken: true, Pilot: session.Pilot{Name: "Bo"}}
 	view.Health[1] = lobby.Health{Ping: 90 * time.Millisecond, Behind: 400 * time.Millisecond}
+	view.Roster.Seats[2] = lobby.Member{Taken: true, Away: true, Pilot: session.Pilot{Name: "Żofia 花子"}}
 	lines := strings.Join(networkLines(view), "\n")
+	assert.Contains(t, lines, "3 · Żofia 花子: away")
 	for _, want := range []string{"Round trip 148 ms", "Loss 2.0%", "Reserve 3 rows", "Stalls 5 (0.50%)", "Bo: 90 ms, LAGGING by 400 ms"} {
 		assert.Contains(t, lines, want)
 	}
