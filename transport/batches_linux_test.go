@@ -5,8 +5,11 @@ import (
 	"fmt"
 	"net"
 	"net/netip"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"sync/atomic"
+	"syscall"
 	"testing"
 	"time"
 
@@ -39,19 +42,17 @@ func TestABusySocketLosesNothing(t *testing.T) {
 		return
 	}
 	require.NoError(t, exec.Command("ip", "address", "add", "fe80::1/64", "dev", "lo").Run())
-	open := func(wrap func(net.PacketConn) net.PacketConn) *QUIC {
+	listen := func() *net.UDPConn {
 		socket, err := net.ListenUDP("udp", nil)
 		require.NoError(t, err)
-		q, err := NewQUIC(wrap(socket), NewIdentity(), func() {})
-		require.NoError(t, err)
-		return q
+		return socket
 	}
-	server := open(func(socket net.PacketConn) net.PacketConn { return socket })
 	var rests atomic.Int32
-	server.Batch(func() time.Duration {
+	server, err := NewServerQUIC(listen(), NewIdentity(), func() {}, func() time.Duration {
 		rests.Add(1)
 		return time.Millisecond
 	})
+	require.NoError(t, err)
 	// Stray packets keep it busy.
 	stray, err := net.Dial("udp", fmt.Sprint("127.0.0.1:", server.Port()))
 	require.NoError(t, err)
@@ -71,7 +72,8 @@ func TestABusySocketLosesNothing(t *testing.T) {
 	for _, ip := range []string{"127.0.0.2", "::1", "fe80::1%lo"} {
 		t.Log("dialling", ip)
 		address := netip.AddrPortFrom(netip.MustParseAddr(ip), uint16(server.Port()))
-		endpoint := open(func(socket net.PacketConn) net.PacketConn { return firewalled{socket, address} })
+		endpoint, err := NewQUIC(firewalled{listen(), address}, NewIdentity(), func() {})
+		require.NoError(t, err)
 		client := endpoint.Dial(address.String(), Fingerprint{})
 		var host Conn
 		until(func() bool { host = server.Accept(); return host != nil })
@@ -90,24 +92,73 @@ func TestABusySocketLosesNothing(t *testing.T) {
 		client.Abort()
 		endpoint.Close()
 	}
-	assert.NotNil(t, server.transport.Conn.(*forgivingUDP).batcher.Load().held, "writes were batched")
+	assert.NotNil(t, server.socket.(forgivingUDP).udpSocket.(*batcher).held, "writes were batched")
 	server.Close()
 }
 
-func TestAPacketThatCannotBeSentHoldsUpNoOther(t *testing.T) {
-	socket, err := net.ListenUDP("udp4", &net.UDPAddr{IP: net.IPv4(127, 0, 0, 1)})
+func newBatcher(t *testing.T) (*batcher, *net.UDPAddr) {
+	udp, err := net.ListenUDP("udp4", &net.UDPAddr{IP: net.IPv4(127, 0, 0, 1)})
 	require.NoError(t, err)
-	defer func() { _ = socket.Close() }()
-	b, own := &batcher{conn: newBatchConn(socket)}, socket.LocalAddr().(*net.UDPAddr)
+	socket, err := batched(udp, func() time.Duration { return 0 })
+	require.NoError(t, err)
+	t.Cleanup(func() { _ = socket.Close() })
+	return socket.(*batcher), udp.LocalAddr().(*net.UDPAddr)
+}
+
+// watchers counts the epoll sets of this process that hold the socket.
+func watchers(t *testing.T, b *batcher) (count int) {
+	info, err := b.socket.Stat()
+	require.NoError(t, err)
+	files, err := filepath.Glob("/proc/self/fdinfo/*")
+	require.NoError(t, err)
+	for _, file := range files {
+		text, _ := os.ReadFile(file)
+		count += bytes.Count(text, fmt.Appendf(nil, " ino:%x ", info.Sys().(*syscall.Stat_t).Ino))
+	}
+	return count
+}
+
+func TestASocketIsWatchedOnlyWhileItIsAwaited(t *testing.T) {
+	b, own := newBatcher(t)
+	assert.Zero(t, watchers(t, b))
+	read := make(chan error)
+	await := func() {
+		go func() {
+			_, err := b.ReadBatch([]ipv4.Message{{Buffers: [][]byte{make([]byte, 9)}}}, 0)
+			read <- err
+		}()
+		require.Eventually(t, func() bool { return watchers(t, b) == 1 }, 10*time.Second, time.Millisecond)
+	}
+	for range 3 {
+		await()
+		_, err := b.WriteTo([]byte{1}, own)
+		require.NoError(t, err)
+		require.NoError(t, <-read)
+		assert.Zero(t, watchers(t, b))
+	}
+	await()
+	require.NoError(t, b.SetReadDeadline(time.Now()))
+	require.ErrorIs(t, <-read, os.ErrDeadlineExceeded)
+
+	require.NoError(t, b.Close())
+	_, err := b.WriteTo([]byte{1}, own)
+	require.ErrorIs(t, err, net.ErrClosed)
+	again, err := net.ListenUDP("udp4", own)
+	require.NoError(t, err, "the port is free")
+	require.NoError(t, again.Close())
+}
+
+func TestAPacketThatCannotBeSentHoldsUpNoOther(t *testing.T) {
+	b, own := newBatcher(t)
 	b.busy.Store(true)
 	for i := range 2 * maxHeld {
 		require.True(t, b.hold([]byte{byte(i)}, nil, own))
 		require.True(t, b.hold([]byte{0}, nil, &net.UDPAddr{IP: own.IP})) // there is no port 0
 	}
-	require.NoError(t, socket.SetReadDeadline(time.Now().Add(10*time.Second)))
+	require.NoError(t, b.SetReadDeadline(time.Now().Add(10*time.Second)))
 	for i := range 2 * maxHeld {
 		got := []ipv4.Message{{Buffers: [][]byte{make([]byte, 9)}}}
-		_, err := b.conn.ReadBatch(got, 0)
+		_, err := b.readMany(got)
 		require.NoError(t, err)
 		assert.Equal(t, []any{[]byte{byte(i)}, own.String()}, []any{got[0].Buffers[0][:got[0].N], got[0].Addr.String()})
 	}

@@ -5,9 +5,9 @@ package transport
 import (
 	"errors"
 	"net"
-	"sync/atomic"
 	"syscall"
 
+	"github.com/quic-go/quic-go"
 	"golang.org/x/net/ipv4"
 
 	"darkcosmos/internal/lan/netif"
@@ -21,7 +21,7 @@ const firstQUICByte = 0x40
 func forgiving(socket net.PacketConn) net.PacketConn {
 	// Only a UDP socket tells the library which of its addresses to answer from.
 	if udp, ok := socket.(*net.UDPConn); ok {
-		return &forgivingUDP{UDPConn: udp, batches: ipv4.NewPacketConn(udp)}
+		return forgivingUDP{plain(udp)}
 	}
 	return forgivingConn{socket}
 }
@@ -41,20 +41,31 @@ func (c forgivingConn) WriteTo(b []byte, to net.Addr) (int, error) {
 	return len(b), forgive(err)
 }
 
-type forgivingUDP struct {
+// udpSocket is all that the library and discovery use of a *net.UDPConn.
+type udpSocket interface {
+	quic.OOBCapablePacketConn
+	netif.UDPWriter
+	SetWriteBuffer(size int) error
+	ReadBatch(messages []ipv4.Message, flags int) (int, error)
+}
+
+type plainUDP struct {
 	*net.UDPConn
 	batches *ipv4.PacketConn
-	batcher atomic.Pointer[batcher] // set by QUIC.Batch
 }
+
+func plain(udp *net.UDPConn) udpSocket { return plainUDP{udp, ipv4.NewPacketConn(udp)} }
+
+func (c plainUDP) ReadBatch(messages []ipv4.Message, flags int) (int, error) {
+	return c.batches.ReadBatch(messages, flags)
+}
+
+type forgivingUDP struct{ udpSocket }
 
 // ReadBatch is how the library reads. Of a packet that is not QUIC it hands on only the sender, so
 // that is made to carry the address that was dialled.
-func (c *forgivingUDP) ReadBatch(messages []ipv4.Message, flags int) (int, error) {
-	read := c.batches.ReadBatch
-	if b := c.batcher.Load(); b != nil {
-		read = b.read
-	}
-	n, err := read(messages, flags)
+func (c forgivingUDP) ReadBatch(messages []ipv4.Message, flags int) (int, error) {
+	n, err := c.udpSocket.ReadBatch(messages, flags)
 	for i := range n {
 		m := &messages[i]
 		if from, ok := m.Addr.(*net.UDPAddr); ok && m.N > 0 && m.Buffers[0][0] < firstQUICByte {
@@ -64,14 +75,11 @@ func (c *forgivingUDP) ReadBatch(messages []ipv4.Message, flags int) (int, error
 	return n, err
 }
 
-func (c *forgivingUDP) WriteTo(b []byte, to net.Addr) (int, error) {
-	return forgivingConn{c.UDPConn}.WriteTo(b, to)
+func (c forgivingUDP) WriteTo(b []byte, to net.Addr) (int, error) {
+	return forgivingConn{c.udpSocket}.WriteTo(b, to)
 }
 
-func (c *forgivingUDP) WriteMsgUDP(b, oob []byte, to *net.UDPAddr) (int, int, error) {
-	if c.batcher.Load().hold(b, oob, to) {
-		return len(b), len(oob), nil
-	}
-	_, _, err := c.UDPConn.WriteMsgUDP(b, oob, to)
+func (c forgivingUDP) WriteMsgUDP(b, oob []byte, to *net.UDPAddr) (int, int, error) {
+	_, _, err := c.udpSocket.WriteMsgUDP(b, oob, to)
 	return len(b), len(oob), forgive(err)
 }

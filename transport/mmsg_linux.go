@@ -4,7 +4,7 @@ import (
 	"net"
 	"os"
 	"strconv"
-	"syscall"
+	"sync"
 	"unsafe"
 
 	"golang.org/x/net/ipv4"
@@ -14,10 +14,11 @@ import (
 // mmsg calls recvmmsg and sendmmsg without telling the scheduler, which is safe since neither blocks. Package
 // ipv4 tells it, and it then wakes its monitor for each batch and moves to another thread during a long one.
 type mmsg struct {
-	raw syscall.RawConn
+	*unpolled
 	// One goroutine at a time reads, and one writes.
 	in, out mmsgBuffers
-	zones   map[uint32]string
+	// zones and scopes pair the names and indexes of the interfaces on which a link-local packet has come.
+	zones, scopes sync.Map
 }
 
 type mmsgBuffers struct {
@@ -30,16 +31,8 @@ type mmsgBuffers struct {
 	names [maxHeld]unix.RawSockaddrInet6
 }
 
-func newBatchConn(udp *net.UDPConn) batchConn {
-	raw, err := udp.SyscallConn()
-	if err != nil {
-		return nil
-	}
-	return &mmsg{raw: raw, zones: map[uint32]string{}}
-}
-
 // call returns the number of messages moved. They have one buffer each.
-func (b *mmsgBuffers) call(when func(func(fd uintptr) bool) error, trap uintptr, messages []ipv4.Message) (int, error) {
+func (b *mmsgBuffers) call(with func(func(fd int) error) error, trap uintptr, messages []ipv4.Message) (int, error) {
 	messages = messages[:min(len(messages), maxHeld)]
 	for i := range messages {
 		m, header, vector := &messages[i], &b.headers[i], &b.vectors[i]
@@ -50,16 +43,16 @@ func (b *mmsgBuffers) call(when func(func(fd uintptr) bool) error, trap uintptr,
 		header.SetControllen(len(m.OOB))
 	}
 	var n uintptr
-	var errno syscall.Errno
-	err := when(func(fd uintptr) bool {
-		n, _, errno = unix.RawSyscall6(trap, fd, uintptr(unsafe.Pointer(&b.headers)), uintptr(len(messages)), unix.MSG_DONTWAIT, 0, 0)
-		return errno != unix.EAGAIN
+	err := with(func(fd int) error {
+		var errno unix.Errno
+		n, _, errno = unix.RawSyscall6(trap, uintptr(fd), uintptr(unsafe.Pointer(&b.headers)), uintptr(len(messages)), unix.MSG_DONTWAIT, 0, 0)
+		if errno != 0 {
+			return os.NewSyscallError("mmsg", errno)
+		}
+		return nil
 	})
-	switch {
-	case err != nil:
-		return 0, err
-	case errno != 0:
-		return 0, &net.OpError{Op: "batch", Net: "udp", Err: os.NewSyscallError("mmsg", errno)}
+	if err != nil {
+		return 0, &net.OpError{Op: "batch", Net: "udp", Err: err}
 	}
 	return int(n), nil
 }
@@ -71,8 +64,8 @@ func asIPv4(name *unix.RawSockaddrInet6) *unix.RawSockaddrInet4 {
 	return (*unix.RawSockaddrInet4)(unsafe.Pointer(name))
 }
 
-func (c *mmsg) ReadBatch(messages []ipv4.Message, _ int) (int, error) {
-	n, err := c.in.call(c.raw.Read, unix.SYS_RECVMMSG, messages)
+func (c *mmsg) readMany(messages []ipv4.Message) (int, error) {
+	n, err := c.in.call(c.receive, unix.SYS_RECVMMSG, messages)
 	for i := range n {
 		m, header, name := &messages[i], &c.in.headers[i], &c.in.names[i]
 		m.N, m.NN, m.Flags = int(header.length), int(header.Controllen), int(header.Flags)
@@ -88,17 +81,23 @@ func (c *mmsg) ReadBatch(messages []ipv4.Message, _ int) (int, error) {
 }
 
 func (c *mmsg) zone(index uint32) string {
-	if _, known := c.zones[index]; !known && index != 0 {
-		c.zones[index] = strconv.Itoa(int(index))
-		if link, err := net.InterfaceByIndex(int(index)); err == nil {
-			c.zones[index] = link.Name
-		}
+	if index == 0 {
+		return ""
 	}
-	return c.zones[index]
+	if name, known := c.zones.Load(index); known {
+		return name.(string)
+	}
+	name := strconv.Itoa(int(index))
+	if link, err := net.InterfaceByIndex(int(index)); err == nil {
+		name = link.Name
+	}
+	c.zones.Store(index, name)
+	c.scopes.Store(name, index)
+	return name
 }
 
-// WriteBatch takes no address with a zone.
-func (c *mmsg) WriteBatch(messages []ipv4.Message, _ int) (int, error) {
+// writeMany fails with EAGAIN where the socket's buffer is full.
+func (c *mmsg) writeMany(messages []ipv4.Message) (int, error) {
 	for i := range min(len(messages), maxHeld) {
 		to, name := messages[i].Addr.(*net.UDPAddr), &c.out.names[i]
 		*name = unix.RawSockaddrInet6{Family: unix.AF_INET6}
@@ -106,8 +105,11 @@ func (c *mmsg) WriteBatch(messages []ipv4.Message, _ int) (int, error) {
 			name.Family, asIPv4(name).Addr = unix.AF_INET, [4]byte(ip)
 		} else {
 			copy(name.Addr[:], to.IP)
+			if index, known := c.scopes.Load(to.Zone); known {
+				name.Scope_id = index.(uint32)
+			}
 		}
 		*portOf(name) = [2]byte{byte(to.Port >> 8), byte(to.Port)}
 	}
-	return c.out.call(c.raw.Write, unix.SYS_SENDMMSG, messages)
+	return c.out.call(c.use, unix.SYS_SENDMMSG, messages)
 }

@@ -55,6 +55,25 @@ func quicConfig(uniStreams, streams int64) *quic.Config {
 // Where the system keeps socket buffers small, quic-go logs a warning. They are plenty for rows, so a
 // program may set QUIC_GO_DISABLE_RECEIVE_BUFFER_WARNING=true.
 func NewQUIC(socket net.PacketConn, id Identity, wake func()) (*QUIC, error) {
+	return newQUIC(forgiving(socket), id, wake)
+}
+
+// NewServerQUIC is NewQUIC for an endpoint that only answers, and many at once. While its socket is busy it is read
+// only now and then, and written in batches. rest says how long it is until the next read is due, and is called on
+// another goroutine. All that holds only for a *net.UDPConn, on Linux.
+func NewServerQUIC(socket net.PacketConn, id Identity, wake func(), rest func() time.Duration) (*QUIC, error) {
+	udp, ok := socket.(*net.UDPConn)
+	if !ok {
+		return NewQUIC(socket, id, wake)
+	}
+	batches, err := batched(udp, rest)
+	if err != nil {
+		return nil, err
+	}
+	return newQUIC(forgivingUDP{batches}, id, wake)
+}
+
+func newQUIC(socket net.PacketConn, id Identity, wake func()) (*QUIC, error) {
 	certificate, err := id.certificate()
 	if err != nil {
 		return nil, errors.Join(err, socket.Close())
@@ -63,7 +82,7 @@ func NewQUIC(socket net.PacketConn, id Identity, wake func()) (*QUIC, error) {
 	unproven := rate.NewLimiter(100, 200)
 	q := &QUIC{
 		socket: socket, certificates: []tls.Certificate{certificate}, wake: wake, accepted: make(chan *quicConn, maxUnaccepted),
-		transport: &quic.Transport{Conn: forgiving(socket), VerifySourceAddress: func(net.Addr) bool { return !unproven.Allow() }},
+		transport: &quic.Transport{Conn: socket, VerifySourceAddress: func(net.Addr) bool { return !unproven.Allow() }},
 	}
 	listener, err := q.transport.Listen(&tls.Config{
 		Certificates: q.certificates, NextProtos: []string{alpn}, SessionTicketsDisabled: true,
@@ -172,12 +191,12 @@ func (q *QUIC) ReadPacket(ctx context.Context, b []byte) (int, netip.AddrPort, e
 // that ReadPacket returned from there was sent, since a firewall lets no other answer in.
 func (q *QUIC) WritePacket(b []byte, to netip.AddrPort) error {
 	peer := q.askers.find(to)
-	udp, plain := q.socket.(*net.UDPConn)
+	udp, isUDP := q.socket.(forgivingUDP)
 	var err error
 	switch {
 	case peer == nil:
 		_, err = q.transport.WriteTo(b, net.UDPAddrFromAddrPort(to))
-	case plain:
+	case isUDP:
 		err = forgive(peer.Send(udp, b))
 	default:
 		_, err = q.transport.WriteTo(b, peer)
@@ -191,8 +210,5 @@ func (q *QUIC) Close() {
 	q.cancel()
 	q.running.Wait()
 	_ = q.transport.Close()
-	if udp, ok := q.transport.Conn.(*forgivingUDP); ok {
-		udp.batcher.Load().flush()
-	}
 	_ = q.socket.Close()
 }

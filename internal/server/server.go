@@ -183,11 +183,11 @@ func (s *server) serve(ctx context.Context, identity transport.Identity) error {
 	if err != nil {
 		return err
 	}
-	if s.socket, err = transport.NewQUIC(conn, identity, s.loop.Wake); err != nil {
+	rest := func() time.Duration { return untilRead(s.loop.Now()) }
+	if s.socket, err = transport.NewServerQUIC(conn, identity, s.loop.Wake, rest); err != nil {
 		return err
 	}
 	defer s.socket.Close()
-	s.socket.Batch(func() time.Duration { return untilRead(s.loop.Now()) })
 	s.advertised, _ = advertised(s.settings.Host, s.socket.Port()) // checked with the settings
 	if addr, err := netip.ParseAddrPort(s.advertised); err == nil && int(addr.Port()) == s.socket.Port() {
 		s.options.Discovery.Advertise = addr.Addr()

@@ -27,8 +27,14 @@ func By(l Link, to netip.AddrPort) *Peer {
 	return &Peer{net.UDPAddrFromAddrPort(to), way{l.Index, l.Prefix.Addr()}}
 }
 
+// UDPWriter is the part of a *net.UDPConn that sends.
+type UDPWriter interface {
+	WriteToUDPAddrPort(b []byte, to netip.AddrPort) (int, error)
+	WriteMsgUDPAddrPort(b, oob []byte, to netip.AddrPort) (n, oobn int, err error)
+}
+
 // Send writes to the peer on a plain socket, by the way that it came for as long as that exists.
-func (p *Peer) Send(udp *net.UDPConn, b []byte) error {
+func (p *Peer) Send(udp UDPWriter, b []byte) error {
 	if p.way.send(udp, b, AddrPort(p), false) == nil {
 		return nil
 	}
@@ -37,7 +43,7 @@ func (p *Peer) Send(udp *net.UDPConn, b []byte) error {
 
 // send writes one packet. Given both parts of a way, Apple's systems heed only the interface, so that is
 // left out unless the packet must keep to it.
-func (w way) send(udp *net.UDPConn, b []byte, to netip.AddrPort, keepInterface bool) (err error) {
+func (w way) send(udp UDPWriter, b []byte, to netip.AddrPort, keepInterface bool) (err error) {
 	if (runtime.GOOS == "darwin" || runtime.GOOS == "ios") && !keepInterface && w.local.Is4() {
 		w.index = 0
 	}

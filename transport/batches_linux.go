@@ -1,10 +1,9 @@
-//go:build !js
-
 package transport
 
 import (
 	"errors"
 	"net"
+	"net/netip"
 	"runtime"
 	"sync"
 	"sync/atomic"
@@ -12,6 +11,8 @@ import (
 	"time"
 
 	"golang.org/x/net/ipv4"
+
+	"darkcosmos/internal/lan/netif"
 )
 
 const (
@@ -21,15 +22,9 @@ const (
 	maxHeld = 64
 )
 
-type batchConn interface {
-	ReadBatch(messages []ipv4.Message, flags int) (int, error)
-	WriteBatch(messages []ipv4.Message, flags int) (int, error)
-}
-
 // batcher moves a busy socket's packets in batches. Waking up for a packet costs more than handling it.
-// A nil one holds nothing.
 type batcher struct {
-	conn batchConn
+	*mmsg
 	rest func() time.Duration
 	busy atomic.Bool
 
@@ -38,6 +33,7 @@ type batcher struct {
 	packets int
 	since   time.Time
 
+	// mu is held for every write.
 	mu sync.Mutex
 	// held keeps its messages' buffers past its length, for the next batch.
 	held []ipv4.Message
@@ -45,24 +41,19 @@ type batcher struct {
 	oneByOne bool
 }
 
-// Batch is for a server. While its socket is busy it is read only now and then, and written in batches.
-// rest says how long it is until the next read is due, and is called on another goroutine.
-// It has an effect only on a *net.UDPConn, on Linux.
-func (q *QUIC) Batch(rest func() time.Duration) {
-	udp, plain := q.transport.Conn.(*forgivingUDP)
-	if !plain {
-		return
+func batched(udp *net.UDPConn, rest func() time.Duration) (udpSocket, error) {
+	socket, err := unpoll(udp)
+	if err != nil {
+		return nil, err
 	}
-	if conn := newBatchConn(udp.UDPConn); conn != nil {
-		udp.batcher.Store(&batcher{conn: conn, rest: rest})
-	}
+	return &batcher{mmsg: &mmsg{unpolled: socket}, rest: rest}, nil
 }
 
-func (b *batcher) read(messages []ipv4.Message, flags int) (int, error) {
+func (b *batcher) ReadBatch(messages []ipv4.Message, _ int) (int, error) {
 	if b.drained && b.busy.Load() {
 		time.Sleep(b.rest())
 	}
-	n, err := b.conn.ReadBatch(messages, flags)
+	n, err := b.readMany(messages)
 	b.drained, b.packets = n < len(messages), b.packets+n
 	if span := time.Since(b.since); span >= busyWindow {
 		b.busy.Store(time.Duration(b.packets)*busyWindow >= busyPackets*span)
@@ -71,11 +62,37 @@ func (b *batcher) read(messages []ipv4.Message, flags int) (int, error) {
 	return n, err
 }
 
+// WriteMsgUDP is how the library writes a connection's packets. They alone are held.
+func (b *batcher) WriteMsgUDP(packet, oob []byte, to *net.UDPAddr) (int, int, error) {
+	if b.busy.Load() && b.hold(packet, oob, to) {
+		return len(packet), len(oob), nil
+	}
+	return b.WriteMsgUDPAddrPort(packet, oob, to.AddrPort())
+}
+
+func (b *batcher) WriteMsgUDPAddrPort(packet, oob []byte, to netip.AddrPort) (int, int, error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	_, err := b.writeMany([]ipv4.Message{{Buffers: [][]byte{packet}, OOB: oob, Addr: net.UDPAddrFromAddrPort(to)}})
+	return len(packet), len(oob), err
+}
+
+func (b *batcher) WriteToUDPAddrPort(packet []byte, to netip.AddrPort) (int, error) {
+	n, _, err := b.WriteMsgUDPAddrPort(packet, nil, to)
+	return n, err
+}
+
+func (b *batcher) WriteTo(packet []byte, to net.Addr) (int, error) {
+	return b.WriteToUDPAddrPort(packet, netif.AddrPort(to))
+}
+
+func (b *batcher) Close() error {
+	b.flush()
+	return b.mmsg.Close()
+}
+
 // hold returns false for a packet that is to be written by itself.
 func (b *batcher) hold(packet, oob []byte, to *net.UDPAddr) bool {
-	if b == nil || !b.busy.Load() || to.Zone != "" {
-		return false
-	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if b.oneByOne {
@@ -103,9 +120,6 @@ func (b *batcher) hold(packet, oob []byte, to *net.UDPAddr) bool {
 }
 
 func (b *batcher) flush() {
-	if b == nil {
-		return
-	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.write()
@@ -114,7 +128,7 @@ func (b *batcher) flush() {
 // write takes a packet that cannot be sent for a lost one, as forgive does.
 func (b *batcher) write() {
 	for unsent := b.held; len(unsent) > 0; {
-		n, err := b.conn.WriteBatch(unsent, 0)
+		n, err := b.writeMany(unsent)
 		b.oneByOne = b.oneByOne || errors.Is(err, syscall.EIO)
 		unsent = unsent[max(1, n):]
 	}

@@ -1,0 +1,11 @@
+//go:build !linux && !js
+
+package transport
+
+import (
+	"net"
+	"time"
+)
+
+// batched changes nothing, since only Linux writes several packets in one call.
+func batched(udp *net.UDPConn, _ func() time.Duration) (udpSocket, error) { return plain(udp), nil }
