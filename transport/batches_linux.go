@@ -41,12 +41,13 @@ type batcher struct {
 	oneByOne bool
 }
 
-func batched(udp *net.UDPConn, rest func() time.Duration) (udpSocket, error) {
-	socket, err := unpoll(udp)
+func batched(udp *net.UDPConn, rest func() time.Duration) (socket udpSocket, busy func() bool, err error) {
+	own, err := unpoll(udp)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return &batcher{mmsg: &mmsg{unpolled: socket}, rest: rest}, nil
+	b := &batcher{mmsg: &mmsg{unpolled: own}, rest: rest}
+	return b, b.busy.Load, nil
 }
 
 func (b *batcher) ReadBatch(messages []ipv4.Message, _ int) (int, error) {

@@ -92,14 +92,44 @@ func TestABusySocketLosesNothing(t *testing.T) {
 		client.Abort()
 		endpoint.Close()
 	}
-	assert.NotNil(t, server.socket.(forgivingUDP).udpSocket.(*batcher).held, "writes were batched")
 	server.Close()
+	assert.NotNil(t, server.socket.(forgivingUDP).udpSocket.(*batcher).held, "writes were batched")
+}
+
+func TestDatagramsArriveAsASocketGetsBusyAndQuiet(t *testing.T) {
+	socket, err := net.ListenPacket("udp4", "127.0.0.1:0")
+	require.NoError(t, err)
+	var busy atomic.Bool
+	var wakes atomic.Int32
+	server, err := newQUIC(forgiving(socket), NewIdentity(), func() { wakes.Add(1) }, busy.Load)
+	require.NoError(t, err)
+	t.Cleanup(server.Close)
+	r := rig{t, server, newEndpoint(t, NewIdentity()), server.address(), Fingerprint{}, func() { time.Sleep(time.Millisecond) }}
+	host, client := r.connect()
+	// woken sends a datagram after an empty one, as probes are.
+	woken := func() bool {
+		before := wakes.Load()
+		client.Send(session.Unreliable, []byte{})
+		client.Send(session.Unreliable, []byte("input"))
+		client.Flush()
+		msg, err := r.next(host)
+		require.NoError(t, err)
+		require.Equal(t, "input", string(msg))
+		return wakes.Load() > before
+	}
+	for _, state := range []bool{true, false, true} {
+		busy.Store(state)
+		r.await(func() bool { return woken() != state && host.(*quicConn).unattended.Load() == state })
+	}
+	client.Abort()
+	_, err = r.next(host)
+	assert.ErrorIs(t, err, ErrClosed)
 }
 
 func newBatcher(t *testing.T) (*batcher, *net.UDPAddr) {
 	udp, err := net.ListenUDP("udp4", &net.UDPAddr{IP: net.IPv4(127, 0, 0, 1)})
 	require.NoError(t, err)
-	socket, err := batched(udp, func() time.Duration { return 0 })
+	socket, _, err := batched(udp, func() time.Duration { return 0 })
 	require.NoError(t, err)
 	t.Cleanup(func() { _ = socket.Close() })
 	return socket.(*batcher), udp.LocalAddr().(*net.UDPAddr)

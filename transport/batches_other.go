@@ -8,4 +8,6 @@ import (
 )
 
 // batched changes nothing, since only Linux writes several packets in one call.
-func batched(udp *net.UDPConn, _ func() time.Duration) (udpSocket, error) { return plain(udp), nil }
+func batched(udp *net.UDPConn, _ func() time.Duration) (socket udpSocket, busy func() bool, err error) {
+	return plain(udp), never, nil
+}

@@ -30,11 +30,13 @@ type QUIC struct {
 	certificates []tls.Certificate
 	transport    *quic.Transport
 	askers       askers
+	writers      writers
 	wake         func()
+	busy         func() bool
 	accepted     chan *quicConn
 	ctx          context.Context
 	cancel       context.CancelFunc
-	// closing counts the connections that linger, and running every goroutine.
+	// closing counts the connections that linger, and running their goroutines.
 	closing, running sync.WaitGroup
 }
 
@@ -55,25 +57,27 @@ func quicConfig(uniStreams, streams int64) *quic.Config {
 // Where the system keeps socket buffers small, quic-go logs a warning. They are plenty for rows, so a
 // program may set QUIC_GO_DISABLE_RECEIVE_BUFFER_WARNING=true.
 func NewQUIC(socket net.PacketConn, id Identity, wake func()) (*QUIC, error) {
-	return newQUIC(forgiving(socket), id, wake)
+	return newQUIC(forgiving(socket), id, wake, never)
 }
 
 // NewServerQUIC is NewQUIC for an endpoint that only answers, and many at once. While its socket is busy it is read
-// only now and then, and written in batches. rest says how long it is until the next read is due, and is called on
-// another goroutine. All that holds only for a *net.UDPConn, on Linux.
+// only now and then, and written in batches, and a datagram does not call wake. rest says how long it is until the
+// next read is due, and is called on another goroutine. All that holds only for a *net.UDPConn, on Linux.
 func NewServerQUIC(socket net.PacketConn, id Identity, wake func(), rest func() time.Duration) (*QUIC, error) {
 	udp, ok := socket.(*net.UDPConn)
 	if !ok {
 		return NewQUIC(socket, id, wake)
 	}
-	batches, err := batched(udp, rest)
+	batches, busy, err := batched(udp, rest)
 	if err != nil {
 		return nil, err
 	}
-	return newQUIC(forgivingUDP{batches}, id, wake)
+	return newQUIC(forgivingUDP{batches}, id, wake, busy)
 }
 
-func newQUIC(socket net.PacketConn, id Identity, wake func()) (*QUIC, error) {
+func never() bool { return false }
+
+func newQUIC(socket net.PacketConn, id Identity, wake func(), busy func() bool) (*QUIC, error) {
 	certificate, err := id.certificate()
 	if err != nil {
 		return nil, errors.Join(err, socket.Close())
@@ -81,7 +85,8 @@ func newQUIC(socket net.PacketConn, id Identity, wake func()) (*QUIC, error) {
 	// Past this rate a stranger must prove its address before it costs a handshake.
 	unproven := rate.NewLimiter(100, 200)
 	q := &QUIC{
-		socket: socket, certificates: []tls.Certificate{certificate}, wake: wake, accepted: make(chan *quicConn, maxUnaccepted),
+		socket: socket, certificates: []tls.Certificate{certificate}, wake: wake, busy: busy,
+		accepted:  make(chan *quicConn, maxUnaccepted),
 		transport: &quic.Transport{Conn: socket, VerifySourceAddress: func(net.Addr) bool { return !unproven.Allow() }},
 	}
 	listener, err := q.transport.Listen(&tls.Config{
@@ -111,7 +116,7 @@ func (q *QUIC) acceptAll(listener *quic.Listener) {
 		c.establish(raw)
 		select {
 		case q.accepted <- c:
-			q.running.Go(func() { c.serve(raw, raw.AcceptStream) })
+			q.running.Go(func() { c.serve(raw.AcceptStream) })
 			q.wake()
 		default:
 			c.Abort()
@@ -140,8 +145,8 @@ func (q *QUIC) Dial(address string, expect Fingerprint) Conn {
 			return
 		}
 		c.establish(raw)
-		q.running.Go(func() { c.readBulk(raw) })
-		c.serve(raw, raw.OpenStreamSync)
+		q.running.Go(c.readBulk)
+		c.serve(raw.OpenStreamSync)
 	})
 	return c
 }

@@ -8,7 +8,6 @@ import (
 	"encoding/binary"
 	"errors"
 	"io"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -16,21 +15,13 @@ import (
 	"github.com/quic-go/quic-go"
 
 	"darkcosmos/internal/lan/netif"
-	"darkcosmos/session"
 )
 
 const (
 	// maxUnpolled is some seconds of messages. Past it datagrams are dropped and streams wait.
 	maxUnpolled = 512
-	// maxUnsent and maxUnsentBulk bound what waits for a peer that does not read, in bytes.
-	// The second holds a resync's two largest states.
-	maxUnsent, maxUnsentBulk = 2 << 20, 20 << 20
-	// maxUnsentDatagrams keeps only the newest while the link is congested.
-	maxUnsentDatagrams = 4
-	// After outageAfter flushes with no packet in return, only an empty datagram goes out, on every
-	// probeEvery-th. Sending on would fill the congestion window, and QUIC would then look for the
-	// end of the outage with a backoff that doubles.
-	outageAfter, probeEvery = 12, 6
+	// busyRecheck is how often a connection looks whether its socket is still busy.
+	busyRecheck = time.Second
 )
 
 type quicConn struct {
@@ -38,25 +29,25 @@ type quicConn struct {
 	ctx      context.Context // its cause is why the connection ended
 	cancel   context.CancelCauseFunc
 	remote   atomic.Pointer[Remote]
+	raw      *quic.Conn // set before remote
 	inbox    chan []byte
-	// Each writer has a signal that there is something to send.
-	flush, flushBulk chan struct{}
+	// unattended is set while datagrams are left with the library, for Poll to fetch.
+	unattended atomic.Bool
+	flushBulk  chan struct{}
 
-	mu        sync.Mutex
-	stream    []byte
-	datagrams [][]byte
-	bulk      []byte
-	closed    bool
+	mu sync.Mutex
+	outgoing
 }
 
 func (q *QUIC) newConn() *quicConn {
-	c := &quicConn{endpoint: q, inbox: make(chan []byte, maxUnpolled), flush: make(chan struct{}, 1), flushBulk: make(chan struct{}, 1)}
+	c := &quicConn{endpoint: q, inbox: make(chan []byte, maxUnpolled), flushBulk: make(chan struct{}, 1)}
 	c.ctx, c.cancel = context.WithCancelCause(q.ctx)
 	return c
 }
 
 func (c *quicConn) establish(raw *quic.Conn) {
 	from := netif.AddrPort(raw.RemoteAddr())
+	c.raw = raw
 	c.remote.Store(&Remote{Machine: from.Addr().String(), Address: from.String(), Fingerprint: fingerprintOf(raw.ConnectionState().TLS)})
 	c.endpoint.wake()
 }
@@ -70,11 +61,11 @@ func (c *quicConn) fail(cause error) {
 }
 
 // serve runs the connection until it ends. The side that dialled opens the stream.
-func (c *quicConn) serve(raw *quic.Conn, open func(context.Context) (*quic.Stream, error)) {
+func (c *quicConn) serve(open func(context.Context) (*quic.Stream, error)) {
 	running := &c.endpoint.running
 	running.Go(func() {
 		<-c.ctx.Done()
-		_ = raw.CloseWithError(0, "")
+		_ = c.raw.CloseWithError(0, "")
 	})
 	stream, err := open(c.ctx)
 	if err != nil {
@@ -82,9 +73,9 @@ func (c *quicConn) serve(raw *quic.Conn, open func(context.Context) (*quic.Strea
 		return
 	}
 	stream.SetPriority(0, false)
-	running.Go(func() { c.readDatagrams(raw) })
-	running.Go(func() { c.write(raw, stream) })
-	running.Go(func() { c.writeBulk(raw) })
+	c.beginWriting(stream)
+	running.Go(c.readDatagrams)
+	running.Go(c.writeBulk)
 	c.fail(c.readMessages(stream))
 }
 
@@ -114,15 +105,15 @@ func (c *quicConn) readMessages(stream io.Reader) error {
 
 // readBulk leaves it to the main stream's reader to report that the connection has ended,
 // so that last words are polled first.
-func (c *quicConn) readBulk(raw *quic.Conn) {
-	if stream, err := raw.AcceptUniStream(c.ctx); err == nil && errors.Is(c.readMessages(stream), ErrTooLarge) {
+func (c *quicConn) readBulk() {
+	if stream, err := c.raw.AcceptUniStream(c.ctx); err == nil && errors.Is(c.readMessages(stream), ErrTooLarge) {
 		c.fail(ErrTooLarge)
 	}
 }
 
-func (c *quicConn) readDatagrams(raw *quic.Conn) {
-	for {
-		msg, err := raw.ReceiveDatagram(c.ctx)
+func (c *quicConn) readDatagrams() {
+	for c.awaitQuiet() {
+		msg, err := c.raw.ReceiveDatagram(c.ctx)
 		if err != nil {
 			return
 		}
@@ -137,106 +128,38 @@ func (c *quicConn) readDatagrams(raw *quic.Conn) {
 	}
 }
 
-func (c *quicConn) await(signal chan struct{}) bool {
-	select {
-	case <-signal:
-		return true
-	case <-c.ctx.Done():
-		return false
+// awaitQuiet leaves a busy socket's datagrams to Poll, which saves waking two goroutines for each.
+// It is false if the connection has ended meanwhile.
+func (c *quicConn) awaitQuiet() bool {
+	defer c.unattended.Store(false)
+	for c.endpoint.busy() {
+		c.unattended.Store(true)
+		select {
+		case <-time.After(busyRecheck):
+		case <-c.ctx.Done():
+			return false
+		}
 	}
+	return true
 }
 
-// write hands the library a flush's stream bytes and datagrams back to back, so that they
-// share a packet. Either call blocks only while nothing could be sent anyway.
-func (c *quicConn) write(raw *quic.Conn, stream *quic.Stream) {
-	var heard uint64
-	for unanswered := 0; c.await(c.flush); unanswered++ {
-		if received := raw.ConnectionStats().PacketsReceived; received != heard {
-			heard, unanswered = received, 0
-		}
-		c.mu.Lock()
-		var data []byte
-		var datagrams [][]byte
-		closed := c.closed
-		if closed || unanswered < outageAfter {
-			data, datagrams, c.stream, c.datagrams = c.stream, c.datagrams, nil, nil
-		} else if unanswered%probeEvery == 0 {
-			datagrams = [][]byte{{}}
-		}
-		c.mu.Unlock()
-		if len(data) > 0 && stream.TryWriteAll(data) != nil {
-			_, _ = stream.Write(data) // an error is the reader's to report
-		}
-		if closed {
-			_ = stream.Close()
-			return
-		}
-		for _, msg := range datagrams {
-			_ = raw.SendDatagram(msg)
-		}
-	}
-}
+// impatient is done but has no error. The library, which has no read that does not wait, then returns
+// a datagram if it has one, and otherwise nil.
+type impatient struct{ context.Context }
 
-func (c *quicConn) writeBulk(raw *quic.Conn) {
-	var stream *quic.SendStream
-	for c.await(c.flushBulk) {
-		c.mu.Lock()
-		data := c.bulk
-		c.bulk = nil
-		c.mu.Unlock()
-		var err error
-		if stream == nil {
-			if stream, err = raw.OpenUniStreamSync(c.ctx); err != nil {
-				return
-			}
-		}
-		if _, err = stream.Write(data); err != nil {
-			return
-		}
-	}
-}
+func (impatient) Err() error { return nil }
+
+var noWait = func() context.Context {
+	done, cancel := context.WithCancel(context.Background())
+	cancel()
+	return impatient{done}
+}()
 
 func (c *quicConn) Remote() (Remote, bool) {
 	if remote := c.remote.Load(); remote != nil {
 		return *remote, true
 	}
 	return Remote{}, false
-}
-
-func (c *quicConn) Send(lane session.Lane, msg []byte) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	switch {
-	case c.ctx.Err() != nil:
-	case len(c.stream) > maxUnsent || len(c.bulk) > maxUnsentBulk:
-		c.fail(ErrBacklog)
-	case lane == session.Reliable:
-		c.stream = append(binary.AppendUvarint(c.stream, uint64(len(msg))), msg...)
-	case lane == session.Bulk:
-		c.bulk = append(binary.AppendUvarint(c.bulk, uint64(len(msg))), msg...)
-	default:
-		if c.datagrams = append(c.datagrams, msg); len(c.datagrams) > maxUnsentDatagrams {
-			c.datagrams = slices.Delete(c.datagrams, 0, 1)
-		}
-	}
-}
-
-func (c *quicConn) Flush() {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if len(c.stream) > 0 || len(c.datagrams) > 0 || c.closed {
-		signal(c.flush)
-	}
-	if len(c.bulk) > 0 {
-		signal(c.flushBulk)
-	}
-}
-
-func signal(c chan struct{}) {
-	select {
-	case c <- struct{}{}:
-	default:
-	}
 }
 
 func (c *quicConn) Poll() ([]byte, error) {
@@ -249,6 +172,11 @@ func (c *quicConn) Poll() ([]byte, error) {
 	}
 	if ended {
 		return nil, context.Cause(c.ctx)
+	}
+	for c.unattended.Load() {
+		if msg, _ := c.raw.ReceiveDatagram(noWait); msg == nil || len(msg) > 0 {
+			return msg, nil
+		}
 	}
 	return nil, nil
 }

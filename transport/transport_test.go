@@ -181,6 +181,30 @@ func TestPeerThatNeverReadsCostsBoundedMemory(t *testing.T) {
 	}
 }
 
+func TestABlockedConnectionHoldsUpNoOther(t *testing.T) {
+	r, _ := quicRig(t, impair.Profile{})
+	var blocked []Conn
+	for range 3 {
+		host, _ := r.connect()
+		// This is more than flow control lets by, and the client never polls.
+		for range 2000 {
+			host.Send(session.Reliable, make([]byte, 1000))
+		}
+		blocked = append(blocked, host)
+	}
+	host, client := r.connect()
+	for i := range byte(20) {
+		for _, c := range blocked {
+			c.Flush()
+		}
+		host.Send(session.Reliable, []byte{i})
+		host.Flush()
+		msg, err := r.next(client)
+		require.NoError(t, err)
+		require.Equal(t, []byte{i}, msg)
+	}
+}
+
 func TestOutageIsProbedQuietlyAndNothingReliableIsLost(t *testing.T) {
 	r, proxy := quicRig(t, impair.Profile{})
 	host, client := r.connect()

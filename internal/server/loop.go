@@ -12,19 +12,19 @@ import (
 )
 
 const (
-	// pollEvery bounds how often all rooms are polled between beats. A hundred clients would
-	// otherwise wake the loop 6,000 times a second.
-	pollEvery = readEvery
+	// pollEvery bounds how often all rooms are polled between beats.
+	pollEvery = session.Interval / 2
 	// readAhead leaves the time to decrypt what has come before the beat takes it.
-	readEvery, readAhead = session.Interval / 2, 2 * time.Millisecond
+	readAhead = 3 * time.Millisecond
 	// These count beats. Watchers get 30 snapshots a second.
 	listEvery, watchedEvery, unwatchedEvery = 6, 2, session.TickRate / 4
 	tidyEvery                               = time.Hour
 )
 
-// untilRead is how long a busy socket rests. One of its reads comes just before each beat, so that an input
-// which has arrived by then misses no tick.
-func untilRead(now time.Duration) time.Duration { return readEvery - (now+readAhead)%readEvery }
+// untilRead is how long a busy socket rests. It is read once a tick, just before the beat.
+func untilRead(now time.Duration) time.Duration {
+	return session.Interval - (now+readAhead)%session.Interval
+}
 
 func (s *server) poll(now time.Duration) {
 	s.router.Poll(now)

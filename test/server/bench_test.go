@@ -69,12 +69,21 @@ func crowd(b *testing.B, source string, browsers bool) *served {
 	keys, err := auth.NewKeys(strings.TrimPrefix(withSecret, "JWT_SECRET="), "DarkCosmos", "DarkCosmosClient")
 	require.NoError(b, err)
 	var bots sync.WaitGroup
-	b.Cleanup(bots.Wait)
+	var felt [session.Seats]station.View
+	b.Cleanup(func() {
+		bots.Wait()
+		reportFeel(b, felt[:])
+	})
 	for i := range *benchClients {
 		pilot, err := db.EnsurePilot(b.Context(), fmt.Sprint("user ", i), fmt.Sprint("Pilot ", i))
 		require.NoError(b, err)
 		identity := transport.NewIdentity()
-		endpoint := s.endpoint(identity, browsers && i%5 == 0)
+		// The first room's also poll between beats, as a station does. One core is too little for all to do so.
+		waker, wake := beat.NewWaker(), func() {}
+		if i < len(felt) {
+			wake = waker.Wake
+		}
+		endpoint := s.endpoint(identity, browsers && i%5 == 0, wake)
 		bot := &station.Core{Content: c, Fingerprint: identity.Fingerprint(), Autopilot: true, Random: rand.Reader}
 		bot.Emit = func(station.Event) {}
 		token := keys.Issue(auth.Claim{User: pilot.User, Pilot: pilot.ID}, time.Now(), time.Hour)
@@ -82,9 +91,17 @@ func crowd(b *testing.B, source string, browsers bool) *served {
 		bots.Go(func() {
 			defer endpoint.Close()
 			for clock := beat.NewClock(); b.Context().Err() == nil; {
-				<-clock.Due()
-				now, missed := clock.Beat()
-				bot.Beat(now, missed, [session.Seats]session.Input{})
+				select {
+				case <-waker:
+					bot.Poll(clock.Now())
+				case <-clock.Due():
+					now, missed := clock.Beat()
+					bot.Beat(now, missed, [session.Seats]session.Input{})
+					clock.Shift(bot.Shift())
+				}
+			}
+			if i < len(felt) {
+				bot.Fill(&felt[i])
 			}
 			bot.Leave(false)
 		})
@@ -94,18 +111,29 @@ func crowd(b *testing.B, source string, browsers bool) *served {
 	return s
 }
 
+func reportFeel(b *testing.B, views []station.View) {
+	var all session.Stats
+	for i := range views {
+		one := views[i].Stats
+		all.Inputs, all.InputTime = all.Inputs+one.Inputs, all.InputTime+one.InputTime
+		all.Frames, all.Stalls = all.Frames+one.Frames, all.Stalls+one.Stalls
+	}
+	b.ReportMetric(all.InputDelay().Seconds()*1000, "input-delay-ms")
+	b.ReportMetric(100*float64(all.Stalls)/float64(all.Frames), "stalls-%")
+}
+
 type endpoint interface {
 	transport.Endpoint
 	Close()
 }
 
-func (s *served) endpoint(identity transport.Identity, browser bool) endpoint {
+func (s *served) endpoint(identity transport.Identity, browser bool, wake func()) endpoint {
 	if browser {
-		return direct.NewDialer(direct.Home{Address: s.address}, identity, func() {})
+		return direct.NewDialer(direct.Home{Address: s.address}, identity, wake)
 	}
 	socket, err := netif.Listen([]string{"lo"}, 0)
 	require.NoError(s.t, err)
-	quic, err := transport.NewQUIC(socket, identity, func() {})
+	quic, err := transport.NewQUIC(socket, identity, wake)
 	require.NoError(s.t, err)
 	return quic
 }
