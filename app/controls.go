@@ -76,16 +76,17 @@ const (
 )
 
 // controlHints stand in for the card when the run began without this pilot's say.
-func controlHints(in *input) kit.Element {
-	k := in.prefs.keyLabels()
-	text := fmt.Sprintf("%s or arrows move · %s dashes · %s drops a decoy · %s sends drones · Escape pauses",
-		moveKeys(k), k.Dash, k.Decoy, k.Drones)
+func controlHints(s *sofa) kit.Element {
+	in := s.input
+	k, ownArrows := in.prefs.keyLabels(), s.arrowsPlace() == ownPlace
+	text := fmt.Sprintf("%s move · %s dashes · %s drops a decoy · %s sends drones · Escape pauses",
+		moveKeys(k)+when(ownArrows, " or arrows"), k.Dash, k.Decoy, k.Drones)
 	switch {
 	case in.stage.Using == kit.Gamepad:
 		text = padHint
 	case in.stage.Using == kit.Touch:
 		text = dotted(touchHints()...)
-	case in.prefs.tv:
+	case in.prefs.tv && ownArrows:
 		text = "Arrows move · OK dashes · Holding OK drops a decoy · OK twice sends drones · Back pauses"
 	}
 	return kit.Panel{Child: kit.Lines(kit.Strong("Your guns fire by themselves").Centred(), kit.Note(text).Centred())}

@@ -20,7 +20,7 @@ func (p playScreen) page() kit.Page {
 	r := p.room
 	var hints, watching kit.Element
 	if r.run.hints {
-		hints = controlHints(p.input)
+		hints = controlHints(r.sofa)
 	}
 	if seat := r.followed(); r.crew() == 0 {
 		watching = kit.Control{ID: "follow", Press: func() { r.watchNext(1) }, Child: kit.Lines(
