@@ -14,7 +14,11 @@ import (
 )
 
 // numbered is an address or a link that ends in a room's number, perhaps before other words.
-var numbered = regexp.MustCompile(`^(.*[^/\s])\s*/\s*([1-9]\d{3})/?((?:[\s.,;!?)>"'].*)?)$`)
+// A digit too few or too many still counts, so that the player is told, and does not land in another room.
+var numbered = regexp.MustCompile(`^(.*[^/\s])\s*/\s*(\d{3,5})/?((?:[\s.,;!?)>"'].*)?)$`)
+
+// longestPrefix is the most that follows the slash in an address as a system's settings show it.
+const longestPrefix = 128
 
 // RoomNumber tells apart the rooms of one server in an address. It comes from the ID, so a host list
 // has it, and it is the same after a restart.
@@ -46,7 +50,10 @@ func cutRoomNumber(typed string) (rest string, number int) {
 	if parts == nil {
 		return typed, 0
 	}
-	number, _ = strconv.Atoi(parts[2]) // it is four digits
+	number, _ = strconv.Atoi(parts[2]) // it is a few digits
+	if number <= longestPrefix {
+		return typed, 0
+	}
 	if pinned {
 		return parts[1] + "/#" + fragment, number
 	}
