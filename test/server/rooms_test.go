@@ -179,3 +179,8 @@ func TestAdvertisesItsHostWithBonjour(t *testing.T) {
 	lan.Node(1).CLI("serve", "--host", "10.77.0.50", "--discovery", "bonjour").Await("listening", "address=10.77.0.50:7777")
 	lan.Node(2).CLI("discover", "--for", "0", "--discovery", "bonjour").Await("found", "name=main", "address=10.77.0.50:7777")
 }
+
+func TestThePagesURLIsOneThatABrowserOpens(t *testing.T) {
+	t.Parallel()
+	lantest.New(t, 1).Node(1).CLI("serve", "--http", ":8080").AwaitText("url=http://localhost:8080")
+}

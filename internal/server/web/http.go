@@ -66,13 +66,22 @@ func (b *Board) Serve(address string, interfaces []string, log *slog.Logger) (st
 				listener, _ = net.Listen("tcp", address) // the first failure is logged
 			}
 		}
-		log.Info("serving the page", "url", "http://"+listener.Addr().String())
+		log.Info("serving the page", "url", pageURL(listener.Addr()), "listens", listener.Addr().String())
 		_ = server.Serve(listener) // it ends with Close
 	}()
 	return func() {
 		cancel()
 		_ = server.Close()
 	}, nil
+}
+
+// pageURL opens the page on this machine. Browsers refuse the address that stands for all.
+func pageURL(listening net.Addr) string {
+	host, port, _ := net.SplitHostPort(listening.String()) // a listener has both
+	if net.ParseIP(host).IsUnspecified() {
+		host = "localhost"
+	}
+	return "http://" + net.JoinHostPort(host, port)
 }
 
 // Handler serves the page and its data.
