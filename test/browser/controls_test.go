@@ -64,6 +64,7 @@ func TestTheKeysDoWhatTheCardSays(t *testing.T) {
 	r.await("a pause", func() bool { return r.view.Last.Pause&session.PausedBy(guest) != 0 })
 	p.press("ArrowDown", "ArrowDown")
 	require.Equal(t, "Settings", p.focus())
+	p.pause() // Enter is ignored just after a line of chat
 	p.press("Enter", "Tab")
 	require.Equal(t, "TV mode", p.focus())
 	p.press("Space")
