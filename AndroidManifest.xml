@@ -1,7 +1,7 @@
 <?xml version="1.0" encoding="utf-8"?>
 <!-- The fyne tool reads this file only beside package main. It adds the SDK levels. -->
 <manifest xmlns:android="http://schemas.android.com/apk/res/android"
-	package="games.darkcosmos.app" android:versionCode="1" android:versionName="1.0.0">
+	package="games.darkcosmos.app" android:versionCode="2" android:versionName="1.1.0">
 
 	<!-- The tool packs no further picture, so the package for TVs is built with the banner as its icon. -->
 	<application android:label="Dark Cosmos" android:icon="@mipmap/ic_launcher" android:banner="@mipmap/ic_launcher">
