@@ -24,6 +24,12 @@ const (
 	appFile = "bin/app.wasm"
 )
 
+// notInlined are large packages in which a frame spends little time. Without inlining the download is 4% smaller.
+var notInlined = []string{
+	"darkcosmos/app", "darkcosmos/discovery", "darkcosmos/internal/datadir/...", "darkcosmos/lobby",
+	"github.com/pelletier/...", "log/slog", "regexp/...",
+}
+
 func main() {
 	if err := build(); err != nil {
 		fmt.Fprintln(os.Stderr, "The page was not built:", err)
@@ -74,7 +80,11 @@ func controllerPage(icon any) ([]byte, error) {
 
 func compileApp() ([]byte, error) {
 	// Without the commit in it, the app keeps its name, and browsers their copy, until its code changes.
-	cmd := exec.Command("go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", appFile, ".")
+	args := []string{"build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", appFile}
+	for _, pattern := range notInlined {
+		args = append(args, "-gcflags="+pattern+"=-l")
+	}
+	cmd := exec.Command("go", append(args, ".")...)
 	cmd.Env, cmd.Stderr = append(os.Environ(), "GOOS=js", "GOARCH=wasm", "CGO_ENABLED=0"), os.Stderr
 	if err := cmd.Run(); err != nil {
 		return nil, fmt.Errorf("go build: %w", err)
